@@ -1,1 +1,1 @@
-
+//! Footwork's files: scenarios, meshes and recordings.

@@ -1,0 +1,167 @@
+//! What attack steering decides, as data. A refusal carries the measured value and its limit.
+//!
+//! Recordings store these by their serde names, so a name is never changed or reused.
+
+use super::StopDistances;
+use crate::body::Blocker;
+use crate::montage::{SpeedLimit, WindowType};
+use crate::{ActorId, Name};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// A `window` is an index into the montage's windows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum AttackDecision {
+    Started {
+        #[serde(rename = "move")]
+        move_name: Name,
+        style: Name,
+        weapon: Option<Name>,
+    },
+    TargetPicked {
+        target: ActorId,
+        by: PickedBy,
+        candidates: Vec<Candidate>,
+    },
+    NoTarget {
+        reason: NoTarget,
+        candidates: Vec<Candidate>,
+    },
+    /// At the attack's start, and whenever another window has the say.
+    StopDistance(StopDistances),
+    WindowOpened {
+        window: usize,
+        window_type: WindowType,
+        plan: Plan,
+    },
+    /// One slice of a step in which the attack moved the body, or tried to.
+    Travel {
+        /// The window that steered, if any.
+        window: Option<usize>,
+        from: DVec3,
+        to: DVec3,
+        seconds: f64,
+        /// The point steered at, and the point at which the steering would end.
+        aim: Option<DVec3>,
+        landing: Option<DVec3>,
+        cuts: Vec<Cut>,
+    },
+    WindowClosed {
+        window: usize,
+        travelled: f64,
+        /// How far the body still is from the landing point.
+        short_by: f64,
+    },
+    Swing {
+        window: usize,
+        reach: f64,
+        arc: f64,
+        /// The living enemies within the scan radius, and the target.
+        enemies: Vec<Sighting>,
+    },
+    Hit(Sighting),
+    SwingEnded {
+        window: usize,
+    },
+    Ended {
+        interrupted: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PickedBy {
+    Lock,
+    Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoTarget {
+    SteeringOff,
+    NoTargeting,
+    /// The section has no window that steers.
+    NoSteeringWindow,
+    NoCandidate,
+}
+
+/// Another character as targeting saw it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub actor: ActorId,
+    /// Flat, centre to centre.
+    pub distance: f64,
+    /// From the stick if held, else from the aim; positive to the right.
+    pub angle: f64,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Verdict {
+    /// The lowest score wins.
+    Eligible {
+        score: f64,
+    },
+    Dead,
+    WrongTeam {
+        team: i32,
+    },
+    NotTargetable,
+    BeyondScanRadius {
+        limit: f64,
+    },
+}
+
+/// What a window sets out to do as it opens.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Plan {
+    Glide { target: ActorId, distance: f64, seconds: f64, cap: Option<SpeedCap> },
+    AlreadyInRange { target: ActorId, gap: f64, stop_distance: f64 },
+    BeyondMaxApproachDistance { target: ActorId, distance: f64, limit: f64 },
+    FaceOnly { target: ActorId, gap: f64 },
+    Idle { reason: Idle },
+}
+
+/// Why a window does nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Idle {
+    SteeringOff,
+    NoTarget,
+}
+
+/// The speed that a limited glide travels at, in cm/s.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpeedCap {
+    pub limit: SpeedLimit,
+    pub speed: f64,
+}
+
+/// What shortened a slice's travel, in centimetres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Cut {
+    /// `wanted` is what would have arrived on time.
+    SpeedLimit {
+        cap: SpeedCap,
+        wanted: f64,
+        allowed: f64,
+    },
+    Blocked {
+        by: Blocker,
+        wanted: f64,
+        allowed: f64,
+    },
+}
+
+/// An enemy as a swing saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub actor: ActorId,
+    pub gap: f64,
+    /// From the facing; positive to the right.
+    pub angle: f64,
+}

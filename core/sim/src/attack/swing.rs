@@ -1,0 +1,65 @@
+//! Whom a melee trace window hits.
+
+use super::{Attacker, Other, Sighting};
+use crate::ActorId;
+use crate::math::{bearing, turn_between};
+use crate::montage::MeleeTrace;
+use glam::DVec2;
+
+/// The attacker at one moment of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    pub position: DVec2,
+    pub yaw: f64,
+    /// Seconds into the step.
+    pub elapsed: f64,
+}
+
+/// A slice is searched at moments this far apart, in centimetres of travel or degrees of turn.
+const SEARCH_STEP: f64 = 4.0;
+const MAX_SEARCH_STEPS: f64 = 512.0;
+
+fn sight(attacker: &Attacker, stance: Stance, other: &Other) -> Sighting {
+    let offset = other.flat_at(stance.elapsed) - stance.position;
+    let gap = offset.length() - attacker.radii(other);
+    Sighting { actor: other.actor, gap, angle: bearing(stance.yaw, offset) }
+}
+
+fn living_enemies<'a>(attacker: &'a Attacker) -> impl Iterator<Item = &'a Other> {
+    attacker.others().filter(|other| other.alive && attacker.is_enemy(other))
+}
+
+pub(super) fn enemies(
+    attacker: &Attacker,
+    stance: Stance,
+    target: Option<ActorId>,
+) -> Vec<Sighting> {
+    living_enemies(attacker)
+        .map(|other| sight(attacker, stance, other))
+        .filter(|seen| seen.gap <= attacker.style.scan_radius || Some(seen.actor) == target)
+        .collect()
+}
+
+/// The enemies that come within the trace at any time between two stances.
+pub(super) fn hits<'a>(
+    attacker: &'a Attacker,
+    trace: &'a MeleeTrace,
+    [from, to]: [Stance; 2],
+) -> impl Iterator<Item = Sighting> + 'a {
+    let (turn, seconds) = (turn_between(from.yaw, to.yaw), to.elapsed - from.elapsed);
+    living_enemies(attacker).filter_map(move |other| {
+        let travel = (to.position - from.position - other.velocity.truncate() * seconds).length();
+        let steps = (travel.max(turn.abs()) / SEARCH_STEP).ceil().clamp(1.0, MAX_SEARCH_STEPS);
+        (0..=steps as u32).find_map(|step| {
+            let share = f64::from(step) / steps;
+            let stance = Stance {
+                position: from.position.lerp(to.position, share),
+                yaw: from.yaw + turn * share,
+                elapsed: from.elapsed + seconds * share,
+            };
+            let seen = sight(attacker, stance, other);
+            let within = seen.gap <= trace.reach + 1e-6 && seen.angle.abs() <= trace.arc / 2.0;
+            within.then_some(seen)
+        })
+    })
+}

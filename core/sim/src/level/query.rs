@@ -1,0 +1,168 @@
+//! Sweeps and rays: the only code that talks to parry3d.
+
+use super::{Level, Triangle};
+use crate::math::TINY;
+use glam::DVec3;
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Pose;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::details::{
+    cast_shapes_support_map_support_map, closest_points_support_map_support_map,
+};
+use parry3d::query::{ClosestPoints, Ray, RayCast, ShapeCastOptions};
+use parry3d::shape::{self, Segment, SupportMap};
+
+/// A sweep looks for contact with a capsule this much thinner, in centimetres, and then backs off
+/// to exact contact. A body that rests on a surface therefore slides over its seams unhindered.
+const SKIN: f64 = 0.05;
+
+/// An upright capsule. As in Unreal, the half-height includes the round end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capsule {
+    pub radius: f64,
+    pub half_height: f64,
+}
+
+impl Capsule {
+    /// The line between the centres of its round ends.
+    fn core(self, feet: DVec3) -> Segment {
+        let top = (2.0 * self.half_height - self.radius).max(self.radius + TINY);
+        Segment::new(feet + DVec3::Z * self.radius, feet + DVec3::Z * top)
+    }
+
+    fn bounds(self, from: DVec3, to: DVec3) -> Aabb {
+        let below = DVec3::new(self.radius, self.radius, 0.0);
+        Aabb::new(from.min(to) - below, from.max(to) + below.with_z(2.0 * self.half_height))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    /// How much of the sweep is free, from 0 to 1.
+    pub fraction: f64,
+    pub point: DVec3,
+    /// Away from the obstacle.
+    pub normal: DVec3,
+}
+
+pub(super) struct Tree(Bvh);
+
+impl Tree {
+    pub(super) fn over(triangles: &[Triangle]) -> Self {
+        let bounds = |&Triangle { corners: [a, b, c], .. }: &Triangle| {
+            Aabb::new(a.min(b).min(c), a.max(b).max(c))
+        };
+        Self(Bvh::from_iter(BvhBuildStrategy::Binned, triangles.iter().map(bounds).enumerate()))
+    }
+}
+
+impl Level {
+    /// The triangles near `bounds`, with `origin` taken off to keep the numbers small.
+    fn near<'a>(
+        &'a self,
+        bounds: &'a Aabb,
+        origin: DVec3,
+    ) -> impl Iterator<Item = shape::Triangle> + 'a {
+        self.tree.0.intersect_aabb(bounds).map(move |index| {
+            let [a, b, c] = self.triangles[index as usize].corners;
+            shape::Triangle::new(a - origin, b - origin, c - origin)
+        })
+    }
+
+    /// The first thing that a capsule standing at `feet` meets when moved by `delta`.
+    pub(crate) fn sweep(&self, capsule: Capsule, feet: DVec3, delta: DVec3) -> Option<Contact> {
+        let bounds = capsule.bounds(feet, feet + delta);
+        let core = capsule.core(DVec3::ZERO);
+        self.near(&bounds, feet)
+            .filter_map(|triangle| sweep(&triangle, &core, capsule.radius, delta))
+            .min_by(|a, b| {
+                a.fraction.total_cmp(&b.fraction).then(b.normal.z.total_cmp(&a.normal.z))
+            })
+            .map(|contact| Contact { point: contact.point + feet, ..contact })
+    }
+
+    /// The first surface on the line from `from` along `delta`.
+    pub(crate) fn ray(&self, from: DVec3, delta: DVec3) -> Option<Contact> {
+        let bounds = Aabb::new(from.min(from + delta), from.max(from + delta));
+        let ray = Ray::new(DVec3::ZERO, delta);
+        self.near(&bounds, from)
+            .filter_map(|triangle| triangle.cast_local_ray_and_get_normal(&ray, 1.0, false))
+            .min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))
+            .map(|hit| Contact {
+                fraction: hit.time_of_impact,
+                point: from + delta * hit.time_of_impact,
+                normal: if hit.normal.dot(delta) > 0.0 { -hit.normal } else { hit.normal },
+            })
+    }
+
+    /// How deep a capsule is in the level's surfaces, up to its radius; 0 when it is clear.
+    pub fn penetration(&self, capsule: Capsule, feet: DVec3) -> f64 {
+        let core = capsule.core(DVec3::ZERO);
+        self.near(&capsule.bounds(feet, feet), feet)
+            .map(|triangle| nearest(&triangle, &core, DVec3::ZERO).map_or(0.0, |at| at.distance))
+            .fold(0.0, |deepest, distance| f64::max(deepest, capsule.radius - distance))
+    }
+}
+
+/// As [`Level::sweep`], against one other capsule.
+pub(crate) fn sweep_against_capsule(
+    (capsule, feet): (Capsule, DVec3),
+    delta: DVec3,
+    (other, other_feet): (Capsule, DVec3),
+) -> Option<Contact> {
+    let radii = capsule.radius + other.radius;
+    if (other_feet - feet).truncate().length() > radii + delta.length() {
+        return None;
+    }
+    sweep(&other.core(other_feet - feet), &capsule.core(DVec3::ZERO), radii, delta)
+        .map(|contact| Contact { point: contact.point + feet, ..contact })
+}
+
+struct Nearest {
+    point: DVec3,
+    normal: DVec3,
+    distance: f64,
+}
+
+/// The point of `obstacle` nearest to `core` moved by `offset`; none when they cross.
+fn nearest(obstacle: &impl SupportMap, core: &Segment, offset: DVec3) -> Option<Nearest> {
+    let pose = Pose::from_translation(offset);
+    match closest_points_support_map_support_map(&pose, obstacle, core, f64::MAX) {
+        ClosestPoints::WithinMargin(point, on_core) => {
+            let (normal, distance) = (on_core + offset - point).normalize_and_length();
+            (distance > TINY).then_some(Nearest { point, normal, distance })
+        }
+        ClosestPoints::Intersecting | ClosestPoints::Disjoint => None,
+    }
+}
+
+/// Sweeps `core`, padded by `radius`, against a convex obstacle. An obstacle that the core already
+/// crosses does not block, so that a body placed inside one can leave.
+fn sweep(obstacle: &impl SupportMap, core: &Segment, radius: f64, delta: DVec3) -> Option<Contact> {
+    let (direction, length) = delta.normalize_and_length();
+    let start = nearest(obstacle, core, DVec3::ZERO)?;
+    let closing = -start.normal.dot(direction);
+    let clearance = start.distance - (radius - SKIN);
+    // The distance between convex shapes closes no faster later than it does at the start.
+    if length < TINY || closing < 1e-7 || clearance > closing * length {
+        return None;
+    }
+    if start.distance <= radius + TINY && clearance < SKIN / 2.0 {
+        return Some(Contact { fraction: 0.0, point: start.point, normal: start.normal });
+    }
+    let thin = shape::Capsule { segment: *core, radius: radius - SKIN };
+    let options = ShapeCastOptions {
+        compute_impact_geometry_on_penetration: false,
+        ..ShapeCastOptions::with_max_time_of_impact(length)
+    };
+    let hit =
+        cast_shapes_support_map_support_map(&Pose::IDENTITY, direction, obstacle, &thin, options)?;
+    // The sweep's own normal is rough on a round shape; the nearest points are exact.
+    let touch = nearest(obstacle, core, direction * hit.time_of_impact)?;
+    let back_off = (radius - touch.distance) / (-touch.normal.dot(direction)).max(1e-7);
+    Some(Contact {
+        fraction: ((hit.time_of_impact - back_off) / length).clamp(0.0, 1.0),
+        point: touch.point,
+        normal: touch.normal,
+    })
+}

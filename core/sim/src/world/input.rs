@@ -1,0 +1,27 @@
+//! What players and scripts do.
+
+use crate::body::Gait;
+use crate::{ActorId, Name};
+use glam::DVec2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub actor: ActorId,
+    pub action: Action,
+}
+
+/// All but `Attack` and `Die` are held until another of their kind replaces them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Plays the move of this name.
+    Attack(Name),
+    Lock(Option<ActorId>),
+    /// The camera's yaw.
+    Aim(f64),
+    /// In the world; one longer than 1 is shortened.
+    Stick(DVec2),
+    Gait(Gait),
+    Jump(bool),
+    /// The body goes limp: it is no target and stops blocking.
+    Die,
+}

@@ -1,0 +1,62 @@
+//! The whole state, and the step that decides who moves each body.
+
+mod input;
+mod settings;
+mod step;
+
+pub use input::{Action, Input};
+pub use settings::{Actor, ActorSettings, Entry, FindingLimits, Section, Settings, Start};
+pub use step::Model;
+
+use crate::ActorId;
+use crate::attack::{AttackDecision, AttackState};
+use crate::body::{Body, Controls};
+use crate::checksum::{checksum, encode_fields};
+use serde::{Deserialize, Serialize};
+
+/// Everything that changes from frame to frame. A clone of it is a complete restart state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct World {
+    /// How many steps have been taken.
+    pub frame: usize,
+    pub time: f64,
+    pub actors: Vec<ActorState>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActorState {
+    pub body: Body,
+    pub controls: Controls,
+    pub alive: bool,
+    pub attack: AttackState,
+}
+
+encode_fields!(World { frame, time, actors });
+encode_fields!(ActorState { body, controls, alive, attack });
+
+impl World {
+    /// Equal for equal states, on any machine.
+    pub fn checksum(&self) -> u64 {
+        checksum(self)
+    }
+}
+
+/// Something that the model decided about an actor during a step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub actor: ActorId,
+    pub decision: Decision,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decision {
+    Attack(AttackDecision),
+}
+
+impl Event {
+    pub fn attack(&self) -> Option<&AttackDecision> {
+        match &self.decision {
+            Decision::Attack(decision) => Some(decision),
+        }
+    }
+}

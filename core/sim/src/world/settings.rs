@@ -1,0 +1,148 @@
+//! All the settings of a session, and a walk over them.
+
+use crate::attack::Combat;
+use crate::body::Locomotion;
+use crate::level::Capsule;
+use crate::setting::{Group, Range, Setting, Value, settings};
+use crate::{ActorId, Name};
+use glam::DVec3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub combat: Combat,
+    pub locomotion: Locomotion,
+    pub findings: FindingLimits,
+    pub actors: Vec<Actor>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Actor {
+    pub name: Name,
+    pub start: Start,
+    pub settings: ActorSettings,
+}
+
+settings! {
+    /// Where an actor is at frame 0.
+    pub struct Start {
+        /// The feet. Within a step of the ground, the body stands on it.
+        position: DVec3 = DVec3::ZERO => "Position", Footwork, Range::POSITION;
+        /// The facing, and the aim until an input sets one.
+        yaw: f64 = 0.0 => "Yaw", Footwork, Range::YAW;
+        /// Makes a body that just travels, flat and at this velocity, whatever its stick says.
+        velocity: Option<DVec3> = None => "Velocity", Footwork, Range::of("cm/s", -1e6, 1e6);
+    }
+}
+
+settings! {
+    pub struct ActorSettings {
+        /// Characters on other teams are its enemies.
+        team: i32 = 0 => "Team", Footwork, Range::of("", -1e9, 1e9).usually(0.0, 8.0);
+        /// The capsule's radius.
+        radius: f64 = 34.0 => "Radius", Unreal, Range::of("cm", 1.0, 1e4).usually(10.0, 120.0);
+        /// Half the capsule's height, round ends included.
+        half_height: f64 = 88.0
+            => "Half Height", Unreal, Range::of("cm", 1.0, 1e4).usually(20.0, 200.0);
+        /// Its combat style.
+        style: Name = Name::from("default") => "Style", Footwork;
+        /// The weapon in its hand.
+        weapon: Option<Name> = None => "Weapon", Footwork;
+        /// Whether it has a Targetable component that is on.
+        targetable: bool = true => "Targetable", Plugin;
+        /// Whether its capsule stops other characters.
+        blocks_characters: bool = true => "Blocks Characters", Plugin;
+        /// Whether it has a Targeting component with a config.
+        targeting: bool = true => "Targeting", Plugin;
+    }
+}
+
+settings! {
+    /// Where a result stops being sound. These change findings, never movement.
+    pub struct FindingLimits {
+        /// How far from the stop distance a travel may end and still count as having arrived.
+        landing_tolerance: f64 = 10.0 => "Landing Tolerance", Footwork, Range::up_to(100.0, "cm");
+    }
+}
+
+impl Actor {
+    /// At the origin, with default settings.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), start: Start::default(), settings: ActorSettings::default() }
+    }
+
+    pub fn capsule(&self) -> Capsule {
+        Capsule { radius: self.settings.radius, half_height: self.settings.half_height }
+    }
+}
+
+/// The table of a scenario that a setting stands in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Move(Name),
+    Montage(Name),
+    /// A montage's section, by index.
+    MontageSection(Name, usize),
+    /// A montage's window, by index.
+    Window(Name, usize),
+    Weapon(Name),
+    Style(Name),
+    Actor(Name),
+    Locomotion,
+    Findings,
+}
+
+/// One setting with its value.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub section: Section,
+    pub setting: &'static Setting,
+    pub value: Value,
+}
+
+impl Settings {
+    pub fn actor_id(&self, name: &str) -> Option<ActorId> {
+        self.actors.iter().position(|actor| &*actor.name == name)
+    }
+
+    /// An actor's name; `?` for an id that these settings do not have.
+    pub fn actor_name(&self, actor: ActorId) -> &str {
+        self.actors.get(actor).map_or("?", |actor| &actor.name)
+    }
+
+    /// Every setting, table by table. Starting positions are not settings.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut add = |section: Section, group: &dyn Group| {
+            entries.extend(group.settings().iter().filter_map(|setting| {
+                Some(Entry { section: section.clone(), setting, value: group.get(setting.key)? })
+            }));
+        };
+        let Combat { styles, weapons, montages, moves } = &self.combat;
+        for (name, attack) in moves {
+            add(Section::Move(name.clone()), attack);
+        }
+        for (name, montage) in montages {
+            add(Section::Montage(name.clone()), &montage.settings);
+            for (index, section) in montage.sections.iter().enumerate() {
+                add(Section::MontageSection(name.clone(), index), &section.span);
+            }
+            for (index, window) in montage.windows.iter().enumerate() {
+                for group in window.groups() {
+                    add(Section::Window(name.clone(), index), group);
+                }
+            }
+        }
+        for (name, weapon) in weapons {
+            add(Section::Weapon(name.clone()), weapon);
+        }
+        for (name, style) in styles {
+            add(Section::Style(name.clone()), style);
+        }
+        for actor in &self.actors {
+            add(Section::Actor(actor.name.clone()), &actor.settings);
+        }
+        add(Section::Locomotion, &self.locomotion);
+        add(Section::Findings, &self.findings);
+        entries
+    }
+}

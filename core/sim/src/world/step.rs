@@ -1,0 +1,170 @@
+//! The deterministic step.
+
+use super::{Action, ActorState, Decision, Event, Input, Settings, World};
+use crate::ActorId;
+use crate::attack::{AttackState, Attacker, Other, Style};
+use crate::body::{Body, Controls, Mover, Obstacle};
+use crate::level::Level;
+use crate::math::wrap_degrees;
+use glam::DVec2;
+use std::sync::Arc;
+
+/// The parts of a simulation that do not change: settings and level.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub settings: Arc<Settings>,
+    pub level: Arc<Level>,
+    /// For an actor whose style nothing defines.
+    fallback_style: Style,
+}
+
+impl Model {
+    pub fn new(settings: Arc<Settings>, level: Arc<Level>) -> Self {
+        Self { settings, level, fallback_style: Style::default() }
+    }
+
+    /// Frame 0.
+    pub fn start(&self) -> World {
+        let actors = self.settings.actors.iter().enumerate().map(|(id, actor)| {
+            let yaw = wrap_degrees(actor.start.yaw);
+            let velocity = actor.start.velocity.unwrap_or_default().with_z(0.0);
+            let mut body =
+                Body { position: actor.start.position, yaw, velocity, ..Body::default() };
+            self.mover(id, &[]).settle(&mut body);
+            let controls = Controls { aim: yaw, ..Controls::default() };
+            ActorState { body, controls, alive: true, attack: AttackState::default() }
+        });
+        World { frame: 0, time: 0.0, actors: actors.collect() }
+    }
+
+    /// Advances `world` by one frame of `dt` seconds, and adds what was decided to `events`.
+    pub fn step(&self, world: &mut World, dt: f64, inputs: &[Input], events: &mut Vec<Event>) {
+        self.step_some(world, dt, inputs, events, |_, _| false);
+    }
+
+    /// As [`Self::step`], but `follow` is offered each actor in its turn. Where it returns true it
+    /// has set that actor's new state itself, as from a recorded track.
+    pub fn step_some(
+        &self,
+        world: &mut World,
+        dt: f64,
+        inputs: &[Input],
+        events: &mut Vec<Event>,
+        mut follow: impl FnMut(ActorId, &mut ActorState) -> bool,
+    ) {
+        for input in inputs {
+            if let Some(state) = world.actors.get_mut(input.actor) {
+                self.apply(&input.action, state);
+            }
+        }
+        // Steering sees everyone as the step began; collision sees those who have moved already.
+        let everyone = self.everyone(world);
+        for id in 0..everyone.len() {
+            if !follow(id, &mut world.actors[id]) {
+                let obstacles = self.obstacles(world, id);
+                let mover = self.mover(id, &obstacles);
+                self.step_actor(id, &mut world.actors[id], &everyone, &mover, dt, events);
+            }
+        }
+        world.frame += 1;
+        world.time += dt;
+    }
+
+    fn apply(&self, action: &Action, state: &mut ActorState) {
+        let controls = &mut state.controls;
+        match *action {
+            Action::Attack(ref name) => state.attack.requested = Some(name.clone()),
+            Action::Lock(target) => controls.lock = target,
+            Action::Aim(yaw) => controls.aim = wrap_degrees(yaw),
+            Action::Stick(stick) => controls.stick = stick.clamp_length_max(1.0),
+            Action::Gait(gait) => controls.gait = gait,
+            Action::Jump(held) => {
+                if held && !controls.jump && state.alive {
+                    state.body.jump(&self.settings.locomotion);
+                }
+                controls.jump = held;
+            }
+            Action::Die => state.alive = false,
+        }
+    }
+
+    fn step_actor(
+        &self,
+        id: ActorId,
+        state: &mut ActorState,
+        everyone: &[Other],
+        mover: &Mover,
+        dt: f64,
+        events: &mut Vec<Event>,
+    ) {
+        let Settings { combat, locomotion, actors, .. } = &*self.settings;
+        let ActorState { body, controls, alive, attack } = state;
+        let (actor, from) = (&actors[id], body.position);
+        let mut decide =
+            |decision| events.push(Event { actor: id, decision: Decision::Attack(decision) });
+        if !*alive {
+            attack.interrupt(&mut decide);
+            attack.requested = None;
+        }
+        let (style, weapon) = (&actor.settings.style, actor.settings.weapon.as_ref());
+        let attacker = Attacker {
+            actor: id,
+            team: actor.settings.team,
+            targeting: actor.settings.targeting,
+            controls,
+            combat,
+            style: combat.styles.get(style).unwrap_or(&self.fallback_style),
+            weapon: weapon.and_then(|name| combat.weapons.get(name)),
+            everyone,
+            mover,
+        };
+        let free = attack.step(&attacker, (style, weapon), body, dt, &mut decide);
+        if free > 0.0 {
+            let stick = if *alive { controls.stick } else { DVec2::ZERO };
+            let travel = match actor.start.velocity.filter(|_| *alive) {
+                Some(velocity) => velocity.truncate() * free,
+                None => body.accelerate(stick, controls.gait, locomotion, free),
+            };
+            body.face_movement(stick, locomotion, free);
+            mover.travel(body, travel, free);
+        }
+        if dt > 0.0 {
+            body.velocity = (body.position - from) / dt;
+        }
+    }
+
+    fn mover<'a>(&'a self, id: ActorId, obstacles: &'a [Obstacle]) -> Mover<'a> {
+        let capsule = self.settings.actors[id].capsule();
+        Mover { capsule, level: &self.level, obstacles, locomotion: &self.settings.locomotion }
+    }
+
+    fn everyone(&self, world: &World) -> Vec<Other> {
+        let pairs = world.actors.iter().zip(&self.settings.actors).enumerate();
+        pairs
+            .map(|(id, (state, actor))| Other {
+                actor: id,
+                position: state.body.position,
+                velocity: state.body.velocity,
+                capsule: actor.capsule(),
+                team: actor.settings.team,
+                alive: state.alive,
+                targetable: actor.settings.targetable,
+            })
+            .collect()
+    }
+
+    /// The bodies that stop `mover`. One that lets others through passes through them too.
+    fn obstacles(&self, world: &World, mover: ActorId) -> Vec<Obstacle> {
+        let actors = &self.settings.actors;
+        let blocks = |id: ActorId| world.actors[id].alive && actors[id].settings.blocks_characters;
+        let others = (0..world.actors.len().min(actors.len())).filter(|&id| id != mover);
+        others
+            .filter(|&id| blocks(id) && blocks(mover))
+            .map(|id| Obstacle {
+                actor: id,
+                capsule: actors[id].capsule(),
+                feet: world.actors[id].body.position,
+            })
+            .collect()
+    }
+}
