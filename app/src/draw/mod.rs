@@ -1,0 +1,3 @@
+//! What is drawn for a frame, whichever view shows it.
+
+pub(crate) mod shape;
