@@ -1,0 +1,90 @@
+//! Reads a level's geometry from OBJ and glTF files.
+
+mod accessor;
+mod gltf;
+mod obj;
+mod polygon;
+#[cfg(test)]
+mod tests;
+
+use footwork_sim::level::{Form, Solid};
+use glam::DVec3;
+use std::path::Path;
+
+/// No level reaches this far from the origin, in centimetres.
+const MAX_COORDINATE: f64 = 1e10;
+
+/// The axis that points up in a right-handed file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Up {
+    Y,
+    Z,
+}
+
+/// One solid for each OBJ object or group, or for each primitive of each glTF node.
+/// An error names the place inside the file and the cause, but not the file.
+pub(crate) fn load(path: &Path, cm_per_unit: f64, up: Up) -> Result<Vec<Solid>, String> {
+    let space = Space { cm_per_unit, up };
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let mut meshes = match extension.to_str() {
+        Some("obj") => obj::parse(&read(path)?, space)?,
+        Some("gltf" | "glb") => gltf::parse(&read(path)?, path.parent().unwrap_or(path), space)?,
+        _ => return Err("a mesh must be an .obj, .gltf or .glb file".into()),
+    };
+    meshes.retain(|mesh| !mesh.triangles.is_empty());
+    if !meshes.iter().any(Mesh::has_area) {
+        return Err("it has no triangles, or none with an area".into());
+    }
+    let solid = |Mesh { vertices, triangles }| Solid {
+        form: Form::Mesh { vertices, triangles },
+        traversable: false,
+    };
+    Ok(meshes.into_iter().map(solid).collect())
+}
+
+/// In the world's space, with every index in range.
+struct Mesh {
+    vertices: Vec<DVec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    fn has_area(&self) -> bool {
+        self.triangles.iter().any(|triangle| {
+            let [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
+            (b - a).cross(c - a) != DVec3::ZERO
+        })
+    }
+}
+
+/// A file's units and axes.
+#[derive(Clone, Copy)]
+struct Space {
+    cm_per_unit: f64,
+    up: Up,
+}
+
+impl Space {
+    fn to_world(self, DVec3 { x, y, z }: DVec3) -> Result<DVec3, String> {
+        let turned = match self.up {
+            Up::Y => DVec3::new(x, z, y),
+            Up::Z => DVec3::new(x, -y, z),
+        };
+        let point = turned * self.cm_per_unit;
+        if !turned.is_finite() {
+            Err("a coordinate is NaN or infinite".into())
+        } else if !point.is_finite() || point.abs().max_element() > MAX_COORDINATE {
+            Err(format!("a coordinate is more than {MAX_COORDINATE:e} cm from the origin"))
+        } else {
+            Ok(point)
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    // Reading a pipe or a device might never end.
+    if path.exists() && !path.is_file() {
+        return Err("cannot be read: it is not a file".into());
+    }
+    std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))
+}

@@ -1,0 +1,95 @@
+//! Wavefront OBJ.
+
+use super::{Mesh, Space, polygon};
+use glam::DVec3;
+
+pub(super) fn parse(bytes: &[u8], space: Space) -> Result<Vec<Mesh>, String> {
+    // Follows a byte order mark, and replaces what is not UTF-8.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let geometry = checked_geometry(&text, space)?;
+    let (models, _) =
+        tobj::load_obj_buf(&mut geometry.as_bytes(), &tobj::LoadOptions::default(), |_| {
+            Ok(Default::default())
+        })
+        .map_err(|error| error.to_string())?;
+    models.iter().map(|model| convert(&model.mesh, space)).collect()
+}
+
+fn convert(mesh: &tobj::Mesh, space: Space) -> Result<Mesh, String> {
+    let points = mesh.positions.as_chunks().0.iter();
+    let vertices =
+        points.map(|&point| space.to_world(point.into())).collect::<Result<Vec<_>, _>>()?;
+    // tobj lists no arities when every face is a triangle.
+    let mut arities = mesh.face_arities.iter().map(|&arity| arity as usize);
+    let (mut rest, mut triangles) = (&mesh.indices[..], Vec::new());
+    while let Some((face, later)) = rest.split_at_checked(arities.next().unwrap_or(3)) {
+        polygon::triangulate(face, &vertices, &mut triangles);
+        rest = later;
+    }
+    Ok(Mesh { vertices, triangles })
+}
+
+/// The file's objects, positions and faces alone. They are checked here because tobj's errors have
+/// no line; the rest is dropped so that a fault in a normal, colour or material does not matter.
+fn checked_geometry(text: &str, space: Space) -> Result<String, String> {
+    let text = text.replace("\r\n", "\n");
+    let mut lines = text.split(['\n', '\r']).map(without_comment).zip(1..);
+    let (mut geometry, mut vertex_count) = (String::with_capacity(text.len()), 0);
+    while let Some((mut line, number)) = lines.next() {
+        let mut words = Vec::new();
+        while let Some(continued) = line.strip_suffix('\\').filter(|_| goes_on(&words, line)) {
+            words.extend(continued.split_whitespace());
+            line = lines.next().map_or("", |(next, _)| next);
+        }
+        words.extend(line.split_whitespace());
+        let at_line = |cause| format!("line {number}: {cause}");
+        match words.as_mut_slice() {
+            ["v", coordinates @ ..] => {
+                check_vertex(coordinates, space).map_err(at_line)?;
+                vertex_count += 1;
+                words.truncate(4);
+            }
+            ["f", corners @ ..] => check_face(corners, vertex_count).map_err(at_line)?,
+            ["o" | "g", ..] => {}
+            _ => continue,
+        }
+        geometry.extend(words.iter().flat_map(|word| [word, " "]).chain(["\n"]));
+    }
+    Ok(geometry)
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split_once('#').map_or(line, |(statement, _)| statement).trim()
+}
+
+/// Whether a backslash at the end of `line` continues it; after a name it is part of a Windows path.
+fn goes_on(words: &[&str], line: &str) -> bool {
+    !words.is_empty() || matches!(line.split_whitespace().next(), Some("v" | "f"))
+}
+
+fn check_vertex(words: &[&str], space: Space) -> Result<(), String> {
+    let [x, y, z, ..] = words else {
+        return Err(format!("a vertex needs 3 coordinates, and this has {}", words.len()));
+    };
+    let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is not a number"));
+    space.to_world(DVec3::new(number(x)?, number(y)?, number(z)?)).map(drop)
+}
+
+/// Also cuts each corner down to its vertex index.
+fn check_face(corners: &mut [&str], vertex_count: u64) -> Result<(), String> {
+    if corners.len() < 3 {
+        return Err(format!("a face needs 3 corners or more, and this has {}", corners.len()));
+    }
+    for corner in corners {
+        let word = corner.split('/').next().unwrap_or_default();
+        let index: i64 = word.parse().map_err(|_| format!("`{corner}` is not a vertex index"))?;
+        if !(1..=vertex_count).contains(&index.unsigned_abs()) {
+            return Err(format!(
+                "index {index} is out of range: {vertex_count} vertices come before it, \
+                 counted from 1"
+            ));
+        }
+        *corner = word;
+    }
+    Ok(())
+}
