@@ -24,10 +24,22 @@ pub(crate) enum Geometry {
         half_height: f64,
     },
     /// A strip through the points; `width` is in screen points.
-    Line { points: Vec<DVec3>, width: f32 },
-    Arrow { from: DVec3, to: DVec3 },
+    Line {
+        points: Vec<DVec3>,
+        width: f32,
+    },
+    Arrow {
+        from: DVec3,
+        to: DVec3,
+    },
     /// A ball; `radius` is in centimetres.
-    Point { at: DVec3, radius: f64 },
+    Point {
+        at: DVec3,
+        radius: f64,
+    },
     /// Stands above `at` and faces the camera; may have several lines.
-    Text { at: DVec3, text: String },
+    Text {
+        at: DVec3,
+        text: String,
+    },
 }

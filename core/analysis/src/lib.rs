@@ -1,1 +1,39 @@
+//! What Footwork makes of a session: its attempts, what went wrong in them and why, and what
+//! other settings would have done.
+//!
+//! ```
+//! use footwork_analysis::{Trial, attempts};
+//! use footwork_session::{Changes, Scenario};
+//!
+//! let session = Scenario::demo()?.run(None)?;
+//! for attempt in attempts(&session) {
+//!     let trial = Trial::new(&session, &attempt)?;
+//!     for finding in trial.findings(&Changes::new())? {
+//!         println!("frame {}: {}", finding.frame, finding.message);
+//!         if !finding.fix.is_empty() {
+//!             assert!(trial.what_if(&finding.fix)?.is_sound());
+//!         }
+//!     }
+//! }
+//! # Ok::<(), footwork_session::Error>(())
+//! ```
 
+mod attack;
+mod attempt;
+pub mod export;
+mod finding;
+mod log;
+mod measure;
+mod take;
+mod trial;
+mod why;
+pub mod words;
+
+pub use attack::{AttackOutcome, SwingOutcome};
+pub use attempt::{Attempt, attempt_at, attempts};
+pub use finding::{Finding, check, rank};
+pub use log::{Level, LogLine, log_lines};
+pub use measure::Measures;
+pub use take::{Outcome, Take};
+pub use trial::Trial;
+pub use why::{Tone, Why, WhyLine, WhyPart};

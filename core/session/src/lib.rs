@@ -1,1 +1,36 @@
-//! Footwork's files: scenarios, meshes and recordings.
+//! Footwork's files: scenarios and parameter files in, recordings out, and back again.
+//!
+//! ```
+//! use footwork_session::{Scenario, verify};
+//!
+//! let text = "seconds = 1\n[actor.hero]\nposition = [0, 0, 0]\nvelocity = [100, 0, 0]";
+//! let session = Scenario::parse("stroll.toml", text, &[])?.run(None)?;
+//! assert!((session.frame(60)?.actors[0].position.x - 100.0).abs() < 0.01);
+//! assert!(verify(&session)?.is_none());
+//! # Ok::<(), footwork_session::Error>(())
+//! ```
+
+mod compare;
+mod document;
+mod error;
+mod frame;
+mod mesh;
+mod recording;
+mod scenario;
+mod session;
+mod simulation;
+mod text;
+mod timeline;
+
+pub use compare::{Comparison, Difference, compare, verify};
+pub use document::{Changes, Overlay, key};
+pub use error::{Error, Result};
+pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
+pub use recording::{FORMAT_VERSION, is_recording};
+pub use scenario::{
+    Scenario, Starts, changes_between, changes_tree, lay_over, settings_tree, with_changes,
+};
+pub use session::{Header, Session};
+pub use simulation::{Simulation, replay};
+pub use text::read_text;
+pub use timeline::{Activity, ActivityKind, Timeline};

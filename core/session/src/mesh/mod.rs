@@ -26,11 +26,20 @@ pub(crate) enum Up {
 pub(crate) fn load(path: &Path, cm_per_unit: f64, up: Up) -> Result<Vec<Solid>, String> {
     let space = Space { cm_per_unit, up };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let mut meshes = match extension.to_str() {
+    let meshes = match extension.to_str() {
         Some("obj") => obj::parse(&read(path)?, space)?,
         Some("gltf" | "glb") => gltf::parse(&read(path)?, path.parent().unwrap_or(path), space)?,
         _ => return Err("a mesh must be an .obj, .gltf or .glb file".into()),
     };
+    solids(meshes)
+}
+
+/// As [`load`], for an OBJ in metres with Y up that is built into the program.
+pub(crate) fn from_obj(bytes: &[u8]) -> Result<Vec<Solid>, String> {
+    solids(obj::parse(bytes, Space { cm_per_unit: 100.0, up: Up::Y })?)
+}
+
+fn solids(mut meshes: Vec<Mesh>) -> Result<Vec<Solid>, String> {
     meshes.retain(|mesh| !mesh.triangles.is_empty());
     if !meshes.iter().any(Mesh::has_area) {
         return Err("it has no triangles, or none with an area".into());

@@ -1,0 +1,35 @@
+//! The colours that the 3D view, the timeline, the plots and Rerun share.
+
+use super::shape::Rgba;
+use footwork_sim::level::Solid;
+use footwork_sim::montage::WindowType;
+
+pub(crate) const APPROACH: Rgba = [255, 150, 40, 255];
+pub(crate) const SWING: Rgba = [150, 170, 255, 255];
+pub(crate) const HIT: Rgba = [255, 235, 120, 255];
+pub(crate) const MISS: Rgba = [255, 85, 85, 255];
+pub(crate) const GHOST: Rgba = [90, 230, 255, 255];
+pub(crate) const NEUTRAL: Rgba = [235, 238, 242, 255];
+pub(super) const DEAD: Rgba = [120, 120, 125, 110];
+
+const TEAMS: [Rgba; 4] =
+    [[86, 140, 230, 255], [205, 98, 108, 255], [170, 130, 215, 255], [190, 175, 105, 255]];
+
+pub(crate) fn team(team: i32) -> Rgba {
+    TEAMS[team.rem_euclid(TEAMS.len() as i32) as usize]
+}
+
+pub(crate) fn window(window_type: WindowType) -> Rgba {
+    match window_type {
+        WindowType::Approach => APPROACH,
+        WindowType::MeleeTrace => SWING,
+    }
+}
+
+pub(crate) fn solid(solid: &Solid) -> Rgba {
+    if solid.traversable { [126, 122, 98, 255] } else { [104, 110, 120, 255] }
+}
+
+pub(crate) const fn with_alpha([red, green, blue, _]: Rgba, alpha: u8) -> Rgba {
+    [red, green, blue, alpha]
+}

@@ -1,0 +1,54 @@
+//! The rules for attacks: how they are measured, diagnosed and explained.
+
+mod faults;
+mod outcome;
+mod remedies;
+mod story;
+mod why;
+mod wording;
+
+pub use outcome::{AttackOutcome, SwingOutcome};
+pub(crate) use wording::{log_level, log_text};
+
+use crate::finding::Fault;
+use crate::take::Rules;
+use crate::{Attempt, Outcome, Take, Why};
+use footwork_session::Frame;
+use footwork_sim::Section;
+use footwork_sim::attack::AttackDecision;
+use story::Story;
+
+pub(crate) struct AttackRules;
+
+impl Rules for AttackRules {
+    fn outcome(&self, take: &Take) -> Outcome {
+        Outcome::Attack(AttackOutcome::of(&Story::of(take)))
+    }
+
+    fn faults(&self, take: &Take) -> Vec<Fault> {
+        faults::find(&Story::of(take))
+    }
+
+    fn succeeded(&self, take: &Take) -> bool {
+        let story = Story::of(take);
+        story.hit() || story.meant_for().is_none() || story.swings.is_empty()
+    }
+
+    fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool {
+        story::decisions_in(attempt, frame).any(|d| matches!(d, AttackDecision::Ended { .. }))
+    }
+
+    fn why(&self, take: &Take, frame: usize) -> Why {
+        why::explain(&Story::of(take), frame)
+    }
+
+    fn in_play(&self, take: &Take) -> Vec<Section> {
+        let story = Story::of(take);
+        let mut sections = vec![story.style_section(), story.move_section()];
+        sections.extend(story.windows().map(|(index, ..)| story.window_section(index)));
+        sections.extend(story.weapon.clone().map(Section::Weapon));
+        let cast = [Some(take.attempt.actor), story.meant_for()];
+        sections.extend(cast.into_iter().flatten().map(|actor| story.actor_section(actor)));
+        sections
+    }
+}

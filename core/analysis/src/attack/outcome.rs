@@ -1,0 +1,67 @@
+//! How an attack came out, in numbers.
+
+use super::story::Story;
+use footwork_sim::attack::StopSource;
+use footwork_sim::{ActorId, Name};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AttackOutcome {
+    pub move_name: Name,
+    pub style: Name,
+    /// The enemy that it took as its target.
+    pub target: Option<ActorId>,
+    /// The target or, for an attack that took none, the enemy that it was aimed at.
+    pub meant_for: Option<ActorId>,
+    /// In force as its first window opened.
+    pub stop_distance: Option<(StopSource, f64)>,
+    /// The first swing.
+    pub swing: Option<SwingOutcome>,
+    /// Whether it hit the enemy that it was meant for or, with none, anyone.
+    pub hit: bool,
+    pub interrupted: bool,
+    /// The length of its flat path.
+    pub travelled: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SwingOutcome {
+    pub frame: usize,
+    pub reach: f64,
+    /// To the enemy that it was meant for, as the swing began.
+    pub gap: Option<f64>,
+    pub facing_error: Option<f64>,
+}
+
+impl AttackOutcome {
+    pub(super) fn of(story: &Story) -> Self {
+        let meant_for = story.meant_for();
+        let swing = story.swings.first().map(|swing| {
+            let seen = meant_for.and_then(|enemy| swing.sighting(enemy));
+            let (gap, facing_error) = seen.map(|seen| (seen.gap, seen.angle)).unzip();
+            SwingOutcome { frame: swing.frame, reach: swing.reach, gap, facing_error }
+        });
+        let stop = story.first_stop.or(story.stops.first().map(|&(_, stop)| stop));
+        Self {
+            move_name: story.take.attempt.label.clone(),
+            style: story.style.clone(),
+            target: story.target.ok().map(|(target, _)| target),
+            meant_for,
+            stop_distance: stop.map(|stop| stop.in_force()),
+            swing,
+            hit: story.hit(),
+            interrupted: story.interrupted == Some(true),
+            travelled: story.travelled,
+        }
+    }
+
+    /// A few words for a table: "hit", "missed", "interrupted" or "no swing".
+    pub fn verdict(&self) -> &'static str {
+        match self {
+            Self { hit: true, .. } => "hit",
+            Self { interrupted: true, .. } => "interrupted",
+            Self { swing: None, .. } => "no swing",
+            Self { meant_for: None, .. } => "empty air",
+            _ => "missed",
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! One attack's decisions, gathered from its frames into the order in which they are told.
+
+use crate::{Attempt, Take};
+use footwork_session::Frame;
+use footwork_sim::attack::{
+    AttackDecision, Candidate, Cut, NoTarget, PickedBy, Plan, Sighting, StopDistances, StopSource,
+    Verdict,
+};
+use footwork_sim::montage::{Span, Window, WindowType};
+use footwork_sim::{ActorId, Name, Section};
+
+pub(super) struct Story<'a> {
+    pub take: &'a Take,
+    pub style: Name,
+    pub weapon: Option<Name>,
+    pub target: Result<(ActorId, PickedBy), NoTarget>,
+    pub candidates: &'a [Candidate],
+    /// Each with the frame from which it held.
+    pub stops: Vec<(usize, StopDistances)>,
+    /// As the first window of any kind opened.
+    pub first_stop: Option<StopDistances>,
+    pub steerings: Vec<Steering<'a>>,
+    pub swings: Vec<Swing<'a>>,
+    /// Whether it was interrupted; none if the take ends first.
+    pub interrupted: Option<bool>,
+    pub travelled: f64,
+}
+
+/// A window that steers, or would have.
+pub(super) struct Steering<'a> {
+    pub window: usize,
+    pub window_type: WindowType,
+    pub frame: usize,
+    pub plan: &'a Plan,
+    pub stop: Option<StopDistances>,
+    pub closed: Option<Closed>,
+    pub cuts: Vec<&'a Cut>,
+    /// How many swings had begun when it opened.
+    pub after_swings: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Closed {
+    pub frame: usize,
+    pub travelled: f64,
+    pub short_by: f64,
+}
+
+pub(super) struct Swing<'a> {
+    pub window: usize,
+    pub frame: usize,
+    pub reach: f64,
+    pub arc: f64,
+    pub enemies: &'a [Sighting],
+    pub hits: Vec<(usize, &'a Sighting)>,
+    /// The frame in which it played to its end.
+    pub ended: Option<usize>,
+}
+
+/// The decisions of `attempt` in one frame. The frames at its ends may hold a neighbour's too.
+pub(super) fn decisions_in<'a>(
+    attempt: &Attempt,
+    frame: &'a Frame,
+) -> impl Iterator<Item = &'a AttackDecision> {
+    let (actor, start) = (attempt.actor, attempt.start_frame);
+    let starts = |decision: &&AttackDecision| matches!(decision, AttackDecision::Started { .. });
+    frame
+        .events
+        .iter()
+        .filter(move |event| event.actor == actor && frame.number >= start)
+        .filter_map(|event| event.attack())
+        .skip_while(move |decision| frame.number == start && !starts(decision))
+        .take_while(move |decision| frame.number == start || !starts(decision))
+}
+
+impl<'a> Story<'a> {
+    pub(super) fn of(take: &'a Take) -> Self {
+        let mut story = Self {
+            take,
+            style: Name::default(),
+            weapon: None,
+            target: Err(NoTarget::NoCandidate),
+            candidates: &[],
+            stops: Vec::new(),
+            first_stop: None,
+            steerings: Vec::new(),
+            swings: Vec::new(),
+            interrupted: None,
+            travelled: 0.0,
+        };
+        for frame in &take.frames {
+            for decision in decisions_in(&take.attempt, frame) {
+                story.add(frame.number, decision);
+            }
+        }
+        story
+    }
+
+    fn add(&mut self, frame: usize, decision: &'a AttackDecision) {
+        let stop = self.stops.last().map(|&(_, stop)| stop);
+        match *decision {
+            AttackDecision::Started { ref style, ref weapon, .. } => {
+                (self.style, self.weapon) = (style.clone(), weapon.clone());
+            }
+            AttackDecision::TargetPicked { target, by, ref candidates } => {
+                (self.target, self.candidates) = (Ok((target, by)), candidates);
+            }
+            AttackDecision::NoTarget { reason, ref candidates } => {
+                (self.target, self.candidates) = (Err(reason), candidates);
+            }
+            AttackDecision::StopDistance(stop) => self.stops.push((frame, stop)),
+            AttackDecision::WindowOpened { window, window_type, ref plan } => {
+                self.first_stop = self.first_stop.or(stop);
+                let (closed, cuts, after_swings) = (None, Vec::new(), self.swings.len());
+                self.steerings.push(Steering {
+                    window,
+                    window_type,
+                    frame,
+                    plan,
+                    stop,
+                    closed,
+                    cuts,
+                    after_swings,
+                });
+            }
+            AttackDecision::Travel { window, from, to, ref cuts, .. } => {
+                self.travelled += (to - from).truncate().length();
+                if let Some(steering) = self.steering_mut(window) {
+                    steering.cuts.extend(cuts);
+                }
+            }
+            AttackDecision::WindowClosed { window, travelled, short_by } => {
+                if let Some(steering) = self.steering_mut(Some(window)) {
+                    steering.closed = Some(Closed { frame, travelled, short_by });
+                }
+            }
+            AttackDecision::Swing { window, reach, arc, ref enemies } => {
+                self.first_stop = self.first_stop.or(stop);
+                self.swings.push(Swing {
+                    window,
+                    frame,
+                    reach,
+                    arc,
+                    enemies,
+                    hits: Vec::new(),
+                    ended: None,
+                });
+            }
+            AttackDecision::Hit(ref seen) => {
+                if let Some(swing) = self.swings.iter_mut().rfind(|swing| swing.ended.is_none()) {
+                    swing.hits.push((frame, seen));
+                }
+            }
+            AttackDecision::SwingEnded { window } => {
+                if let Some(swing) = self.swings.iter_mut().rfind(|swing| swing.window == window) {
+                    swing.ended = Some(frame);
+                }
+            }
+            AttackDecision::Ended { interrupted } => self.interrupted = Some(interrupted),
+        }
+    }
+
+    fn steering_mut(&mut self, window: Option<usize>) -> Option<&mut Steering<'a>> {
+        self.steerings.iter_mut().rfind(|steering| Some(steering.window) == window)
+    }
+
+    /// The enemy that the attack was for: its target, or else the one that it would have taken.
+    pub(super) fn meant_for(&self) -> Option<ActorId> {
+        self.target.ok().map(|(target, _)| target).or_else(|| {
+            let scored = self.candidates.iter().filter_map(|candidate| match candidate.verdict {
+                Verdict::Eligible { score } => Some((candidate.actor, score)),
+                _ => None,
+            });
+            scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(actor, _)| actor)
+        })
+    }
+
+    /// Whether it hit the enemy that it was meant for or, with none, anyone.
+    pub(super) fn hit(&self) -> bool {
+        let meant_for = self.meant_for();
+        let mut hits = self.swings.iter().flat_map(|swing| &swing.hits);
+        hits.any(|(_, seen)| meant_for.is_none_or(|enemy| enemy == seen.actor))
+    }
+
+    /// The windows of the section that it plays.
+    pub(super) fn windows(&self) -> impl Iterator<Item = (usize, &'a Window, Span)> + use<'a> {
+        let play = self.take.model.settings.combat.play(&self.take.attempt.label);
+        play.into_iter().flat_map(|(_, montage, section)| montage.windows_in(section))
+    }
+
+    pub(super) fn span(&self, window: usize) -> Option<Span> {
+        self.windows().find(|&(index, ..)| index == window).map(|(_, _, span)| span)
+    }
+
+    pub(super) fn style_section(&self) -> Section {
+        Section::Style(self.style.clone())
+    }
+
+    pub(super) fn move_section(&self) -> Section {
+        Section::Move(self.take.attempt.label.clone())
+    }
+
+    pub(super) fn window_section(&self, window: usize) -> Section {
+        let attack = self.take.model.settings.combat.moves.get(&self.take.attempt.label);
+        Section::Window(attack.map(|attack| attack.montage.clone()).unwrap_or_default(), window)
+    }
+
+    pub(super) fn actor_section(&self, actor: ActorId) -> Section {
+        Section::Actor(self.take.name(actor).into())
+    }
+
+    /// The key under which a source sets the stop distance, if there is such a source.
+    pub(super) fn stop_key(&self, source: StopSource, stop: &StopDistances) -> Option<String> {
+        let (section, name) = match source {
+            StopSource::Move => (self.move_section(), "stop_distance"),
+            StopSource::Window => {
+                (self.window_section(stop.asked_window?), "stop_distance_override")
+            }
+            StopSource::Weapon => (Section::Weapon(self.weapon.clone()?), "attack_stop_distance"),
+            StopSource::Style => (self.style_section(), "stop_distance"),
+        };
+        Some(footwork_session::key::of(&section, name))
+    }
+}
+
+impl Swing<'_> {
+    pub(super) fn sighting(&self, enemy: ActorId) -> Option<&Sighting> {
+        self.enemies.iter().find(|seen| seen.actor == enemy)
+    }
+}

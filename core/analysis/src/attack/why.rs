@@ -1,0 +1,139 @@
+//! The chain of an attack's decisions, for the Why panel.
+
+use super::story::{Steering, Story, Swing, decisions_in};
+use super::wording;
+use crate::words::{cm, title, whole};
+use crate::{Tone, Why, WhyLine, WhyPart};
+use footwork_session::key;
+use footwork_sim::attack::{AttackDecision, Plan};
+
+pub(super) fn explain(story: &Story, frame: usize) -> Why {
+    let attempt = &story.take.attempt;
+    let mut parts = Vec::new();
+    parts.extend(story.steerings.iter().map(|steering| window(story, steering)));
+    parts.extend(story.swings.iter().map(|each| swing(story, each)));
+    parts.sort_by_key(|part| part.frame);
+    parts.extend(stop_distance(story, frame));
+    parts.push(target(story));
+    parts.extend(this_frame(story, frame));
+    let title = format!(
+        "{}, {}, from frame {}",
+        story.take.name(attempt.actor),
+        attempt.label,
+        attempt.start_frame
+    );
+    Why { title, parts }
+}
+
+fn target(story: &Story) -> WhyPart {
+    let settings = &story.take.model.settings;
+    let heading = match story.target {
+        Ok((target, by)) => {
+            format!("Target {}, {}", story.take.name(target), wording::picked_by(by))
+        }
+        Err(reason) => format!("No target: {}", wording::no_target(reason)),
+    };
+    let mut candidates: Vec<_> = story.candidates.iter().collect();
+    let taken = story.target.ok().map(|(target, _)| target);
+    candidates.sort_by(|a, b| {
+        (Some(b.actor) == taken)
+            .cmp(&(Some(a.actor) == taken))
+            .then(a.distance.total_cmp(&b.distance))
+    });
+    let lines = candidates.into_iter().map(|candidate| {
+        let tone = if Some(candidate.actor) == taken { Tone::Chosen } else { Tone::Passed };
+        WhyLine::new(tone, wording::candidate(candidate, settings))
+    });
+    WhyPart { heading, frame: story.take.attempt.start_frame, lines: lines.collect() }
+}
+
+/// The four sources as they stood in `frame`.
+fn stop_distance(story: &Story, frame: usize) -> Option<WhyPart> {
+    let &(since, stop) =
+        story.stops.iter().rfind(|(since, _)| *since <= frame).or(story.stops.first())?;
+    let lines = stop.sources().map(|(source, value)| {
+        let tone = if source == stop.in_force().0 { Tone::Chosen } else { Tone::Passed };
+        let key = story.stop_key(source, &stop);
+        let value = value.map_or(if key.is_some() { "unset" } else { "none" }.into(), cm);
+        WhyLine::new(tone, format!("{}: {value}", title(source.label()))).with_key(key)
+    });
+    Some(WhyPart { heading: wording::stop_distance(&stop), frame: since, lines: lines.into() })
+}
+
+fn window(story: &Story, steering: &Steering) -> WhyPart {
+    let settings = &story.take.model.settings;
+    let (style, window) = (story.style_section(), story.window_section(steering.window));
+    let (tone, key) = match *steering.plan {
+        Plan::Glide { distance, seconds, cap: Some(cap), .. } => {
+            let tone = if cap.speed * seconds < distance { Tone::Bad } else { Tone::Plain };
+            (tone, Some(key::of(&style, "max_approach_speed")))
+        }
+        Plan::Glide { .. } | Plan::AlreadyInRange { .. } => (Tone::Plain, None),
+        Plan::BeyondMaxApproachDistance { .. } => {
+            (Tone::Bad, Some(key::of(&style, "max_approach_distance")))
+        }
+        Plan::FaceOnly { .. } => (Tone::Plain, Some(key::of(&window, "mode"))),
+        Plan::Idle { .. } => (Tone::Passed, Some(key::of(&style, "steering"))),
+    };
+    let plan = wording::plan(steering.plan, settings);
+    let (what, detail) = plan.split_once("; ").unwrap_or((&plan, ""));
+    let mut lines = vec![WhyLine::new(Tone::Plain, sentence(what))];
+    if !detail.is_empty() {
+        lines.push(WhyLine::new(tone, detail).with_key(key));
+    }
+    if let Some(closed) = steering.closed {
+        let tone = if closed.short_by > settings.findings.landing_tolerance {
+            Tone::Bad
+        } else {
+            Tone::Plain
+        };
+        let arrival = wording::arrival(closed.travelled, closed.short_by);
+        lines.push(WhyLine::new(tone, format!("By frame {} it {arrival}", closed.frame)));
+    }
+    let heading = format!("{} {}", steering.window_type.label(), steering.window);
+    WhyPart { heading, frame: steering.frame, lines }
+}
+
+fn swing(story: &Story, swing: &Swing) -> WhyPart {
+    let settings = &story.take.model.settings;
+    let hit =
+        |&(_, seen)| WhyLine::new(Tone::Good, format!("Hit {}", wording::sighting(seen, settings)));
+    let mut lines: Vec<_> = swing.hits.iter().map(hit).collect();
+    let missed =
+        story.meant_for().filter(|&enemy| swing.hits.iter().all(|(_, seen)| seen.actor != enemy));
+    if let Some(seen) = missed.and_then(|enemy| swing.sighting(enemy)) {
+        let (tone, verb) =
+            if swing.ended.is_some() { (Tone::Bad, "Missed") } else { (Tone::Plain, "Swung at") };
+        let line = WhyLine::new(tone, format!("{verb} {}", wording::sighting(seen, settings)));
+        lines.push(line.with_key(key::of(&story.window_section(swing.window), "reach")));
+    }
+    if lines.is_empty() {
+        lines.push(WhyLine::new(Tone::Passed, "Nobody in reach"));
+    }
+    let heading = format!("Swing, reach {}, arc {}°", cm(swing.reach), whole(swing.arc));
+    WhyPart { heading, frame: swing.frame, lines }
+}
+
+/// How far the attack moved the body in one frame, and what cut that short.
+fn this_frame(story: &Story, number: usize) -> Option<WhyPart> {
+    let (frame, settings) = (story.take.frame(number)?, &story.take.model.settings);
+    let mut lines = Vec::new();
+    for decision in decisions_in(&story.take.attempt, frame) {
+        if let AttackDecision::Travel { from, to, seconds, cuts, .. } = decision {
+            lines.push(WhyLine::new(
+                Tone::Plain,
+                wording::travel((to - from).truncate().length(), *seconds),
+            ));
+            lines.extend(
+                cuts.iter().map(|cut| WhyLine::new(Tone::Bad, wording::cut(cut, settings))),
+            );
+        }
+    }
+    (!lines.is_empty()).then(|| WhyPart { heading: "In this frame".into(), frame: number, lines })
+}
+
+/// With a capital; only for text that does not start with a name.
+fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

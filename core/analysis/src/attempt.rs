@@ -1,0 +1,39 @@
+//! An attempt is one thing that a character tried, such as one attack.
+
+use footwork_session::{Activity, ActivityKind, Session};
+use footwork_sim::{ActorId, Name};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub actor: ActorId,
+    /// What was tried: for an attack, its move.
+    pub label: Name,
+    /// The first frame that shows it.
+    pub start_frame: usize,
+    /// The frame in which it ended; none if the session ends first.
+    pub end_frame: Option<usize>,
+}
+
+impl Attempt {
+    fn of(activity: &Activity) -> Option<Self> {
+        let &Activity { actor, kind, ref label, first_frame, last_frame, .. } = activity;
+        (kind == ActivityKind::Attack).then(|| Self {
+            actor,
+            label: label.clone(),
+            start_frame: first_frame,
+            end_frame: last_frame,
+        })
+    }
+}
+
+/// In the order in which they started. Reads the summary alone.
+pub fn attempts(session: &Session) -> Vec<Attempt> {
+    session.timeline().activities().iter().filter_map(Attempt::of).collect()
+}
+
+/// The actor's last attempt that had started by `frame`, whether or not it is over.
+pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Attempt> {
+    let timeline = session.timeline();
+    let begun = timeline.activities().partition_point(|activity| activity.first_frame <= frame);
+    timeline.activities()[..begun].iter().rev().filter(|a| a.actor == actor).find_map(Attempt::of)
+}

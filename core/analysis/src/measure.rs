@@ -1,0 +1,49 @@
+//! The quantities that are plotted for an actor.
+
+use footwork_session::Frame;
+use footwork_sim::math::bearing;
+use footwork_sim::{ActorId, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measures {
+    /// Flat, in cm/s.
+    pub speed: f64,
+    /// Whom the gap and the facing error are measured to.
+    pub enemy: Option<ActorId>,
+    pub gap: Option<f64>,
+    /// How far the enemy is to the right of the facing, in degrees.
+    pub facing_error: Option<f64>,
+}
+
+impl Measures {
+    /// Measured to `enemy` if given; else to the steering target, the lock or the nearest enemy.
+    pub fn of(
+        frame: &Frame,
+        settings: &Settings,
+        actor: ActorId,
+        enemy: Option<ActorId>,
+    ) -> Option<Self> {
+        let (me, mine) = (frame.actors.get(actor)?, &settings.actors.get(actor)?.settings);
+        let offset =
+            |other: ActorId| Some((frame.actors.get(other)?.position - me.position).truncate());
+        let gap = |other: ActorId| {
+            Some(
+                offset(other)?.length() - mine.radius - settings.actors.get(other)?.settings.radius,
+            )
+        };
+        let nearest = || {
+            let cast = frame.actors.iter().zip(&settings.actors).enumerate();
+            cast.filter(|(_, (sample, other))| sample.alive && other.settings.team != mine.team)
+                .filter_map(|(other, _)| Some((other, gap(other)?)))
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+                .map(|(other, _)| other)
+        };
+        let enemy = enemy.or(me.steering_target).or(me.lock).or_else(nearest);
+        Some(Self {
+            speed: me.velocity.truncate().length(),
+            enemy,
+            gap: enemy.and_then(gap),
+            facing_error: enemy.and_then(offset).map(|offset| bearing(me.yaw, offset)),
+        })
+    }
+}

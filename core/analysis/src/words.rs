@@ -1,0 +1,88 @@
+//! Wording that the log, the findings, the panels and the exports share.
+
+use footwork_session::Changes;
+use footwork_sim::setting::{Kind, Setting, Value};
+use footwork_sim::{Section, Settings};
+
+/// A whole number, never "-0".
+pub fn whole(number: f64) -> String {
+    format!("{:.0}", number.round() + 0.0)
+}
+
+/// With at most `decimals` places, and no trailing zeros.
+pub fn rounded(number: f64, decimals: i32) -> String {
+    let scale = 10_f64.powi(decimals);
+    ((number * scale).round() / scale + 0.0).to_string()
+}
+
+pub fn cm(length: f64) -> String {
+    format!("{} cm", whole(length))
+}
+
+/// "30° to the right", or "straight ahead".
+pub fn side(angle: f64) -> String {
+    match angle.round() {
+        0.0 => "straight ahead".into(),
+        angle => format!("{}° to the {}", angle.abs(), if angle > 0.0 { "right" } else { "left" }),
+    }
+}
+
+/// `lands_short` as "Lands short".
+pub fn title(key: &str) -> String {
+    let mut letters = key.chars().map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A value as it is typed after `--set KEY=`.
+pub fn typed(value: &Value) -> String {
+    match value {
+        Value::Unset => "none".into(),
+        Value::Flag(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Text(text) => text.clone(),
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(typed).collect::<Vec<_>>().join(","))
+        }
+    }
+}
+
+/// A value as a panel shows it: a choice by its label, a number with its unit.
+pub fn shown(setting: &Setting, value: &Value) -> String {
+    match (setting.kind, value) {
+        (_, Value::Unset) => "unset".into(),
+        (Kind::Choice(choices), Value::Text(key)) => {
+            choices.iter().find(|choice| choice.key == key).map_or(key.as_str(), |c| c.label).into()
+        }
+        (_, Value::Number(number)) => {
+            format!("{} {}", rounded(*number, 4), setting.range.unit).trim_end().replace(" °", "°")
+        }
+        (_, value) => typed(value),
+    }
+}
+
+/// `key=value`, for each change.
+pub fn assignments(changes: &Changes) -> Vec<String> {
+    changes.iter().map(|(key, value)| format!("{key}={}", typed(value))).collect()
+}
+
+/// The heading of a table of settings, such as "Style default".
+pub fn heading(section: &Section, settings: &Settings) -> String {
+    let montage = |name| settings.combat.montages.get(name);
+    match section {
+        Section::Move(name) => format!("Move {name}"),
+        Section::Montage(name) => format!("Montage {name}"),
+        Section::MontageSection(name, index) => {
+            let section = montage(name).and_then(|montage| montage.sections.get(*index));
+            format!("Section {} of {name}", section.map_or("?", |section| &section.name))
+        }
+        Section::Window(name, index) => {
+            let window = montage(name).and_then(|montage| montage.windows.get(*index));
+            format!("{} {index} of {name}", window.map_or("Window", |w| w.window_type().label()))
+        }
+        Section::Weapon(name) => format!("Weapon {name}"),
+        Section::Style(name) => format!("Style {name}"),
+        Section::Actor(name) => format!("Actor {name}"),
+        Section::Locomotion => "Locomotion".into(),
+        Section::Findings => "Finding limits".into(),
+    }
+}

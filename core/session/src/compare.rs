@@ -1,0 +1,177 @@
+//! Finds the first difference between two sessions, or between a session and its replay.
+
+use crate::simulation::first_state;
+use crate::{Cell, FIELDS, Field, Frame, Result, Session};
+use footwork_sim::{ActorId, Settings, World};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub frame: usize,
+    pub actor: Option<String>,
+    pub field: String,
+    /// In the first session or the recording, and in the second or the replay.
+    pub values: [String; 2],
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frame, actor, field, values: [a, b] } = self;
+        let actor = actor.as_ref().map_or(String::new(), |name| format!(", actor {name}"));
+        write!(f, "frame {frame}{actor}, field {field}: {a} against {b}")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Comparison {
+    /// The first difference in a position or a yaw.
+    pub movement: Option<Difference>,
+    /// The first difference of any kind.
+    pub first: Option<Difference>,
+    /// How far apart each actor's two copies are in the last frame that both sessions have.
+    pub apart_at_end: Vec<(String, f64)>,
+}
+
+impl Cell {
+    /// Exact: a number reads back as the same bits.
+    pub fn to_text(&self, settings: &Settings) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Number(number) => (number + 0.0).to_string(),
+            Self::Flag(flag) => u8::from(*flag).to_string(),
+            Self::Actor(actor) => settings.actor_name(*actor).into(),
+            Self::Text(text) => text.to_string(),
+        }
+    }
+}
+
+/// Two casts, matched by name.
+struct Casts<'a> {
+    settings: [&'a Settings; 2],
+    pairs: Vec<[ActorId; 2]>,
+}
+
+impl<'a> Casts<'a> {
+    fn new(settings @ [a, b]: [&'a Settings; 2]) -> Self {
+        let pairs =
+            a.actors.iter().enumerate().filter_map(|(id, x)| Some([id, b.actor_id(&x.name)?]));
+        Self { settings, pairs: pairs.collect() }
+    }
+
+    fn unmatched(&self, frame: usize) -> Option<Difference> {
+        let [a, b] = self.settings;
+        let has = |name: &str| self.settings.map(|settings| settings.actor_id(name).is_some());
+        let lone = a.actors.iter().chain(&b.actors).find(|actor| has(&actor.name) != [true; 2])?;
+        let values = has(&lone.name).map(|has| if has { "present" } else { "absent" }.into());
+        Some(Difference {
+            frame,
+            actor: Some(lone.name.to_string()),
+            field: "actor".into(),
+            values,
+        })
+    }
+
+    fn samples(&self, frames: [&Frame; 2], fields: &[Field]) -> Option<Difference> {
+        self.pairs.iter().find_map(|ids| {
+            let samples = [frames[0].actors.get(ids[0])?, frames[1].actors.get(ids[1])?];
+            fields.iter().find_map(|field| {
+                let cells = samples.map(field.get);
+                if cells[0] == cells[1] && !matches!(cells[0], Cell::Actor(_)) {
+                    return None;
+                }
+                let values = [0, 1].map(|side| match &cells[side] {
+                    Cell::Empty => "none".into(),
+                    cell => cell.to_text(self.settings[side]),
+                });
+                let actor = Some(self.settings[0].actor_name(ids[0]).into());
+                let (frame, field) = (frames[0].number, field.name.into());
+                (values[0] != values[1]).then_some(Difference { frame, actor, field, values })
+            })
+        })
+    }
+
+    fn frames(&self, frames @ [a, b]: [&Frame; 2]) -> Option<Difference> {
+        let time = || whole_frame(a.number, "time", frames.map(|frame| frame.time));
+        self.samples(frames, FIELDS).or_else(time).or_else(|| {
+            // Decisions name actors by id, so they compare only between casts in the same order.
+            let same_ids = self.pairs.iter().all(|[a, b]| a == b);
+            let rows = 0..a.events.len().max(b.events.len());
+            let events = rows.map(|row| frames.map(|frame| frame.events.get(row)));
+            let events = events.filter(|_| same_ids).find(|[a, b]| a != b)?;
+            let actor =
+                events[0].or(events[1]).map(|e| self.settings[0].actor_name(e.actor).into());
+            let values = events.map(|e| e.map_or("none".into(), |e| format!("{:?}", e.decision)));
+            Some(Difference { frame: a.number, actor, field: "decision".into(), values })
+        })
+    }
+}
+
+fn whole_frame<T: PartialEq + ToString>(
+    frame: usize,
+    field: &str,
+    values: [T; 2],
+) -> Option<Difference> {
+    (values[0] != values[1]).then(|| Difference {
+        frame,
+        actor: None,
+        field: field.into(),
+        values: values.map(|value| value.to_string()),
+    })
+}
+
+pub fn compare(a: &Session, b: &Session) -> Result<Comparison> {
+    let settings = [a.settings(), b.settings()];
+    let casts = Casts::new([&settings[0], &settings[1]]);
+    let ranges = [a, b].map(|session| session.timeline().frames().into_inner());
+    let (first, last) = (ranges[0].0.max(ranges[1].0), ranges[0].1.min(ranges[1].1));
+    let starts = whole_frame(first, "first_frame", ranges.map(|(first, _)| first));
+    let mut found =
+        Comparison { first: starts.or(casts.unmatched(first)), ..Comparison::default() };
+    for number in first..=last {
+        let frames = [&*a.frame(number)?, &*b.frame(number)?];
+        found.first = found.first.or_else(|| casts.frames(frames));
+        found.movement = casts.samples(frames, &FIELDS[..4]);
+        if found.movement.is_some() {
+            break;
+        }
+    }
+    found.first = found.first.or(whole_frame(last + 1, "last_frame", ranges.map(|(_, last)| last)));
+    if first <= last {
+        let ends = [a.frame(last)?, b.frame(last)?];
+        let apart = casts.pairs.iter().filter_map(|&[x, y]| {
+            let distance =
+                ends[0].actors.get(x)?.position.distance(ends[1].actors.get(y)?.position);
+            Some((settings[0].actor_name(x).into(), distance))
+        });
+        found.apart_at_end = apart.collect();
+    }
+    Ok(found)
+}
+
+/// Replays a session's inputs, and holds every frame and every restart state against the result.
+pub fn verify(session: &Session) -> Result<Option<Difference>> {
+    let settings = session.settings();
+    let casts = Casts::new([&settings, &settings]);
+    let mut world = World::clone(&*first_state(session)?);
+    for recorded in session.frames(session.timeline().frames()) {
+        let recorded = recorded?;
+        let (number, mut events) = (recorded.number, Vec::new());
+        if number == world.frame {
+            // The step that led to the first frame is not replayed.
+            events.clone_from(&recorded.events);
+        } else {
+            session.model_at(number).step(&mut world, recorded.dt, &recorded.inputs, &mut events);
+        }
+        let checksum = world.checksum();
+        let hex = |sum: u64| [sum, checksum].map(|sum| format!("{sum:016x}"));
+        let restart = session.restart_state(number)?;
+        let difference = casts
+            .frames([&recorded, &Frame::observe(&world, recorded.dt, Vec::new(), events)])
+            .or_else(|| whole_frame(number, "checksum", hex(recorded.checksum?)))
+            .or_else(|| whole_frame(number, "restart_state", hex(restart?.checksum())));
+        if difference.is_some() {
+            return Ok(difference);
+        }
+    }
+    Ok(None)
+}

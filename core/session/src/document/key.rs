@@ -1,0 +1,81 @@
+//! Dotted keys, such as `montage.slash.window.0.end`. A part with a dot in it is quoted.
+
+use footwork_sim::{Entry, Section};
+
+/// `parent.part`, with `part` quoted if it has to be.
+pub fn join(parent: &str, part: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    let dot = if parent.is_empty() { "" } else { "." };
+    if !part.is_empty() && part.chars().all(plain) {
+        format!("{parent}{dot}{part}")
+    } else {
+        format!("{parent}{dot}\"{}\"", part.replace('\\', "\\\\").replace('"', "\\\""))
+    }
+}
+
+/// The parts of a dotted key; none if a part is empty or a quote is left open.
+pub fn split(key: &str) -> Option<Vec<String>> {
+    let mut parts = Vec::new();
+    let mut part = String::new();
+    let (mut quoted, mut was_quoted) = (false, false);
+    let mut chars = key.trim().chars().chain(['.']);
+    while let Some(c) = chars.next() {
+        match c {
+            '"' => (quoted, was_quoted) = (!quoted, true),
+            '\\' if quoted => part.push(chars.next()?),
+            '.' if !quoted && part.is_empty() && !was_quoted => return None,
+            '.' if !quoted => {
+                parts.push(std::mem::take(&mut part));
+                was_quoted = false;
+            }
+            c => part.push(c),
+        }
+    }
+    (!quoted).then_some(parts)
+}
+
+/// The key of a table, such as `style.default`.
+pub fn of_section(section: &Section) -> String {
+    match section {
+        Section::Move(name) => join("move", name),
+        Section::Montage(name) => join("montage", name),
+        Section::MontageSection(name, index) => {
+            format!("{}.section.{index}", join("montage", name))
+        }
+        Section::Window(name, index) => format!("{}.window.{index}", join("montage", name)),
+        Section::Weapon(name) => join("weapon", name),
+        Section::Style(name) => join("style", name),
+        Section::Actor(name) => join("actor", name),
+        Section::Locomotion => "locomotion".into(),
+        Section::Findings => "findings".into(),
+    }
+}
+
+/// The key of the setting `name` in a table.
+pub fn of(section: &Section, name: &str) -> String {
+    join(&of_section(section), name)
+}
+
+pub fn of_entry(entry: &Entry) -> String {
+    of(&entry.section, entry.setting.key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_survives_joining_and_splitting() {
+        for name in ["hero", "BP_Hero.1", "a \"b\" \\", "勇者", ""] {
+            let key = join(&join("actor", name), "team");
+            assert_eq!(split(&key), Some(vec!["actor".into(), name.into(), "team".into()]));
+        }
+    }
+
+    #[test]
+    fn empty_parts_and_open_quotes_are_no_key() {
+        for key in ["", "a..b", "a.", "a.\"b"] {
+            assert_eq!(split(key), None, "{key}");
+        }
+    }
+}

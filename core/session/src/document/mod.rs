@@ -1,0 +1,120 @@
+//! A tree of keys and values that remembers where each was written, for error messages.
+
+pub mod key;
+mod overlay;
+mod parse;
+mod table;
+mod value;
+
+pub use overlay::{Changes, Overlay};
+pub(crate) use table::{Table, nearest};
+pub(crate) use value::to_json;
+
+use crate::Error;
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub content: Content,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    /// In the order written.
+    Table(Vec<(String, Node)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    source: Arc<str>,
+    /// What paths written here are relative to.
+    pub folder: Arc<Path>,
+    line: Option<usize>,
+}
+
+impl Place {
+    /// A flag, or text that is built in.
+    pub(crate) fn named(source: &str) -> Self {
+        Self { source: source.into(), folder: Path::new("").into(), line: None }
+    }
+
+    pub(crate) fn file(path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(Path::new("")).into();
+        Self { folder, ..Self::named(&path.display().to_string()) }
+    }
+
+    fn on_line(&self, line: usize) -> Self {
+        Self { line: Some(line), ..self.clone() }
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}", self.source),
+            None => write!(f, "{}", self.source),
+        }
+    }
+}
+
+impl Node {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Content::Table(entries) = &mut self.content else { return None };
+        entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub(crate) fn remove(&mut self, key: &str) -> Option<Self> {
+        let Content::Table(entries) = &mut self.content else { return None };
+        Some(entries.remove(entries.iter().position(|(name, _)| name == key)?).1)
+    }
+
+    /// Empty unless it is a table.
+    pub(crate) fn entries(&self) -> &[(String, Self)] {
+        match &self.content {
+            Content::Table(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// Whether `key = "text"` stands anywhere in the tree.
+    pub(crate) fn mentions(&self, key: &str, text: &str) -> bool {
+        match &self.content {
+            Content::List(items) => items.iter().any(|item| item.mentions(key, text)),
+            Content::Table(entries) => entries.iter().any(|(name, node)| match &node.content {
+                Content::Text(found) => name == key && found == text,
+                _ => node.mentions(key, text),
+            }),
+            _ => false,
+        }
+    }
+
+    /// An error about this node, which stands under the dotted `key`.
+    pub(crate) fn refuse(&self, key: &str, cause: impl Display) -> Error {
+        match key {
+            "" => Error::new(&self.place, cause),
+            key => Error::new(format!("{}: {key}", self.place), cause),
+        }
+    }
+
+    /// How a message names what was found.
+    fn describe(&self) -> String {
+        match &self.content {
+            Content::Flag(flag) => flag.to_string(),
+            Content::Number(number) => number.to_string(),
+            Content::Text(text) => format!("the text {text:?}"),
+            Content::List(items) => format!("a list of {}", items.len()),
+            Content::Table(_) => "a table".into(),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A part of a scenario that is laid over another: a parameter file, a `--set`, or a what-if.
+
+use super::{Content, Node, Place, key, to_json};
+use crate::{Error, Result, read_text};
+use footwork_sim::setting::Value;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// New values by dotted key.
+pub type Changes = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    pub(crate) root: Node,
+    /// A file may be meant for several scenarios; one typed key is meant for this one.
+    pub(crate) is_file: bool,
+}
+
+impl Overlay {
+    /// A parameter file, in TOML or JSON.
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { root: Node::parse(&read_text(path)?, &Place::file(path))?, is_file: true })
+    }
+
+    /// The `KEY=VALUE` of a `--set`.
+    pub fn assignment(text: &str) -> Result<Self> {
+        let place = Place::named(&format!("--set {text}"));
+        let Some((key, value)) = text.split_once('=') else {
+            return Err(Error::new(place, "expected KEY=VALUE"));
+        };
+        Self::single(key, Node::parse_value(value.trim(), &place)?)
+    }
+
+    /// One change made in the program; errors name `source`.
+    pub fn change(source: &str, key: &str, value: &Value) -> Result<Self> {
+        Self::single(key, Node::from_json(&to_json(value), &Place::named(source)))
+    }
+
+    fn single(key: &str, value: Node) -> Result<Self> {
+        let parts = key::split(key).ok_or_else(|| {
+            value.refuse("", "expected a dotted key, such as style.default.stop_distance")
+        })?;
+        let root = parts.into_iter().rev().fold(value, |inner, part| Node {
+            place: inner.place.clone(),
+            content: Content::Table(vec![(part, inner)]),
+        });
+        Ok(Self { root, is_file: false })
+    }
+}
+
+impl Node {
+    /// Tables merge, a numeric key patches one element of a list, and anything else replaces.
+    pub(crate) fn merge(&mut self, over: Self, at: &str) -> Result<()> {
+        match (&mut self.content, over.content) {
+            (Content::Table(entries), Content::Table(new)) => {
+                for (name, node) in new {
+                    match entries.iter_mut().find(|(known, _)| *known == name) {
+                        Some((_, old)) => old.merge(node, &key::join(at, &name))?,
+                        None => entries.push((name, node)),
+                    }
+                }
+            }
+            (Content::List(items), Content::Table(new)) => {
+                let count = items.len();
+                for (name, node) in new {
+                    let at = key::join(at, &name);
+                    let Some(old) = name.parse().ok().and_then(|i: usize| items.get_mut(i)) else {
+                        let cause =
+                            format!("no such element: the list has {count}, counted from 0");
+                        return Err(node.refuse(&at, cause));
+                    };
+                    old.merge(node, &at)?;
+                }
+            }
+            (_, content) => *self = Self { content, place: over.place },
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! The one error type: where, and why.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Input that was refused, or a file that could not be read or written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct Error {
+    place: String,
+    cause: String,
+}
+
+impl Error {
+    /// `place` names the file or flag, with the line and key where there are any.
+    pub fn new(place: impl Display, cause: impl Display) -> Self {
+        Self { place: place.to_string(), cause: cause.to_string() }
+    }
+
+    pub fn reading(path: &Path, cause: impl Display) -> Self {
+        Self::new(path.display(), format!("cannot be read: {cause}"))
+    }
+
+    pub fn writing(path: &Path, cause: impl Display) -> Self {
+        Self::new(path.display(), format!("cannot be written: {cause}"))
+    }
+}

@@ -1,0 +1,182 @@
+//! One frame of a session: what was done, what was observed and what was decided.
+
+use footwork_sim::body::Gait;
+use footwork_sim::{ActorId, ActorState, Event, Input, Name, World};
+use glam::{DVec2, DVec3};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub number: usize,
+    pub time: f64,
+    /// The length of the step that led here; 0 in frame 0.
+    pub dt: f64,
+    /// What acted in that step.
+    pub inputs: Vec<Input>,
+    /// By actor id.
+    pub actors: Vec<Sample>,
+    pub events: Vec<Event>,
+    pub notes: Vec<Note>,
+    /// Of the model's whole state, where the model made the frame.
+    pub checksum: Option<u64>,
+}
+
+/// A line of text in the log, such as a recorded decision that this model does not know.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub actor: Option<ActorId>,
+    pub category: String,
+    pub text: String,
+}
+
+/// An actor as observed in one frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sample {
+    /// The feet.
+    pub position: DVec3,
+    pub yaw: f64,
+    pub velocity: DVec3,
+    pub grounded: bool,
+    pub alive: bool,
+    pub stick: DVec2,
+    pub aim: f64,
+    pub gait: Gait,
+    pub lock: Option<ActorId>,
+    /// The attack that is playing.
+    pub move_name: Option<Name>,
+    pub montage_time: Option<f64>,
+    pub steering_target: Option<ActorId>,
+    pub stop_distance: Option<f64>,
+}
+
+impl Frame {
+    /// What can be seen of `world`, which a step of `dt` with these inputs and events led to.
+    pub fn observe(world: &World, dt: f64, inputs: Vec<Input>, events: Vec<Event>) -> Self {
+        let actors = world.actors.iter().map(Sample::observe).collect();
+        let (number, time) = (world.frame, world.time);
+        Self { number, time, dt, inputs, actors, events, notes: Vec::new(), checksum: None }
+    }
+}
+
+impl Sample {
+    fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
+        let attack = attack.playing.as_ref();
+        Self {
+            position: body.position,
+            yaw: body.yaw,
+            velocity: body.velocity,
+            grounded: body.floor.is_some(),
+            alive: *alive,
+            stick: controls.stick,
+            aim: controls.aim,
+            gait: controls.gait,
+            lock: controls.lock,
+            move_name: attack.map(|attack| attack.move_name.clone()),
+            montage_time: attack.map(|attack| attack.time),
+            steering_target: attack.and_then(|attack| attack.target),
+            stop_distance: attack.map(|attack| attack.stop_distance),
+        }
+    }
+
+    /// Makes the model's state of an actor follow what was observed.
+    pub fn impose(&self, ActorState { body, controls, alive, .. }: &mut ActorState) {
+        body.position = self.position;
+        body.yaw = self.yaw;
+        body.velocity = self.velocity;
+        body.floor = self.grounded.then_some(self.position.z);
+        *alive = self.alive;
+        controls.stick = self.stick;
+        controls.aim = self.aim;
+        controls.gait = self.gait;
+        controls.lock = self.lock;
+    }
+}
+
+/// One field of one [`Sample`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    Number(f64),
+    Flag(bool),
+    Actor(ActorId),
+    Text(Name),
+}
+
+/// A column of the tracks. Recordings, `dump` and `diff` all go by this list.
+pub struct Field {
+    pub name: &'static str,
+    pub get: fn(&Sample) -> Cell,
+    /// Flags and actors come back from a recording as numbers.
+    pub(crate) set: fn(&mut Sample, &Cell),
+}
+
+trait Observed {
+    fn to_cell(&self) -> Cell;
+    fn from_cell(cell: &Cell) -> Option<Self>
+    where
+        Self: Sized;
+}
+
+macro_rules! observed {
+    ($($ty:ty: |$value:ident| $to:expr, $pattern:pat => $from:expr;)*) => {$(
+        impl Observed for $ty {
+            fn to_cell(&self) -> Cell {
+                let $value = self;
+                $to
+            }
+
+            fn from_cell(cell: &Cell) -> Option<Self> {
+                if let $pattern = cell { $from } else { None }
+            }
+        }
+    )*};
+}
+
+observed! {
+    f64: |n| Cell::Number(*n), Cell::Number(n) => Some(*n);
+    bool: |flag| Cell::Flag(*flag), Cell::Number(n) => Some(*n != 0.0);
+    ActorId: |actor| Cell::Actor(*actor), Cell::Number(n) => Some(*n as ActorId);
+    Name: |name| Cell::Text(name.clone()), Cell::Text(name) => Some(name.clone());
+    Gait: |gait| Cell::Text(gait.key().into()), Cell::Text(key) => Gait::from_key(key);
+}
+
+impl<T: Observed> Observed for Option<T> {
+    fn to_cell(&self) -> Cell {
+        self.as_ref().map_or(Cell::Empty, T::to_cell)
+    }
+
+    fn from_cell(cell: &Cell) -> Option<Self> {
+        Some(T::from_cell(cell))
+    }
+}
+
+macro_rules! fields {
+    ($($name:literal => $($path:ident).+;)*) => {
+        &[$(Field {
+            name: $name,
+            get: |sample| sample.$($path).+.to_cell(),
+            set: |sample, cell| sample.$($path).+ = Observed::from_cell(cell).unwrap_or_default(),
+        }),*]
+    };
+}
+
+/// The first four are the movement itself.
+pub const FIELDS: &[Field] = fields! {
+    "x" => position.x;
+    "y" => position.y;
+    "z" => position.z;
+    "yaw" => yaw;
+    "vx" => velocity.x;
+    "vy" => velocity.y;
+    "vz" => velocity.z;
+    "grounded" => grounded;
+    "alive" => alive;
+    "stick_x" => stick.x;
+    "stick_y" => stick.y;
+    "aim" => aim;
+    "gait" => gait;
+    "lock" => lock;
+    "move" => move_name;
+    "montage_time" => montage_time;
+    "steering_target" => steering_target;
+    "stop_distance" => stop_distance;
+};

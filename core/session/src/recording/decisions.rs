@@ -1,0 +1,62 @@
+//! Events as a recording stores them: a system's name, and the decision as named fields. One that
+//! this model does not know still opens, as a line in the log.
+
+use crate::{Frame, Note};
+use footwork_sim::attack::AttackDecision;
+use footwork_sim::{ActorId, Decision, Event};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+const ATTACK: &str = "attack";
+const NOTE: &str = "note";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredEvent<Fields = Json> {
+    pub frame: usize,
+    actor: Option<ActorId>,
+    system: String,
+    fields: Fields,
+}
+
+/// The fields of an event on their way out.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Outgoing<'a> {
+    Attack(&'a AttackDecision),
+    Note(Json),
+}
+
+pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing<'_>>> {
+    let event = |actor, system: &str, fields| StoredEvent {
+        frame: frame.number,
+        actor,
+        system: system.into(),
+        fields,
+    };
+    let decisions = frame.events.iter().map(move |Event { actor, decision }| match decision {
+        Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
+    });
+    let notes = frame.notes.iter().map(move |Note { actor, category, text }| {
+        event(*actor, NOTE, Outgoing::Note(json!({ "category": category, "text": text })))
+    });
+    decisions.chain(notes)
+}
+
+impl StoredEvent {
+    pub(super) fn add_to(self, frame: &mut Frame) {
+        let Self { actor, system, fields, .. } = self;
+        if let (ATTACK, Some(actor)) = (system.as_str(), actor)
+            && let Ok(decision) = AttackDecision::deserialize(&fields)
+        {
+            frame.events.push(Event { actor, decision: Decision::Attack(decision) });
+            return;
+        }
+        let text =
+            |key: &str| fields.get(key)?.as_str().filter(|_| system == NOTE).map(String::from);
+        frame.notes.push(Note {
+            actor,
+            category: text("category").unwrap_or_else(|| system.clone()),
+            text: text("text").unwrap_or_else(|| fields.to_string()),
+        });
+    }
+}

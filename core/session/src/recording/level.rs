@@ -1,0 +1,67 @@
+//! The level as a recording stores it, so that it opens without the mesh's file.
+
+use super::{pack, unpack};
+use footwork_sim::level::{Form, Level, Solid};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredSolid {
+    form: StoredForm,
+    traversable: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredForm {
+    Floor {
+        side: f64,
+    },
+    Box {
+        center: [f64; 3],
+        size: [f64; 3],
+        yaw: f64,
+    },
+    /// `vertices` holds x, y and z of each in turn.
+    Mesh {
+        vertices: ByteBuf,
+        triangles: Vec<[u32; 3]>,
+    },
+}
+
+pub(super) fn stored(level: &Level) -> Vec<StoredSolid> {
+    let solids = level.solids().iter().map(|Solid { form, traversable }| {
+        let form = match *form {
+            Form::Floor { side } => StoredForm::Floor { side },
+            Form::Box { center, size, yaw } => {
+                StoredForm::Box { center: center.into(), size: size.into(), yaw }
+            }
+            Form::Mesh { ref vertices, ref triangles } => StoredForm::Mesh {
+                vertices: pack(vertices.iter().flat_map(DVec3::to_array)),
+                triangles: triangles.clone(),
+            },
+        };
+        StoredSolid { form, traversable: *traversable }
+    });
+    solids.collect()
+}
+
+pub(super) fn restore(solids: Vec<StoredSolid>) -> Level {
+    let solids = solids.into_iter().map(|StoredSolid { form, traversable }| {
+        let form = match form {
+            StoredForm::Floor { side } => Form::Floor { side },
+            StoredForm::Box { center, size, yaw } => {
+                Form::Box { center: center.into(), size: size.into(), yaw }
+            }
+            StoredForm::Mesh { vertices, triangles } => {
+                let numbers: Vec<f64> = unpack(&vertices).collect();
+                let vertices =
+                    numbers.as_chunks::<3>().0.iter().map(|&vertex| vertex.into()).collect();
+                Form::Mesh { vertices, triangles }
+            }
+        };
+        Solid { form, traversable }
+    });
+    Level::new(solids.collect())
+}

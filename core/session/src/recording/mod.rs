@@ -1,0 +1,86 @@
+//! The recording format, described in `docs/recordings.md`.
+
+mod container;
+mod decisions;
+mod inputs;
+mod level;
+mod reader;
+mod recorder;
+mod tracks;
+mod writer;
+
+pub(crate) use container::BlockPlace;
+pub use container::is_recording;
+pub(crate) use reader::{Source, open};
+pub(crate) use recorder::Recorder;
+pub(crate) use writer::Writer;
+
+use crate::timeline::Mark;
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The kinds of message. The number is the MCAP channel id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Channel {
+    Header = 1,
+    Level = 2,
+    Settings = 3,
+    Summary = 4,
+    Tracks = 5,
+    Inputs = 6,
+    Events = 7,
+    Restarts = 8,
+}
+
+impl Channel {
+    /// Each with its topic and encoding.
+    const ALL: [(Self, &str, &str); 8] = [
+        (Self::Header, "/header", "json"),
+        (Self::Level, "/level", "msgpack"),
+        (Self::Settings, "/settings", "json"),
+        (Self::Summary, "/summary", "msgpack"),
+        (Self::Tracks, "/tracks", "msgpack"),
+        (Self::Inputs, "/inputs", "msgpack"),
+        (Self::Events, "/events", "msgpack"),
+        (Self::Restarts, "/restarts", "msgpack"),
+    ];
+
+    fn from_id(id: u16) -> Option<Self> {
+        Self::ALL.iter().map(|&(channel, ..)| channel).find(|&channel| channel as u16 == id)
+    }
+
+    /// Whether its messages make up the blocks, which are read only when needed.
+    fn is_in_block(self) -> bool {
+        !matches!(self, Self::Header | Self::Level | Self::Settings | Self::Summary)
+    }
+}
+
+/// The body of a block's messages and of its summary.
+#[derive(Serialize, Deserialize)]
+struct OfMachine<T> {
+    machine: String,
+    data: T,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSettings {
+    from_frame: usize,
+    values: serde_json::Value,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSummary {
+    first_frame: usize,
+    times: Vec<f64>,
+    marks: Vec<Mark>,
+}
+
+/// Little-endian 64-bit floats, as one MessagePack `bin`.
+fn pack(numbers: impl IntoIterator<Item = f64>) -> serde_bytes::ByteBuf {
+    numbers.into_iter().flat_map(f64::to_le_bytes).collect::<Vec<_>>().into()
+}
+
+fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = f64> {
+    bytes.as_chunks().0.iter().map(|&number| f64::from_le_bytes(number))
+}

@@ -1,0 +1,178 @@
+//! Opens a recording, and reads its blocks on demand.
+
+use super::container::{self, Message, Outcome, PackedChunk};
+use super::decisions::StoredEvent;
+use super::inputs::StoredInput;
+use super::tracks::StoredTracks;
+use super::{BlockPlace, Channel, FORMAT_VERSION, OfMachine, StoredSettings, StoredSummary, level};
+use crate::document::{Node, Place, Table};
+use crate::scenario::read_settings;
+use crate::session::Block;
+use crate::{Error, Frame, Header, Result, Session};
+use footwork_sim::level::Level;
+use footwork_sim::{MODEL_VERSION, Model};
+use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The file behind a session.
+pub(crate) struct Source {
+    path: PathBuf,
+    file: Mutex<File>,
+}
+
+impl Source {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
+        Ok(Self { path: path.into(), file: Mutex::new(file) })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn block(
+        &self,
+        place: BlockPlace,
+        first: usize,
+        header: &Header,
+        actors: usize,
+    ) -> Result<Block> {
+        self.messages(place).and_then(|messages| decode_block(&messages, header, actors)).map_err(
+            |cause| {
+                let cause = format!(
+                    "the block from frame {first}, at byte {}, is damaged: {cause}",
+                    place.0
+                );
+                Error::new(self.path.display(), cause)
+            },
+        )
+    }
+
+    fn messages(&self, place: BlockPlace) -> Outcome<Vec<Message>> {
+        let packed =
+            PackedChunk::read(&self.file.lock().unwrap_or_else(PoisonError::into_inner), place);
+        packed?.messages()
+    }
+}
+
+fn body<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+    Ok(rmp_serde::from_slice::<OfMachine<T>>(bytes)?.data)
+}
+
+fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome<Block> {
+    fn at(frames: &mut [Frame], number: usize) -> Outcome<&mut Frame> {
+        let row = frames.first().and_then(|first| number.checked_sub(first.number));
+        row.and_then(|row| frames.get_mut(row))
+            .ok_or_else(|| format!("frame {number} is not in it").into())
+    }
+    let (mut frames, mut restarts) = (Vec::new(), Vec::new());
+    for (channel, bytes) in messages {
+        match channel {
+            Channel::Tracks => frames = body::<StoredTracks>(bytes)?.into_frames(actors)?,
+            Channel::Inputs => {
+                for input in body::<Vec<StoredInput>>(bytes)? {
+                    at(&mut frames, input.frame)?.inputs.push(input.into_input());
+                }
+            }
+            Channel::Events => {
+                for event in body::<Vec<StoredEvent>>(bytes)? {
+                    let frame = at(&mut frames, event.frame)?;
+                    event.add_to(frame);
+                }
+            }
+            Channel::Restarts if header.model_version == MODEL_VERSION => restarts = body(bytes)?,
+            _ => {}
+        }
+    }
+    Ok(Block { frames: frames.into_iter().map(Arc::new).collect(), restarts })
+}
+
+/// What opening has gathered so far.
+#[derive(Default)]
+struct Contents {
+    header: Option<Header>,
+    level: Option<Arc<Level>>,
+    models: Vec<(usize, Model)>,
+    blocks: Vec<(BlockPlace, StoredSummary)>,
+    /// The last block, until its summary follows.
+    unsummarised: Option<BlockPlace>,
+}
+
+impl Contents {
+    fn add(&mut self, (channel, bytes): &Message) -> Outcome<()> {
+        match channel {
+            Channel::Header => self.header = Some(read_header(bytes)?),
+            Channel::Level => {
+                self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
+            }
+            Channel::Settings => {
+                let StoredSettings { from_frame, values } = serde_json::from_slice(bytes)?;
+                let root = Node::from_json(&values, &Place::named("its settings"));
+                let settings = read_settings(&Table::new(&root, String::new())?, &[])?;
+                let level = self.level.clone().ok_or("its level is missing")?;
+                self.models.push((from_frame, Model::new(Arc::new(settings), level)));
+            }
+            Channel::Summary => {
+                let summary: StoredSummary = body(bytes)?;
+                let expected =
+                    self.blocks.last().map(|(_, last)| last.first_frame + last.times.len());
+                if expected.is_some_and(|frame| frame != summary.first_frame) {
+                    return Err("a block is missing".into());
+                }
+                self.blocks.push((self.unsummarised.take().ok_or("a block is missing")?, summary));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn read_header(bytes: &[u8]) -> Outcome<Header> {
+    let json: serde_json::Value = serde_json::from_slice(bytes)?;
+    match json["format_version"].as_u64() {
+        Some(version) if version > u64::from(FORMAT_VERSION) => Err(format!(
+            "its format is version {version}, newer than this Footwork reads ({FORMAT_VERSION}); update Footwork"
+        )
+        .into()),
+        _ => Ok(serde_json::from_value(json)?),
+    }
+}
+
+/// A file that is cut off or damaged opens up to there, and is not complete.
+pub(crate) fn open(path: &Path) -> Result<Session> {
+    let refuse = |cause: &dyn std::fmt::Display| Error::new(path.display(), cause);
+    let source = Source::open(path)?;
+    let scan = container::scan(&source.file.lock().unwrap_or_else(PoisonError::into_inner));
+    let scan = scan.map_err(|cause| refuse(&cause))?;
+    let mut contents = Contents::default();
+    let read = scan.chunks.iter().try_for_each(|&(place, is_block)| {
+        if is_block {
+            contents.unsummarised = Some(place);
+            return Ok(());
+        }
+        let added =
+            source.messages(place).and_then(|all| all.iter().try_for_each(|m| contents.add(m)));
+        added.map_err(|cause| format!("the recording cannot be read at byte {}: {cause}", place.0))
+    });
+    let mut models = contents.models.into_iter();
+    let (Some(header), Some((_, first)), false) =
+        (contents.header, models.next(), contents.blocks.is_empty())
+    else {
+        return Err(refuse(
+            &read.err().unwrap_or("the recording is cut off before its first frame".into()),
+        ));
+    };
+    let session = Session::empty(header, first, Some(source));
+    for (from_frame, model) in models {
+        session.add_model(from_frame, model);
+    }
+    for (place, summary) in contents.blocks {
+        session.add_stored(place, summary.first_frame, &summary.times, &summary.marks);
+    }
+    if scan.complete && read.is_ok() && contents.unsummarised.is_none() {
+        session.set_complete();
+    }
+    Ok(session)
+}

@@ -1,0 +1,92 @@
+//! Writes a recording's messages.
+
+use super::container::{ChunkWriter, Message, Outcome};
+use super::inputs::StoredInput;
+use super::tracks::StoredTracks;
+use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decisions, level};
+use crate::session::Block;
+use crate::timeline::Mark;
+use crate::{Error, Header, Result, Starts, settings_tree};
+use footwork_sim::Model;
+use footwork_sim::level::Level;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) struct Writer {
+    chunks: ChunkWriter,
+    path: PathBuf,
+    machine: String,
+    /// The level last written, and the time of the last block.
+    level: Option<Arc<Level>>,
+    time: f64,
+}
+
+impl Writer {
+    pub(crate) fn create(path: &Path, header: &Header, model: &Model) -> Result<Self> {
+        let chunks = ChunkWriter::create(path).map_err(|cause| Error::writing(path, cause))?;
+        let machine = header.machine.clone();
+        let mut writer = Self { chunks, path: path.into(), machine, level: None, time: 0.0 };
+        writer.chunk(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
+        writer.model(0, model)?;
+        Ok(writer)
+    }
+
+    /// The settings from a frame on, after the level if that is new.
+    pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
+        let known = self.level.replace(model.level.clone());
+        self.chunk(|_| {
+            let mut messages = Vec::new();
+            if !known.is_some_and(|known| Arc::ptr_eq(&known, &model.level)) {
+                messages
+                    .push((Channel::Level, rmp_serde::to_vec_named(&level::stored(&model.level))?));
+            }
+            let values = settings_tree(&model.settings, Starts::Included);
+            messages.push((
+                Channel::Settings,
+                serde_json::to_vec(&StoredSettings { from_frame, values })?,
+            ));
+            Ok(messages)
+        })?;
+        Ok(())
+    }
+
+    /// A block, and after it the summary that makes it count.
+    pub(crate) fn block(&mut self, Block { frames, restarts }: &Block) -> Result<BlockPlace> {
+        let first_frame = frames.first().map_or(0, |frame| frame.number);
+        self.time = frames.first().map_or(self.time, |frame| frame.time);
+        let place = self.chunk(|writer| {
+            let inputs =
+                frames.iter().flat_map(|f| f.inputs.iter().map(|i| StoredInput::of(f.number, i)));
+            let events = frames.iter().flat_map(|frame| decisions::stored(frame));
+            Ok(vec![
+                writer.message(Channel::Tracks, StoredTracks::of(frames))?,
+                writer.message(Channel::Inputs, inputs.collect::<Vec<_>>())?,
+                writer.message(Channel::Events, events.collect::<Vec<_>>())?,
+                writer.message(Channel::Restarts, restarts)?,
+            ])
+        })?;
+        let times = frames.iter().map(|frame| frame.time).collect();
+        let marks = frames.iter().flat_map(|frame| Mark::of(frame)).collect();
+        let summary = StoredSummary { first_frame, times, marks };
+        self.chunk(|writer| Ok(vec![writer.message(Channel::Summary, summary)?]))?;
+        Ok(place)
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        self.chunks.finish().map_err(|cause| Error::writing(&self.path, cause))
+    }
+
+    fn message(&self, channel: Channel, data: impl Serialize) -> Outcome<Message> {
+        Ok((channel, rmp_serde::to_vec_named(&OfMachine { machine: self.machine.clone(), data })?))
+    }
+
+    fn chunk(
+        &mut self,
+        messages: impl FnOnce(&Self) -> Outcome<Vec<Message>>,
+    ) -> Result<BlockPlace> {
+        messages(self)
+            .and_then(|messages| self.chunks.chunk(self.time, &messages))
+            .map_err(|cause| Error::writing(&self.path, cause))
+    }
+}

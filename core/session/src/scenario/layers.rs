@@ -1,0 +1,117 @@
+//! Lays parameter files, `--set` and what-ifs over a scenario or over recorded settings.
+
+use super::{RUN_KEYS, read_settings, settings_tree};
+use crate::document::{Content, Node, Place, Table, key, nearest};
+use crate::{Changes, Overlay, Result};
+use footwork_sim::setting::Group;
+use footwork_sim::{Settings, Start};
+
+/// Whether the actors' starting positions take part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Starts {
+    Included,
+    LeftOut,
+}
+
+/// The tables of named things: the key that a new one cannot do without, and the keys that name one.
+const NAMED: [(&str, Option<&str>, &[&str]); 5] = [
+    ("style", None, &["style"]),
+    ("weapon", None, &["weapon"]),
+    ("montage", Some("length"), &["montage"]),
+    ("move", Some("montage"), &["attack", "next"]),
+    ("actor", Some("position"), &[]),
+];
+
+/// Puts `built_in` under `root`, keeping the places of what the user wrote.
+pub(super) fn add_built_in(root: &mut Node, mut built_in: Node) -> Result<()> {
+    built_in.place = root.place.clone();
+    built_in.merge(root.clone(), "")?;
+    *root = built_in;
+    Ok(())
+}
+
+/// A name that is new to `root` is likely a slip or meant for another scenario, unless it is
+/// complete and in use. From a file it is skipped with a warning; from `--set` it is refused.
+pub(super) fn merge_all(
+    root: &mut Node,
+    overlays: Vec<Overlay>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let mut added = Vec::new();
+    for Overlay { root: over, is_file } in overlays {
+        for named @ (table, ..) in NAMED {
+            let known = root.get(table);
+            for (name, _) in over.get(table).map_or(&[][..], Node::entries) {
+                if known.and_then(|known| known.get(name)).is_none() {
+                    let names =
+                        known.map_or(&[][..], Node::entries).iter().map(|(name, _)| &**name);
+                    added.push((
+                        named,
+                        name.clone(),
+                        nearest(name, names).map(String::from),
+                        is_file,
+                    ));
+                }
+            }
+        }
+        root.merge(over, "")?;
+    }
+    for ((table, needed, users), name, near, is_file) in added {
+        let Some(node) = root.get(table).and_then(|known| known.get(&name)) else { continue };
+        let complete = needed.is_none_or(|needed| node.get(needed).is_some());
+        let used = users.is_empty() || users.iter().any(|user| root.mentions(user, &name));
+        if complete && (used || is_file) || !matches!(node.content, Content::Table(_)) {
+            continue;
+        }
+        let hint = near.map_or(String::new(), |near| format!("; the nearest is `{near}`"));
+        let error =
+            node.refuse(&key::join(table, &name), format!("no {table} is named `{name}`{hint}"));
+        if !is_file {
+            return Err(error);
+        }
+        warnings.push(format!("{error}; skipped"));
+        root.get_mut(table).and_then(|known| known.remove(&name));
+    }
+    Ok(())
+}
+
+/// Recorded settings with overlays on them. What a recording has fixed (its length, level, inputs
+/// and cast) is skipped with a warning.
+pub fn lay_over(
+    settings: &Settings,
+    overlays: &[Overlay],
+    starts: Starts,
+    warnings: &mut Vec<String>,
+) -> Result<Settings> {
+    let mut overlays = overlays.to_vec();
+    let mut skip = |table: &mut Node, at: &str, name: &str| {
+        if let Some(node) = table.remove(name) {
+            let cause = "skipped: the session has fixed it";
+            warnings.push(node.refuse(&key::join(at, name), cause).to_string());
+        }
+    };
+    for Overlay { root, .. } in &mut overlays {
+        for name in RUN_KEYS {
+            skip(root, "", name);
+        }
+        let Some(actors) = root.get_mut("actor") else { continue };
+        for name in actors.entries().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            let Some(actor) = actors.get_mut(&name) else { continue };
+            if starts == Starts::LeftOut || settings.actor_id(&name).is_none() {
+                for setting in Start::default().settings() {
+                    skip(actor, &key::join("actor", &name), setting.key);
+                }
+            }
+        }
+    }
+    let tree = settings_tree(settings, Starts::Included);
+    let mut root = Node::from_json(&tree, &Place::named("the session's settings"));
+    merge_all(&mut root, overlays, warnings)?;
+    read_settings(&Table::new(&root, String::new())?, &[])
+}
+
+/// The settings of a what-if. They are checked as a parameter file's would be.
+pub fn with_changes(settings: &Settings, changes: &Changes) -> Result<Settings> {
+    let overlays = changes.iter().map(|(key, value)| Overlay::change("what-if", key, value));
+    lay_over(settings, &overlays.collect::<Result<Vec<_>>>()?, Starts::LeftOut, &mut Vec::new())
+}

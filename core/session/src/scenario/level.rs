@@ -1,0 +1,95 @@
+//! Reads the `[level]` table.
+
+use crate::document::{Content, Table};
+use crate::mesh::{self, Up};
+use crate::{Error, Result};
+use footwork_sim::Model;
+use footwork_sim::level::{Level, Solid};
+use footwork_sim::setting::{Choice, Range};
+use glam::DVec3;
+
+const DEFAULT_FLOOR: f64 = 6000.0;
+
+const UNITS: &[Choice] = &[
+    Choice { key: "m", label: "metres" },
+    Choice { key: "cm", label: "centimetres" },
+    Choice { key: "in", label: "inches" },
+];
+const AXES: &[Choice] = &[Choice { key: "y", label: "Y up" }, Choice { key: "z", label: "Z up" }];
+
+pub(super) fn read(top: &Table) -> Result<Level> {
+    let Some(table) = top.table("level")? else {
+        return Ok(Level::new(vec![Solid::floor(DEFAULT_FLOOR)]));
+    };
+    table.allow_only(&["floor", "mesh", "units", "up", "box"])?;
+    let mut solids = read_mesh(&table)?;
+    let floor = table.number("floor", Range::of("cm", 0.0, 1e8))?;
+    let floor = floor.unwrap_or(if table.has("mesh") { 0.0 } else { DEFAULT_FLOOR });
+    if floor > 0.0 {
+        solids.push(Solid::floor(floor));
+    }
+    for table in table.list("box")? {
+        solids.push(read_box(&table)?);
+    }
+    Ok(Level::new(solids))
+}
+
+fn read_mesh(table: &Table) -> Result<Vec<Solid>> {
+    let (Some(name), Some(node)) = (table.text("mesh")?, table.node.get("mesh")) else {
+        return match ["units", "up"].into_iter().find(|key| table.has(key)) {
+            Some(key) => Err(table.refuse(key, "applies to a mesh, and the level has none")),
+            None => Ok(Vec::new()),
+        };
+    };
+    let cm_per_unit = match table.node.get("units").map(|units| &units.content) {
+        Some(Content::Number(_)) => {
+            table.number("units", Range::of("cm", 1e-6, 1e6))?.unwrap_or(100.0)
+        }
+        _ => match table.choice("units", UNITS)?.as_deref() {
+            Some("cm") => 1.0,
+            Some("in") => 2.54,
+            _ => 100.0,
+        },
+    };
+    let up = if table.choice("up", AXES)?.as_deref() == Some("z") { Up::Z } else { Up::Y };
+    // Windows users write backslashes; a slash works on every platform.
+    let path = node.place.folder.join(name.replace('\\', "/"));
+    mesh::load(&path, cm_per_unit, up)
+        .map_err(|cause| table.refuse("mesh", format!("{}: {cause}", path.display())))
+}
+
+fn read_box(table: &Table) -> Result<Solid> {
+    table.allow_only(&["center", "size", "yaw", "traversable"])?;
+    table.require(&["center", "size"])?;
+    let size = table.vector("size", Range::of("cm", 0.0, 1e8))?.unwrap_or_default();
+    if size.min_element() == 0.0 {
+        return Err(table.refuse("size", "every side must be more than 0"));
+    }
+    let center = table.vector("center", Range::POSITION)?.unwrap_or(DVec3::ZERO);
+    let block = Solid::block(center, size, table.number("yaw", Range::YAW)?.unwrap_or(0.0));
+    Ok(Solid { traversable: table.flag("traversable")?.unwrap_or(false), ..block })
+}
+
+/// The built-in courtyard.
+pub(super) fn arena() -> Result<Level> {
+    let text = include_bytes!("../../../../assets/levels/arena.obj");
+    mesh::from_obj(text).map(Level::new).map_err(|cause| Error::new("arena.obj", cause))
+}
+
+/// A warning for each actor that starts inside the level's surfaces or with no ground under it.
+pub(super) fn misplaced(top: &Table, model: &Model) -> Result<Vec<String>> {
+    let (tables, world) = (top.named("actor")?, model.start());
+    let placed = tables.iter().zip(&model.settings.actors).zip(&world.actors);
+    let warnings = placed.filter_map(|(((_, table), actor), state)| {
+        let depth = model.level.penetration(actor.capsule(), state.body.position);
+        let cause = if depth > 1.0 {
+            format!("the capsule starts {depth:.0} cm inside the level's geometry")
+        } else if state.body.floor.is_none() {
+            "there is no ground within a step of it, so the body starts by falling".into()
+        } else {
+            return None;
+        };
+        Some(table.refuse("position", cause).to_string())
+    });
+    Ok(warnings.collect())
+}

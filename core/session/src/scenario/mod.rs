@@ -1,0 +1,112 @@
+//! Scenarios: settings, a level and a script of inputs, in one TOML file.
+
+mod layers;
+mod level;
+mod montage;
+mod script;
+mod settings;
+mod tree;
+
+pub use layers::{Starts, lay_over, with_changes};
+pub(crate) use settings::read_settings;
+pub use tree::{changes_between, changes_tree, settings_tree};
+
+use crate::document::{Node, Place, Table};
+use crate::{Header, Overlay, Result, Session, Simulation, read_text};
+use footwork_sim::Model;
+use footwork_sim::setting::Range;
+use script::{Cue, Script};
+use std::path::Path;
+use std::sync::Arc;
+
+/// The top-level keys that describe one run, as opposed to settings.
+const RUN_KEYS: [&str; 5] = ["seconds", "tick_rate", "seed", "level", "input"];
+
+const STYLES: &str = include_str!("../../../../assets/styles.toml");
+
+/// An input acts in the first step that starts at or after its time, to within this many seconds.
+const TIME_SLACK: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// The file, as it is named in messages.
+    pub name: String,
+    pub model: Model,
+    pub seconds: f64,
+    pub tick_rate: f64,
+    pub seed: u64,
+    /// What was accepted but deserves a look.
+    pub warnings: Vec<String>,
+    script: Script,
+}
+
+impl Scenario {
+    pub fn read(path: &Path, overlays: &[Overlay]) -> Result<Self> {
+        Self::build(&read_text(path)?, &Place::file(path), overlays)
+    }
+
+    /// As [`Self::read`], from text. Its paths are relative to the working folder.
+    pub fn parse(name: &str, text: &str, overlays: &[Overlay]) -> Result<Self> {
+        Self::build(text, &Place::named(name), overlays)
+    }
+
+    /// The session that opens when no file is given.
+    pub fn demo() -> Result<Self> {
+        let mut demo = Self::parse("demo", include_str!("../../../../assets/demo.toml"), &[])?;
+        demo.model.level = Arc::new(level::arena()?);
+        Ok(demo)
+    }
+
+    fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
+        let mut root = Node::parse(text, place)?;
+        let mut warnings = Vec::new();
+        layers::add_built_in(&mut root, Node::parse(STYLES, &Place::named("built-in styles"))?)?;
+        layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
+
+        let top = Table::new(&root, String::new())?;
+        let settings = read_settings(&top, &RUN_KEYS)?;
+        let script = Script::read(&top, &settings)?;
+        let seconds = top.number("seconds", Range::of("s", 0.0, 86_400.0))?;
+        let seconds = seconds.unwrap_or_else(|| script.last_time() + 2.0);
+        let tick_rate = top.number("tick_rate", Range::of("Hz", 1.0, 1000.0))?.unwrap_or(60.0);
+        let seed = top.integer("seed", Range::of("", 0.0, 9e15))?.unwrap_or(0) as u64;
+        if settings.actors.is_empty() {
+            return Err(top.refuse("actor", "missing: a scenario needs at least one [actor.NAME]"));
+        }
+        let model = Model::new(Arc::new(settings), Arc::new(level::read(&top)?));
+        warnings.extend(script.too_late(seconds));
+        warnings.extend(level::misplaced(&top, &model)?);
+        Ok(Self { name: place.to_string(), model, seconds, tick_rate, seed, warnings, script })
+    }
+
+    /// Simulates it, and writes the recording to `path` as the run goes if there is one.
+    pub fn run(&self, path: Option<&Path>) -> Result<Arc<Session>> {
+        let mut simulation = self.start(path)?;
+        while self.advance(&mut simulation)? {}
+        simulation.finish()
+    }
+
+    /// Frame 0, for [`Self::advance`] or for live play.
+    pub fn start(&self, path: Option<&Path>) -> Result<Simulation> {
+        let header = Header::simulated(&self.name, self.seed);
+        Simulation::new(header, self.model.clone(), self.model.start(), path)
+    }
+
+    /// Takes the script's next step; false once the scenario has ended.
+    pub fn advance(&self, simulation: &mut Simulation) -> Result<bool> {
+        let now = simulation.world().time;
+        if now + TIME_SLACK >= self.seconds {
+            return Ok(false);
+        }
+        let before = simulation.previous_time().map_or(f64::MIN, |time| time + TIME_SLACK);
+        let (mut inputs, mut hitch) = (Vec::new(), 0.0);
+        for cue in self.script.between(before, now + TIME_SLACK) {
+            match cue {
+                Cue::Input(input) => inputs.push(input.clone()),
+                Cue::Hitch(seconds) => hitch += seconds,
+            }
+        }
+        simulation.step(if hitch > 0.0 { hitch } else { 1.0 / self.tick_rate }, inputs)?;
+        Ok(true)
+    }
+}

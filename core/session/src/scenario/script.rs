@@ -1,0 +1,110 @@
+//! Reads the `[[input]]` list.
+
+use super::TIME_SLACK;
+use super::settings::defined;
+use crate::Result;
+use crate::document::{Content, Table};
+use footwork_sim::body::Gait;
+use footwork_sim::setting::Range;
+use footwork_sim::{Action, ActorId, Input, Settings};
+
+#[derive(Clone, Debug)]
+pub(super) enum Cue {
+    Input(Input),
+    /// One long frame, in seconds.
+    Hitch(f64),
+}
+
+#[derive(Clone, Debug)]
+struct Line {
+    at: f64,
+    cues: Vec<Cue>,
+    /// Its place in the file, for messages.
+    place: String,
+}
+
+/// In order of time.
+#[derive(Clone, Debug)]
+pub(super) struct Script(Vec<Line>);
+
+const ACTIONS: [&str; 7] = ["stick", "aim", "gait", "lock", "jump", "attack", "die"];
+
+impl Script {
+    pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
+        let lines = top.list("input")?.into_iter().map(|table| read_line(&table, settings));
+        let mut lines = lines.collect::<Result<Vec<_>>>()?;
+        lines.sort_by(|a, b| a.at.total_cmp(&b.at));
+        Ok(Self(lines))
+    }
+
+    pub(super) fn last_time(&self) -> f64 {
+        self.0.last().map_or(0.0, |line| line.at)
+    }
+
+    /// The cues later than `after`, up to and including `until`.
+    pub(super) fn between(&self, after: f64, until: f64) -> impl Iterator<Item = &Cue> {
+        let first = self.0.partition_point(|line| line.at <= after);
+        self.0[first..].iter().take_while(move |line| line.at <= until).flat_map(|line| &line.cues)
+    }
+
+    /// A warning for the first input that the run ends before.
+    pub(super) fn too_late(&self, seconds: f64) -> Option<String> {
+        let Line { at, place, .. } = self.0.iter().find(|line| line.at + TIME_SLACK >= seconds)?;
+        Some(format!("{place}: the input at {at} s never acts: the run ends at {seconds} s"))
+    }
+}
+
+fn read_line(table: &Table, settings: &Settings) -> Result<Line> {
+    table.allow_only(&[&["at", "actor", "hitch"][..], &ACTIONS].concat())?;
+    table.require(&["at"])?;
+    let at = table.number("at", Range::of("s", 0.0, 86_400.0))?.unwrap_or_default();
+    let hitch = table.number("hitch", Range::of("s", 1e-4, 60.0))?;
+    let mut cues: Vec<_> = hitch.map(Cue::Hitch).into_iter().collect();
+    if ACTIONS.iter().any(|key| table.has(key)) {
+        table.require(&["actor"])?;
+    } else if hitch.is_none() {
+        let cause = format!("does nothing: give it `hitch`, or any of {}", ACTIONS.join(", "));
+        return Err(table.node.refuse(&table.at, cause));
+    }
+    if let Some(actor) = read_actor(table, "actor", settings)? {
+        let actions = read_actions(table, settings)?;
+        if actions.contains(&Action::Lock(Some(actor))) {
+            return Err(table.refuse("lock", "an actor cannot lock on to itself"));
+        }
+        cues.extend(actions.into_iter().map(|action| Cue::Input(Input { actor, action })));
+    }
+    Ok(Line { at, cues, place: format!("{}: {}", table.node.place, table.at) })
+}
+
+fn read_actor(table: &Table, key: &str, settings: &Settings) -> Result<Option<ActorId>> {
+    let Some(name) = table.text(key)? else { return Ok(None) };
+    let names = settings.actors.iter().map(|actor| &*actor.name);
+    settings.actor_id(&name).map(Some).ok_or_else(|| table.undefined(key, ("actor", &name), names))
+}
+
+fn read_actions(table: &Table, settings: &Settings) -> Result<Vec<Action>> {
+    let lock = match table.node.get("lock") {
+        Some(node) if node.is_unset() || matches!(node.content, Content::Flag(false)) => Some(None),
+        _ => read_actor(table, "lock", settings)?.map(Some),
+    };
+    let attack = table.text("attack")?;
+    if let Some(name) = &attack {
+        defined(table, "attack", ("move", name), &settings.combat.moves)?;
+    }
+    if table.flag("die")? == Some(false) {
+        return Err(table.refuse("die", "can only be true: a dead body stays dead"));
+    }
+    let gait = table.choice("gait", Gait::CHOICES)?.and_then(|key| Gait::from_key(&key));
+    let actions = [
+        table
+            .numbers("stick", Range::of("", -1e6, 1e6))?
+            .map(|stick: [f64; 2]| Action::Stick(stick.into())),
+        table.number("aim", Range::YAW)?.map(Action::Aim),
+        gait.map(Action::Gait),
+        lock.map(Action::Lock),
+        table.flag("jump")?.map(Action::Jump),
+        attack.map(|name| Action::Attack(name.into())),
+        table.has("die").then_some(Action::Die),
+    ];
+    Ok(actions.into_iter().flatten().collect())
+}

@@ -1,0 +1,101 @@
+//! Reads the settings tables of a document, and checks that every name is defined.
+
+use super::montage;
+use crate::Result;
+use crate::document::Table;
+use footwork_sim::attack::{Combat, Move};
+use footwork_sim::setting::Group;
+use footwork_sim::{Actor, Name, Settings};
+use std::collections::BTreeMap;
+
+const TABLES: [&str; 7] = ["style", "weapon", "montage", "move", "actor", "locomotion", "findings"];
+
+/// `other_keys` are the top-level keys that the caller reads.
+pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings> {
+    top.allow_only(&[&TABLES, other_keys].concat())?;
+    let mut combat = Combat {
+        styles: each(top, "style", group)?,
+        weapons: each(top, "weapon", group)?,
+        montages: each(top, "montage", montage::read)?,
+        moves: BTreeMap::new(),
+    };
+    combat.moves = each(top, "move", |table| read_move(table, &combat))?;
+    let actors =
+        top.named("actor")?.into_iter().map(|(name, table)| read_actor(name, &table, &combat));
+    Ok(Settings {
+        actors: actors.collect::<Result<_>>()?,
+        locomotion: optional_group(top, "locomotion")?,
+        findings: optional_group(top, "findings")?,
+        combat,
+    })
+}
+
+fn each<T>(
+    top: &Table,
+    key: &str,
+    read: impl Fn(&Table) -> Result<T>,
+) -> Result<BTreeMap<Name, T>> {
+    top.named(key)?.iter().map(|(name, table)| Ok((Name::from(*name), read(table)?))).collect()
+}
+
+fn group<T: Group + Default>(table: &Table) -> Result<T> {
+    let mut group = T::default();
+    table.read(&mut [&mut group], &[])?;
+    Ok(group)
+}
+
+fn optional_group<T: Group + Default>(top: &Table, key: &str) -> Result<T> {
+    top.table(key)?.map_or_else(|| Ok(T::default()), |table| group(&table))
+}
+
+/// The one of `known` that `key` names.
+pub(super) fn defined<'a, T>(
+    table: &Table,
+    key: &str,
+    (what, name): (&str, &str),
+    known: &'a BTreeMap<Name, T>,
+) -> Result<&'a T> {
+    known
+        .get(name)
+        .ok_or_else(|| table.undefined(key, (what, name), known.keys().map(|key| &**key)))
+}
+
+fn read_move(table: &Table, combat: &Combat) -> Result<Move> {
+    let attack: Move = group(table)?;
+    table.require(&["montage"])?;
+    let montage = defined(table, "montage", ("montage", &attack.montage), &combat.montages)?;
+    match attack.section.as_deref() {
+        Some(name) if montage.section_span(Some(name)).is_none() => {
+            let what = format!("section of `{}`", attack.montage);
+            Err(table.undefined(
+                "section",
+                (&what, name),
+                montage.sections.iter().map(|s| &*s.name),
+            ))
+        }
+        _ => Ok(attack),
+    }
+}
+
+fn read_actor(name: &str, table: &Table, combat: &Combat) -> Result<Actor> {
+    let mut actor = Actor::named(name);
+    table.read(&mut [&mut actor.start, &mut actor.settings], &[])?;
+    let settings = &actor.settings;
+    defined(table, "style", ("style", &settings.style), &combat.styles)?;
+    if let Some(weapon) = &settings.weapon {
+        defined(table, "weapon", ("weapon", weapon), &combat.weapons)?;
+    }
+    if settings.half_height < settings.radius {
+        let (half_height, radius) = (settings.half_height, settings.radius);
+        let cause = format!("half_height ({half_height}) must be at least the radius ({radius})");
+        return Err(
+            table.refuse(if table.has("half_height") { "half_height" } else { "radius" }, cause)
+        );
+    }
+    if actor.start.velocity.is_some_and(|velocity| velocity.z != 0.0) {
+        return Err(
+            table.refuse("velocity", "its z must be 0: height is left to the ground and gravity")
+        );
+    }
+    Ok(actor)
+}

@@ -1,0 +1,95 @@
+//! Settings as a tree in the scenario's own layout, for recordings and exports.
+
+use super::Starts;
+use crate::Changes;
+use crate::document::{key, to_json};
+use footwork_sim::montage::Montage;
+use footwork_sim::setting::{Group, Kind, Value};
+use footwork_sim::{Name, Settings};
+use serde_json::{Map, Value as Json, json};
+use std::collections::BTreeMap;
+
+/// Every setting as resolved. Laid over any scenario, it gives these values back.
+pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
+    let Settings { combat, locomotion, findings, actors } = settings;
+    let actors = actors.iter().map(|actor| {
+        let table = match starts {
+            Starts::Included => table(&[&actor.start, &actor.settings]),
+            Starts::LeftOut => table(&[&actor.settings]),
+        };
+        (actor.name.to_string(), table.into())
+    });
+    let mut tree = json!({
+        "style": named(&combat.styles, |style| table(&[style])),
+        "weapon": named(&combat.weapons, |weapon| table(&[weapon])),
+        "montage": named(&combat.montages, montage),
+        "move": named(&combat.moves, |attack| table(&[attack])),
+        "actor": actors.collect::<Map<_, _>>(),
+        "locomotion": table(&[locomotion]),
+        "findings": table(&[findings]),
+    });
+    if let Json::Object(tables) = &mut tree {
+        tables.retain(|_, table| table.as_object().is_some_and(|table| !table.is_empty()));
+    }
+    tree
+}
+
+fn named<T>(all: &BTreeMap<Name, T>, write: impl Fn(&T) -> Map<String, Json>) -> Map<String, Json> {
+    all.iter().map(|(name, each)| (name.to_string(), write(each).into())).collect()
+}
+
+fn table(groups: &[&dyn Group]) -> Map<String, Json> {
+    let entries = groups.iter().flat_map(|group| {
+        group.settings().iter().filter_map(|setting| {
+            let json = match group.get(setting.key)? {
+                Value::Unset if setting.kind == Kind::Number => json!(-1),
+                value => to_json(&value),
+            };
+            Some((setting.key.to_string(), json))
+        })
+    });
+    entries.collect()
+}
+
+fn montage(montage: &Montage) -> Map<String, Json> {
+    let headed = |key: &str, word: &str, groups: &[&dyn Group]| -> Json {
+        [(key.to_string(), word.into())]
+            .into_iter()
+            .chain(table(groups))
+            .collect::<Map<_, _>>()
+            .into()
+    };
+    let sections = montage.sections.iter().map(|s| headed("name", &s.name, &[&s.span]));
+    let windows =
+        montage.windows.iter().map(|w| headed("kind", w.window_type().key(), &w.groups()));
+    let mut all = table(&[&montage.settings]);
+    all.insert("section".into(), sections.collect());
+    all.insert("window".into(), windows.collect());
+    all
+}
+
+/// Only `changes`, as a parameter file. An element of a list stands under its numeric key.
+pub fn changes_tree(changes: &Changes) -> Json {
+    let mut tree = json!({});
+    for (dotted, value) in changes {
+        let parts = key::split(dotted).unwrap_or_default();
+        let slot = parts.iter().fold(&mut tree, |node, part| {
+            if !node.is_object() {
+                *node = json!({});
+            }
+            &mut node[part]
+        });
+        *slot = to_json(value);
+    }
+    tree
+}
+
+/// The settings of `after` whose values are not those of `before`.
+pub fn changes_between(before: &Settings, after: &Settings) -> Changes {
+    let values = |settings: &Settings| -> Changes {
+        settings.entries().into_iter().map(|entry| (key::of_entry(&entry), entry.value)).collect()
+    };
+    let (before, mut after) = (values(before), values(after));
+    after.retain(|key, value| before.get(key) != Some(value));
+    after
+}

@@ -1,0 +1,261 @@
+//! A session: frames that can be read in any order, while more may still be added.
+
+use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
+use crate::timeline::Mark;
+use crate::{Error, Frame, Result, Timeline};
+use footwork_sim::{MODEL_VERSION, Model, Settings, World};
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// How many blocks of a recording stay decoded.
+const CACHED_BLOCKS: usize = 128;
+
+/// What a session says about itself, once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub format_version: u32,
+    pub model_version: u32,
+    /// The file name of the scenario that made it.
+    pub source: String,
+    pub seed: u64,
+    /// The machine whose view it holds.
+    pub machine: String,
+}
+
+impl Header {
+    pub(crate) fn simulated(source: &str, seed: u64) -> Self {
+        let source = source.rsplit(['/', '\\']).next().unwrap_or(source).into();
+        let (format_version, model_version) = (FORMAT_VERSION, MODEL_VERSION);
+        Self { format_version, model_version, source, seed, machine: "owner".into() }
+    }
+}
+
+/// At most a second of frames, with the restart states that were taken in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub frames: Vec<Arc<Frame>>,
+    pub restarts: Vec<Arc<World>>,
+}
+
+#[derive(Clone)]
+enum Stored {
+    InMemory(Arc<Block>),
+    InFile(BlockPlace),
+}
+
+#[derive(Default)]
+struct Contents {
+    timeline: Arc<Timeline>,
+    /// Each with the first frame whose step it made.
+    models: Vec<(usize, Model)>,
+    /// Each with its first frame.
+    blocks: Vec<(usize, Stored)>,
+    /// By first frame; the most recently used is last.
+    cache: VecDeque<(usize, Arc<Block>)>,
+    complete: bool,
+}
+
+pub struct Session {
+    name: String,
+    header: Header,
+    first_model: Model,
+    source: Option<Source>,
+    contents: Mutex<Contents>,
+}
+
+impl Session {
+    /// Opens a recording. Only its summary is read now; frames are read as they are asked for.
+    pub fn open(path: &Path) -> Result<Arc<Self>> {
+        recording::open(path).map(Arc::new)
+    }
+
+    /// Writes the whole session as a recording.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let models = self.contents().models.clone();
+        let mut writer = recording::Writer::create(path, &self.header, &self.first_model)?;
+        for (frame, model) in &models {
+            writer.model(*frame, model)?;
+        }
+        let starts: Vec<_> = self.contents().blocks.iter().map(|&(first, _)| first).collect();
+        for first in starts {
+            writer.block(&*self.block(first)?)?;
+        }
+        writer.finish()
+    }
+
+    /// How messages name it: its file, or else its scenario.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The recording, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        self.source.as_ref().map(Source::path)
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// False while it is being recorded, and when its recording was cut off.
+    pub fn is_complete(&self) -> bool {
+        self.contents().complete
+    }
+
+    /// The summary as it stands now.
+    pub fn timeline(&self) -> Arc<Timeline> {
+        self.contents().timeline.clone()
+    }
+
+    /// The settings and level that made `frame`. Settings can change during live play.
+    pub fn model_at(&self, frame: usize) -> Model {
+        let contents = self.contents();
+        let latest = contents.models.iter().rev().find(|(from, _)| *from <= frame);
+        latest.map_or(&self.first_model, |(_, model)| model).clone()
+    }
+
+    /// The settings in force at the end.
+    pub fn settings(&self) -> Arc<Settings> {
+        self.model_at(usize::MAX).settings
+    }
+
+    pub fn frame(&self, number: usize) -> Result<Arc<Frame>> {
+        let block = self.block(number)?;
+        let row = block.frames.first().and_then(|first| number.checked_sub(first.number));
+        row.and_then(|row| block.frames.get(row)).cloned().ok_or_else(|| self.no_frame(number))
+    }
+
+    /// The frames of `range` that the session has, read block by block.
+    pub fn frames(&self, range: RangeInclusive<usize>) -> impl Iterator<Item = Result<Arc<Frame>>> {
+        let all = self.timeline().frames();
+        (*range.start().max(all.start())..=*range.end().min(all.end())).map(|n| self.frame(n))
+    }
+
+    /// The model's whole state at `frame`, if one was stored and this model can use it.
+    pub fn restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
+        // A state taken just before an attempt is stored with the attempt's first frame.
+        for holder in [frame, frame + 1] {
+            if self.timeline().frames().contains(&holder)
+                && let Some(world) = self.block(holder)?.restarts.iter().find(|w| w.frame == frame)
+            {
+                return Ok(Some(world.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn no_frame(&self, number: usize) -> Error {
+        let (first, last) = self.timeline().frames().into_inner();
+        Error::new(
+            &self.name,
+            format!("there is no frame {number}: its frames are {first} to {last}"),
+        )
+    }
+
+    fn block(&self, frame: usize) -> Result<Arc<Block>> {
+        let mut contents = self.contents();
+        let index = contents.blocks.partition_point(|&(first, _)| first <= frame).checked_sub(1);
+        let found = index.map(|index| contents.blocks[index].clone());
+        let cached = contents
+            .cache
+            .iter()
+            .rposition(|(first, _)| Some(*first) == found.as_ref().map(|f| f.0));
+        if let Some(entry) = cached.and_then(|place| contents.cache.remove(place)) {
+            contents.cache.push_back(entry.clone());
+            return Ok(entry.1);
+        }
+        drop(contents);
+        match (found, &self.source) {
+            (Some((_, Stored::InMemory(block))), _) => Ok(block),
+            (Some((first, Stored::InFile(place))), Some(source)) => {
+                let actors = self.settings().actors.len();
+                let block = Arc::new(source.block(place, first, &self.header, actors)?);
+                self.contents().remember(first, block.clone());
+                Ok(block)
+            }
+            _ => Err(self.no_frame(frame)),
+        }
+    }
+
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What a recorder or the reader of a file adds.
+impl Session {
+    pub(crate) fn empty(header: Header, first_model: Model, source: Option<Source>) -> Self {
+        let name =
+            source.as_ref().map_or(header.source.clone(), |s| s.path().display().to_string());
+        Self { name, header, first_model, source, contents: Mutex::default() }
+    }
+
+    pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
+        self.contents().models.push((from_frame, model));
+    }
+
+    pub(crate) fn add_stored(
+        &self,
+        place: BlockPlace,
+        first: usize,
+        times: &[f64],
+        marks: &[Mark],
+    ) {
+        let mut contents = self.contents();
+        contents.blocks.push((first, Stored::InFile(place)));
+        Arc::make_mut(&mut contents.timeline).extend(first, times, marks);
+    }
+
+    /// Adds a frame to the last block, or starts a new one with it.
+    pub(crate) fn add_frame(&self, frame: Frame, restarts: Vec<Arc<World>>, new_block: bool) {
+        let mut contents = self.contents();
+        let marks: Vec<_> = Mark::of(&frame).collect();
+        Arc::make_mut(&mut contents.timeline).extend(frame.number, &[frame.time], &marks);
+        if new_block {
+            contents.blocks.push((frame.number, Stored::InMemory(Arc::default())));
+        }
+        if let Some((_, Stored::InMemory(block))) = contents.blocks.last_mut() {
+            let block = Arc::make_mut(block);
+            block.frames.push(Arc::new(frame));
+            block.restarts.extend(restarts);
+        }
+    }
+
+    /// Hands the last block to `write`, and from then on reads it back from the file.
+    pub(crate) fn store_last_block(
+        &self,
+        write: impl FnOnce(&Block) -> Result<BlockPlace>,
+    ) -> Result<()> {
+        let last = self.contents().blocks.last().cloned();
+        if let Some((first, Stored::InMemory(block))) = last {
+            let place = write(&block)?;
+            let mut contents = self.contents();
+            contents.blocks.pop();
+            contents.blocks.push((first, Stored::InFile(place)));
+            contents.remember(first, block);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_complete(&self) {
+        self.contents().complete = true;
+    }
+}
+
+impl Contents {
+    fn remember(&mut self, first: usize, block: Arc<Block>) {
+        if self.cache.len() >= CACHED_BLOCKS {
+            self.cache.pop_front();
+        }
+        self.cache.push_back((first, block));
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Session({})", self.name)
+    }
+}

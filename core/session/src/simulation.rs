@@ -1,0 +1,119 @@
+//! Runs the model and records it: for scenarios, replays and live play.
+
+use crate::recording::Recorder;
+use crate::{Error, Frame, Header, Overlay, Result, Session, Starts, lay_over};
+use footwork_sim::attack::AttackDecision;
+use footwork_sim::{Input, MODEL_VERSION, Model, Settings, World};
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Simulation {
+    model: Model,
+    world: World,
+    /// The state before the last step.
+    previous: Option<World>,
+    recorder: Recorder,
+}
+
+impl Simulation {
+    pub(crate) fn new(
+        header: Header,
+        model: Model,
+        world: World,
+        path: Option<&Path>,
+    ) -> Result<Self> {
+        let recorder = Recorder::new(header, &model, path)?;
+        let mut simulation = Self { model, world, previous: None, recorder };
+        simulation.record(Frame::observe(&simulation.world, 0.0, Vec::new(), Vec::new()))?;
+        Ok(simulation)
+    }
+
+    /// The session so far; it grows with each step.
+    pub fn session(&self) -> &Arc<Session> {
+        self.recorder.session()
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// When the last step started.
+    pub(crate) fn previous_time(&self) -> Option<f64> {
+        self.previous.as_ref().map(|world| world.time)
+    }
+
+    pub fn step(&mut self, dt: f64, inputs: Vec<Input>) -> Result<()> {
+        self.previous = Some(self.world.clone());
+        let mut events = Vec::new();
+        self.model.step(&mut self.world, dt, &inputs, &mut events);
+        self.record(Frame::observe(&self.world, dt, inputs, events))
+    }
+
+    /// Goes on with other settings from the next step.
+    pub fn retune(&mut self, settings: Arc<Settings>) -> Result<()> {
+        if settings != self.model.settings {
+            self.model.settings = settings;
+            self.recorder.model(self.world.frame + 1, &self.model)?;
+        }
+        Ok(())
+    }
+
+    /// Closes the recording. Dropping a simulation does too, but hides any error.
+    pub fn finish(mut self) -> Result<Arc<Session>> {
+        self.recorder.finish()?;
+        Ok(self.session().clone())
+    }
+
+    fn record(&mut self, frame: Frame) -> Result<()> {
+        let mut decisions = frame.events.iter().filter_map(|event| event.attack());
+        let starts_attempt = decisions.any(|d| matches!(d, AttackDecision::Started { .. }));
+        let before = self.previous.as_ref().filter(|_| starts_attempt);
+        let now = self.recorder.starts_block(frame.time).then_some(&self.world);
+        let restarts = before.into_iter().chain(now).cloned().map(Arc::new).collect();
+        self.recorder.frame(Frame { checksum: Some(self.world.checksum()), ..frame }, restarts)
+    }
+}
+
+/// The state that a session's recorded inputs start from.
+pub(crate) fn first_state(session: &Session) -> Result<Arc<World>> {
+    let recorded = session.header().model_version;
+    session.restart_state(*session.timeline().frames().start())?.ok_or_else(|| {
+        let cause = if recorded == MODEL_VERSION {
+            "it holds no state to start the model from".into()
+        } else {
+            format!("it was made by model version {recorded}, and this is version {MODEL_VERSION}")
+        };
+        Error::new(session.name(), format!("cannot be replayed: {cause}"))
+    })
+}
+
+/// Simulates a session's inputs again, with `overlays` on its settings.
+pub fn replay(
+    session: &Session,
+    overlays: &[Overlay],
+    path: Option<&Path>,
+    warnings: &mut Vec<String>,
+) -> Result<Arc<Session>> {
+    let (first, last) = session.timeline().frames().into_inner();
+    let starts = if first == 0 { Starts::Included } else { Starts::LeftOut };
+    let mut model = session.model_at(first);
+    let mut recorded = model.settings.clone();
+    model.settings = Arc::new(lay_over(&recorded, overlays, starts, warnings)?);
+    let world = if first == 0 { model.start() } else { World::clone(&*first_state(session)?) };
+    let header = Header::simulated(&session.header().source, session.header().seed);
+    let mut simulation = Simulation::new(header, model, world, path)?;
+    for frame in session.frames(first + 1..=last) {
+        let frame = frame?;
+        let settings = session.model_at(frame.number).settings;
+        if !Arc::ptr_eq(&settings, &recorded) {
+            simulation.retune(Arc::new(lay_over(&settings, overlays, starts, &mut Vec::new())?))?;
+            recorded = settings;
+        }
+        simulation.step(frame.dt, frame.inputs.clone())?;
+    }
+    simulation.finish()
+}

@@ -1,0 +1,148 @@
+//! The summary of a session: enough to draw its timeline without reading any frame.
+
+use crate::Frame;
+use footwork_sim::attack::AttackDecision;
+use footwork_sim::montage::WindowType;
+use footwork_sim::{ActorId, Name};
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Debug, Default)]
+pub struct Timeline {
+    first_frame: usize,
+    times: Vec<f64>,
+    /// In the order in which they began.
+    activities: Vec<Activity>,
+    /// Those that have not ended: their index, and the window that they stand for.
+    open: Vec<(usize, Option<usize>)>,
+}
+
+/// A bar or a mark on an actor's lane.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Activity {
+    pub actor: ActorId,
+    pub kind: ActivityKind,
+    /// The move that it belongs to.
+    pub label: Name,
+    /// For a window, its index in the montage.
+    pub window: Option<usize>,
+    pub first_frame: usize,
+    /// None while it goes on.
+    pub last_frame: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ActivityKind {
+    Attack,
+    Window(WindowType),
+    Hit,
+}
+
+/// The beginning or end of an activity, as a recording's summary stores it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    frame: usize,
+    actor: ActorId,
+    /// `attack`, `hit`, a window's kind, or `end`.
+    kind: String,
+    label: Option<Name>,
+    window: Option<usize>,
+}
+
+impl Mark {
+    pub(crate) fn of(frame: &Frame) -> impl Iterator<Item = Self> {
+        frame.events.iter().filter_map(|event| {
+            use AttackDecision::*;
+            let (kind, label, window) = match *event.attack()? {
+                Started { ref move_name, .. } => ("attack", Some(move_name.clone()), None),
+                WindowOpened { window, window_type, .. } => (window_type.key(), None, Some(window)),
+                Swing { window, .. } => (WindowType::MeleeTrace.key(), None, Some(window)),
+                Hit(_) => ("hit", None, None),
+                WindowClosed { window, .. } | SwingEnded { window } => ("end", None, Some(window)),
+                Ended { .. } => ("end", None, None),
+                _ => return None,
+            };
+            Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
+        })
+    }
+}
+
+impl Timeline {
+    pub fn frames(&self) -> RangeInclusive<usize> {
+        self.first_frame..=self.first_frame + self.times.len().saturating_sub(1)
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.times.len()
+    }
+
+    /// From the first frame to the last.
+    pub fn seconds(&self) -> f64 {
+        self.time_of(*self.frames().end()) - self.time_of(self.first_frame)
+    }
+
+    /// The time of the frame, or of the nearest that there is.
+    pub fn time_of(&self, frame: usize) -> f64 {
+        let index = frame.saturating_sub(self.first_frame);
+        self.times.get(index).or(self.times.last()).copied().unwrap_or(0.0)
+    }
+
+    /// The last frame at or before `time`, or else the first.
+    pub fn frame_at(&self, time: f64) -> usize {
+        self.first_frame + self.times.partition_point(|&t| t <= time + 1e-9).saturating_sub(1)
+    }
+
+    pub fn activities(&self) -> &[Activity] {
+        &self.activities
+    }
+
+    pub(crate) fn extend(&mut self, first_frame: usize, times: &[f64], marks: &[Mark]) {
+        if self.times.is_empty() {
+            self.first_frame = first_frame;
+        }
+        self.times.extend(times);
+        for mark in marks {
+            match mark.kind.as_str() {
+                "end" => self.end(mark),
+                "attack" => self.begin(mark, ActivityKind::Attack),
+                "hit" => self.begin(mark, ActivityKind::Hit),
+                other => {
+                    if let Some(window_type) = WindowType::from_key(other) {
+                        self.begin(mark, ActivityKind::Window(window_type));
+                    }
+                }
+            }
+        }
+    }
+
+    fn begin(&mut self, &Mark { frame, actor, ref label, window, .. }: &Mark, kind: ActivityKind) {
+        let mut playing = self.open.iter().map(|&(index, _)| &self.activities[index]);
+        let attack = playing.find(|open| open.actor == actor).map(|attack| &attack.label);
+        let label = label.as_ref().or(attack).cloned().unwrap_or_default();
+        let last_frame = (kind == ActivityKind::Hit).then_some(frame);
+        if last_frame.is_none() {
+            self.open.push((self.activities.len(), window));
+        }
+        self.activities.push(Activity {
+            actor,
+            kind,
+            label,
+            window,
+            first_frame: frame,
+            last_frame,
+        });
+    }
+
+    /// The end of an attack ends its windows too.
+    fn end(&mut self, mark: &Mark) {
+        self.open.retain(|&(index, window)| {
+            let activity = &mut self.activities[index];
+            let ends =
+                activity.actor == mark.actor && (mark.window.is_none() || mark.window == window);
+            if ends {
+                activity.last_frame = Some(mark.frame);
+            }
+            !ends
+        });
+    }
+}
