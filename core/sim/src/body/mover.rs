@@ -16,6 +16,11 @@ const MAX_SLIDES: usize = 6;
 const MAX_FALL_SPEED: f64 = 4000.0;
 /// How far past a limit, in centimetres, still counts as within it.
 const SLACK: f64 = 0.1;
+/// How far a trial slip goes, in centimetres, to tell whether a body is wedged.
+const SLIP: f64 = 0.4;
+/// A standing body's height is a multiple of this many centimetres, so that rounding
+/// leaves no jitter on a flat floor.
+const HEIGHT_GRAIN: f64 = 1.0 / (1 << 16) as f64;
 
 /// Another body that blocks.
 pub(crate) struct Obstacle {
@@ -30,6 +35,8 @@ pub(crate) struct Mover<'a> {
     pub level: &'a Level,
     pub obstacles: &'a [Obstacle],
     pub locomotion: &'a Locomotion,
+    /// Where the player pushes.
+    pub stick: DVec2,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +49,8 @@ struct Slide {
     end: DVec3,
     /// The first wall met.
     wall: Option<Hit>,
+    /// Whether a second wall ended it, or turned it against the stick.
+    cornered: bool,
 }
 
 /// A place to stand.
@@ -61,6 +70,7 @@ impl Mover<'_> {
         let pieces = pieces.clamp(1.0, MAX_PIECES);
         let mut blocker = None;
         for _ in 0..pieces as usize {
+            let (from, stood) = (body.position, body.floor.is_some());
             let wall = match body.floor {
                 Some(floor) => self.walk(body, floor, travel / pieces),
                 None => self.fall(body, travel / pieces, dt / pieces),
@@ -69,6 +79,10 @@ impl Mover<'_> {
                 let normal = wall.contact.normal.truncate().normalize_or_zero();
                 body.walk_velocity -= normal * body.walk_velocity.dot(normal).min(0.0);
                 blocker = blocker.or(Some(wall.blocker));
+                // The pieces left would be stopped in the same way.
+                if stood && body.floor.is_some() && body.position.distance(from) < TINY {
+                    break;
+                }
             }
         }
         blocker
@@ -78,11 +92,15 @@ impl Mover<'_> {
     pub(crate) fn settle(&self, body: &mut Body) {
         let reach = self.locomotion.step_height.max(1.0);
         // From the lower start first: a low ceiling may be in the way of the higher one.
-        let footing = [1.0, reach]
+        let starts = [1.0, reach].map(|lift| {
+            let from = body.position + DVec3::Z * lift;
+            (from, lift + reach, self.level.penetration(self.capsule, from))
+        });
+        let clearest = starts[0].2.min(starts[1].2);
+        let footing = starts
             .into_iter()
-            .map(|lift| (body.position + DVec3::Z * lift, lift + reach))
-            .filter(|&(from, _)| self.level.penetration(self.capsule, from) < SLACK)
-            .find_map(|(from, depth)| self.footing(from, depth));
+            .filter(|&(.., penetration)| penetration < clearest + SLACK)
+            .find_map(|(from, depth, _)| self.footing(from, depth, DVec2::ZERO));
         if let Some(footing) = footing {
             footing.place(body);
         }
@@ -90,7 +108,7 @@ impl Mover<'_> {
 
     fn walk(&self, body: &mut Body, floor: f64, travel: DVec2) -> Option<Hit> {
         let from = body.position;
-        let mut slide = self.slide_on_ground(from, travel);
+        let slide = self.slide_on_ground(from, travel);
         if slide.wall.is_some_and(|wall| wall.blocker == Blocker::Level) {
             let progress = |end: DVec3| (end - from).truncate().dot(travel.normalize_or_zero());
             if let Some((footing, wall)) = self.step_up(from, floor, travel)
@@ -100,30 +118,32 @@ impl Mover<'_> {
                 return wall;
             }
         }
+        if slide.cornered {
+            body.walk_velocity = DVec2::ZERO;
+        }
         let slope = facing(self.locomotion.steepest_floor);
         let drop = self.locomotion.step_height.max(travel.length() * slope.y / slope.x) + SLACK;
         // On an edge the feet hang below the contact, and on a slope the contact is above them.
         let lowest = floor - drop - self.capsule.radius * (1.0 - slope.x);
-        match self.footing(slide.end, drop).filter(|footing| footing.floor >= lowest) {
+        match self.footing(slide.end, drop, travel).filter(|footing| footing.floor >= lowest) {
             Some(footing) => footing.place(body),
             None => (body.position, body.floor) = (slide.end, None),
         }
-        slide.wall.take()
+        slide.wall
     }
 
     /// Up by the step height, forward, and down again.
     fn step_up(&self, from: DVec3, floor: f64, travel: DVec2) -> Option<(Footing, Option<Hit>)> {
         let highest = floor + self.locomotion.step_height + SLACK;
-        let up = DVec3::Z * (highest - from.z).max(0.0);
-        let raised = from + up * self.sweep(from, up).map_or(1.0, |hit| hit.contact.fraction);
+        let raised = self.lift(from, (highest - from.z).max(0.0));
         let ahead = self.slide_on_ground(raised, travel);
-        let footing = self.footing(ahead.end, ahead.end.z - from.z + SLACK)?;
+        let footing = self.footing(ahead.end, ahead.end.z - from.z + SLACK, travel)?;
         (footing.floor <= highest).then_some((footing, ahead.wall))
     }
 
     /// Keeps the flat speed up ramps, and treats everything steeper as an upright wall.
     fn slide_on_ground(&self, from: DVec3, travel: DVec2) -> Slide {
-        let mut slide = Slide { end: from, wall: None };
+        let mut slide = Slide { end: from, wall: None, cornered: false };
         let mut left = travel.extend(0.0);
         let mut last_wall = DVec2::ZERO;
         for _ in 0..MAX_SLIDES {
@@ -136,7 +156,10 @@ impl Mover<'_> {
             slide.wall = slide.wall.or(Some(hit));
             let wall = normal.truncate().normalize_or_zero();
             let along = wall.perp() * wall.perp().dot(left.truncate());
-            if along.dot(last_wall) < -TINY || along.dot(travel) <= 0.0 {
+            let stopped = along.dot(last_wall) < -TINY || along.dot(travel) <= 0.0;
+            let second_wall = last_wall != DVec2::ZERO && wall.distance(last_wall) > 0.01;
+            slide.cornered |= second_wall && (stopped || along.dot(self.stick) < 0.0);
+            if stopped {
                 break;
             }
             (left, last_wall) = (along.extend(0.0), wall);
@@ -152,14 +175,20 @@ impl Mover<'_> {
         let mut last_normal = DVec3::ZERO;
         for _ in 0..MAX_SLIDES {
             let Some(hit) = self.advance(&mut body.position, &mut left) else { break };
-            if left.z <= 0.0 && self.supports(hit) {
-                let floor = hit.contact.point.z;
-                Footing { feet: body.position, floor }.place(body);
+            if left.z <= 0.0
+                && let Some(footing) = self.stand(body.position, hit, travel)
+            {
+                let floor = footing.floor;
+                footing.place(body);
                 return wall.or(self.walk(body, floor, left.truncate()));
             }
             let mut normal = hit.contact.normal;
             if normal.z < -0.1 {
                 body.rise_speed = body.rise_speed.min(0.0);
+            }
+            // Nothing stands on a head, not even on its very top.
+            if hit.blocker != Blocker::Level && normal.distance(DVec3::Z) < TINY {
+                left.x -= left.z;
             }
             if !self.is_walkable(normal.abs()) {
                 wall = wall.or(Some(hit));
@@ -168,11 +197,7 @@ impl Mover<'_> {
                     normal = normal.with_z(0.0).normalize_or(normal);
                 }
             }
-            left = left.reject_from_normalized(normal);
-            if left.dot(last_normal) < -TINY {
-                let crease = normal.cross(last_normal).normalize_or_zero();
-                left = crease * crease.dot(left);
-            }
+            left = deflect(left, normal, last_normal);
             last_normal = normal;
         }
         wall
@@ -188,29 +213,68 @@ impl Mover<'_> {
     }
 
     /// The ground within `depth` below `feet`.
-    fn footing(&self, feet: DVec3, depth: f64) -> Option<Footing> {
+    fn footing(&self, feet: DVec3, depth: f64, travel: DVec2) -> Option<Footing> {
         let down = DVec3::NEG_Z * depth;
         let hit = self.sweep(feet, down)?;
-        let feet = feet + down * hit.contact.fraction;
-        if self.supports(hit) {
-            return Some(Footing { feet, floor: hit.contact.point.z });
-        }
-        // At the foot of a steep slope the sweep may meet the slope just before the floor.
-        let ground = self.level.ray(feet + DVec3::Z, DVec3::NEG_Z * 2.0)?;
-        self.is_walkable(ground.normal).then_some(Footing { feet, floor: ground.point.z })
+        self.stand(feet + down * hit.contact.fraction, hit, travel)
     }
 
-    /// Whether a body can stand on a contact: a floor, or the edge of one.
-    fn supports(&self, Hit { contact, blocker }: Hit) -> bool {
+    /// Whether a body can stand on what it touches: a floor, the edge of one, or a wedge.
+    fn stand(&self, feet: DVec3, Hit { contact, blocker }: Hit, travel: DVec2) -> Option<Footing> {
         if blocker != Blocker::Level || contact.normal.z < 0.01 {
-            return false;
+            None
+        } else if self.is_walkable(contact.normal) {
+            Some(Footing { feet: self.lift_onto(feet, contact), floor: contact.point.z })
+        } else if self.edge_holds(feet, contact, travel) {
+            Some(Footing { feet, floor: contact.point.z })
+        } else {
+            self.is_wedged(feet).then_some(Footing { feet, floor: feet.z })
         }
-        let past_edge = contact.point - contact.normal.with_z(0.0).normalize_or_zero() * 0.5;
-        self.is_walkable(contact.normal)
-            || self
-                .level
-                .ray(past_edge + DVec3::Z * 2.0, DVec3::NEG_Z * 4.0)
-                .is_some_and(|top| self.is_walkable(top.normal))
+    }
+
+    /// A sweep that grazes a floor may end a little inside it.
+    fn lift_onto(&self, feet: DVec3, floor: Contact) -> DVec3 {
+        let radius = self.capsule.radius;
+        let depth = radius - (feet + DVec3::Z * radius - floor.point).dot(floor.normal);
+        if depth < TINY {
+            return feet;
+        }
+        self.lift(feet, depth / floor.normal.z)
+    }
+
+    /// Up by `height`, or as far as there is room.
+    fn lift(&self, feet: DVec3, height: f64) -> DVec3 {
+        let up = DVec3::Z * height;
+        feet + up * self.sweep(feet, up).map_or(1.0, |hit| hit.contact.fraction)
+    }
+
+    /// The edge of a floor holds a body that climbs it or steps down it, but lets go over a drop.
+    fn edge_holds(&self, feet: DVec3, contact: Contact, travel: DVec2) -> bool {
+        let floor_below = |from: DVec3, depth: f64| {
+            let ground = self.level.ray(from, DVec3::NEG_Z * depth);
+            ground.is_some_and(|ground| self.is_walkable(ground.normal))
+        };
+        let outward = contact.normal.truncate().normalize_or_zero();
+        floor_below(contact.point - (outward * 0.5).extend(-2.0), 4.0)
+            && (travel.dot(outward) < TINY
+                || floor_below(feet + DVec3::Z, self.locomotion.step_height + 1.0))
+    }
+
+    /// Whether the body would slip no further than on the steepest floor, as in a ditch or at the
+    /// foot of a steep slope.
+    fn is_wedged(&self, feet: DVec3) -> bool {
+        let (mut end, mut left, mut last_normal) = (feet, DVec3::NEG_Z * SLIP, DVec3::ZERO);
+        for _ in 0..MAX_SLIDES {
+            let Some(contact) = self.level.sweep(self.capsule, end, left) else {
+                end += left;
+                break;
+            };
+            end += left * contact.fraction;
+            left = deflect(left * (1.0 - contact.fraction), contact.normal, last_normal);
+            last_normal = contact.normal;
+        }
+        let sine = facing(self.locomotion.steepest_floor).y;
+        feet.z - end.z <= SLIP * sine * sine
     }
 
     fn is_walkable(&self, normal: DVec3) -> bool {
@@ -234,10 +298,22 @@ impl Mover<'_> {
     }
 }
 
+/// The part of `motion` along a surface, or along its crease with the one met before.
+fn deflect(motion: DVec3, normal: DVec3, last_normal: DVec3) -> DVec3 {
+    let along = motion.reject_from_normalized(normal);
+    if along.dot(last_normal) >= -TINY {
+        return along;
+    }
+    let crease = normal.cross(last_normal).normalize_or_zero();
+    crease * crease.dot(along)
+}
+
 impl Footing {
     fn place(self, body: &mut Body) {
-        body.position = self.feet;
-        body.floor = Some(self.floor);
+        // Adding zero turns -0 into 0.
+        let round = |height: f64| (height / HEIGHT_GRAIN).round() * HEIGHT_GRAIN + 0.0;
+        body.position = self.feet.with_z(round(self.feet.z));
+        body.floor = Some(round(self.floor));
         body.rise_speed = 0.0;
     }
 }

@@ -6,15 +6,17 @@ use glam::DVec3;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d::query::details::{
-    cast_shapes_support_map_support_map, closest_points_support_map_support_map,
-};
-use parry3d::query::{ClosestPoints, Ray, RayCast, ShapeCastOptions};
+use parry3d::query::details::closest_points_support_map_support_map;
+use parry3d::query::{ClosestPoints, Ray, RayCast};
 use parry3d::shape::{self, Segment, SupportMap};
 
 /// A sweep looks for contact with a capsule this much thinner, in centimetres, and then backs off
 /// to exact contact. A body that rests on a surface therefore slides over its seams unhindered.
 const SKIN: f64 = 0.05;
+/// It looks this many centimetres past its end, so that short moves do not creep into the skin.
+const LOOK_AHEAD: f64 = 1.0;
+/// A sweep that has not reached contact after this many advances ends there, still clear.
+const MAX_ADVANCES: usize = 32;
 
 /// An upright capsule. As in Unreal, the half-height includes the round end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +28,17 @@ pub struct Capsule {
 impl Capsule {
     /// The line between the centres of its round ends.
     fn core(self, feet: DVec3) -> Segment {
-        let top = (2.0 * self.half_height - self.radius).max(self.radius + TINY);
-        Segment::new(feet + DVec3::Z * self.radius, feet + DVec3::Z * top)
+        Segment::new(feet + DVec3::Z * self.radius, feet + DVec3::Z * (self.height() - self.radius))
+    }
+
+    /// Never less than its width.
+    fn height(self) -> f64 {
+        2.0 * self.half_height.max(self.radius + TINY)
     }
 
     fn bounds(self, from: DVec3, to: DVec3) -> Aabb {
         let below = DVec3::new(self.radius, self.radius, 0.0);
-        Aabb::new(from.min(to) - below, from.max(to) + below.with_z(2.0 * self.half_height))
+        Aabb::new(from.min(to) - below, from.max(to) + below.with_z(self.height()))
     }
 }
 
@@ -138,31 +144,31 @@ fn nearest(obstacle: &impl SupportMap, core: &Segment, offset: DVec3) -> Option<
 
 /// Sweeps `core`, padded by `radius`, against a convex obstacle. An obstacle that the core already
 /// crosses does not block, so that a body placed inside one can leave.
+///
+/// This is conservative advancement on parry's closest points. Its own shape cast now and then
+/// misses a face that is met head-on, and is centimetres off against very large ones.
 fn sweep(obstacle: &impl SupportMap, core: &Segment, radius: f64, delta: DVec3) -> Option<Contact> {
     let (direction, length) = delta.normalize_and_length();
-    let start = nearest(obstacle, core, DVec3::ZERO)?;
-    let closing = -start.normal.dot(direction);
-    let clearance = start.distance - (radius - SKIN);
-    // The distance between convex shapes closes no faster later than it does at the start.
-    if length < TINY || closing < 1e-7 || clearance > closing * length {
+    if length < TINY {
         return None;
     }
-    if start.distance <= radius + TINY && clearance < SKIN / 2.0 {
-        return Some(Contact { fraction: 0.0, point: start.point, normal: start.normal });
+    let mut touch = nearest(obstacle, core, DVec3::ZERO)?;
+    let mut gone = 0.0;
+    for _ in 0..MAX_ADVANCES {
+        let closing = -touch.normal.dot(direction);
+        let clearance = touch.distance - (radius - SKIN);
+        // The distance between convex shapes closes no faster later than it does now.
+        if closing < 1e-7 || clearance > closing * (length + LOOK_AHEAD - gone) {
+            return None;
+        }
+        if clearance < SKIN / 100.0 {
+            gone -= (radius - touch.distance) / closing;
+            break;
+        }
+        let further = gone + clearance / closing;
+        let Some(next) = nearest(obstacle, core, direction * further) else { break };
+        (gone, touch) = (further, next);
     }
-    let thin = shape::Capsule { segment: *core, radius: radius - SKIN };
-    let options = ShapeCastOptions {
-        compute_impact_geometry_on_penetration: false,
-        ..ShapeCastOptions::with_max_time_of_impact(length)
-    };
-    let hit =
-        cast_shapes_support_map_support_map(&Pose::IDENTITY, direction, obstacle, &thin, options)?;
-    // The sweep's own normal is rough on a round shape; the nearest points are exact.
-    let touch = nearest(obstacle, core, direction * hit.time_of_impact)?;
-    let back_off = (radius - touch.distance) / (-touch.normal.dot(direction)).max(1e-7);
-    Some(Contact {
-        fraction: ((hit.time_of_impact - back_off) / length).clamp(0.0, 1.0),
-        point: touch.point,
-        normal: touch.normal,
-    })
+    let fraction = (gone / length).max(0.0);
+    (fraction <= 1.0).then_some(Contact { fraction, point: touch.point, normal: touch.normal })
 }

@@ -30,7 +30,7 @@ impl Model {
             let velocity = actor.start.velocity.unwrap_or_default().with_z(0.0);
             let mut body =
                 Body { position: actor.start.position, yaw, velocity, ..Body::default() };
-            self.mover(id, &[]).settle(&mut body);
+            self.mover(id, &[], DVec2::ZERO).settle(&mut body);
             let controls = Controls { aim: yaw, ..Controls::default() };
             ActorState { body, controls, alive: true, attack: AttackState::default() }
         });
@@ -62,7 +62,7 @@ impl Model {
         for id in 0..everyone.len() {
             if !follow(id, &mut world.actors[id]) {
                 let obstacles = self.obstacles(world, id);
-                let mover = self.mover(id, &obstacles);
+                let mover = self.mover(id, &obstacles, world.actors[id].controls.stick);
                 self.step_actor(id, &mut world.actors[id], &everyone, &mover, dt, events);
             }
         }
@@ -133,9 +133,15 @@ impl Model {
         }
     }
 
-    fn mover<'a>(&'a self, id: ActorId, obstacles: &'a [Obstacle]) -> Mover<'a> {
+    fn mover<'a>(&'a self, id: ActorId, obstacles: &'a [Obstacle], stick: DVec2) -> Mover<'a> {
         let capsule = self.settings.actors[id].capsule();
-        Mover { capsule, level: &self.level, obstacles, locomotion: &self.settings.locomotion }
+        Mover {
+            capsule,
+            level: &self.level,
+            obstacles,
+            locomotion: &self.settings.locomotion,
+            stick,
+        }
     }
 
     fn everyone(&self, world: &World) -> Vec<Other> {
