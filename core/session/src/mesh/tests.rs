@@ -244,3 +244,13 @@ fn levels_from_other_tools_load_whole() {
         assert!((top - highest).abs() < 0.01, "{name} reaches {top}");
     }
 }
+
+#[test]
+fn the_arena_has_a_floor_at_zero_and_a_clear_middle() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/levels/arena.obj");
+    let solids: Vec<Corners> = load(&path, 100.0, Up::Y).unwrap().iter().map(corners).collect();
+    assert!(solids[0].iter().flatten().all(|corner| corner.z == 0.0));
+    assert!(
+        solids[1..].iter().flatten().flatten().all(|corner| corner.truncate().length() > 1100.0)
+    );
+}
