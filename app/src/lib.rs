@@ -1,5 +1,10 @@
 //! The command line, the desktop and the Rerun bridge.
 
+mod cli;
 mod draw;
 mod offscreen;
+mod open;
+mod output;
 mod viewport;
+
+pub use cli::main;

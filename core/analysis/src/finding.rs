@@ -38,10 +38,7 @@ const MAX_FAULTS_PER_FIX: usize = 4;
 impl Trial {
     /// The findings of the recorded attempt or, if there are `changes`, of their what-if.
     pub fn findings(&self, changes: &Changes) -> Result<Vec<Finding>> {
-        if changes.is_empty() {
-            return Ok(self.findings_of(self.recorded(), changes));
-        }
-        Ok(self.findings_of(&self.what_if(changes)?, changes))
+        Ok(self.findings_of(&self.take(changes)?, changes))
     }
 
     /// The findings of `take`, which is this attempt played with `changes`.

@@ -43,6 +43,11 @@ impl Trial {
         &self.recorded
     }
 
+    /// The recorded take or, if there are `changes`, their what-if.
+    pub fn take(&self, changes: &Changes) -> Result<Take> {
+        if changes.is_empty() { Ok(self.recorded.clone()) } else { self.what_if(changes) }
+    }
+
     /// The attempt with `changes` on the settings that it was recorded with.
     pub fn what_if(&self, changes: &Changes) -> Result<Take> {
         self.play(Arc::new(with_changes(&self.recorded.model.settings, changes)?))

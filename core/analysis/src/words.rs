@@ -36,6 +36,13 @@ pub fn title(key: &str) -> String {
 /// A value as it is typed after `--set KEY=`.
 pub fn typed(value: &Value) -> String {
     match value {
+        Value::Table(entries) => {
+            let entries = entries.iter().map(|(key, value)| match value {
+                Value::Text(text) => format!("{key}={text:?}"),
+                value => format!("{key}={}", typed(value)),
+            });
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(","))
+        }
         Value::Unset => "none".into(),
         Value::Flag(flag) => flag.to_string(),
         Value::Number(number) => number.to_string(),

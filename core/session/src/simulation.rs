@@ -117,3 +117,34 @@ pub fn replay(
     }
     simulation.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Scenario, verify};
+    use footwork_sim::World;
+
+    /// Records the demo, and lets `fault` change the state behind the recorder's back after frame 40.
+    fn first_difference(fault: fn(&mut World)) -> Option<(usize, Option<String>, String)> {
+        let scenario = Scenario::demo().unwrap();
+        let mut simulation = scenario.start(None).unwrap();
+        while scenario.advance(&mut simulation).unwrap() {
+            if simulation.world.frame == 40 {
+                fault(&mut simulation.world);
+            }
+        }
+        verify(&simulation.finish().unwrap()).unwrap().map(|found| (found.frame, found.actor, found.field))
+    }
+
+    #[test]
+    fn verify_names_the_frame_actor_and_field_of_a_planted_fault() {
+        assert_eq!(first_difference(|_| {}), None);
+        let found = first_difference(|world| world.actors[3].body.position.y += 1e-9);
+        assert_eq!(found, Some((41, Some("brute".into()), "y".into())));
+    }
+
+    #[test]
+    fn verify_sees_a_fault_in_state_that_no_track_shows() {
+        let found = first_difference(|world| world.actors[3].controls.jump = true);
+        assert_eq!(found, Some((41, None, "checksum".into())));
+    }
+}

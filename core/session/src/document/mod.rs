@@ -8,7 +8,8 @@ mod value;
 
 pub use overlay::{Changes, Overlay};
 pub(crate) use table::{Table, nearest};
-pub(crate) use value::to_json;
+pub(crate) use value::from_json;
+pub use value::to_json;
 
 use crate::Error;
 use std::fmt::{self, Display};

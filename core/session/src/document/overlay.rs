@@ -1,7 +1,7 @@
 //! A part of a scenario that is laid over another: a parameter file, a `--set`, or a what-if.
 
-use super::{Content, Node, Place, key, to_json};
-use crate::{Error, Result, read_text};
+use super::{Content, Node, Place, key};
+use crate::{Error, Result, changes_tree, read_text};
 use footwork_sim::setting::Value;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -31,9 +31,12 @@ impl Overlay {
         Self::single(key, Node::parse_value(value.trim(), &place)?)
     }
 
-    /// One change made in the program; errors name `source`.
-    pub fn change(source: &str, key: &str, value: &Value) -> Result<Self> {
-        Self::single(key, Node::from_json(&to_json(value), &Place::named(source)))
+    /// The changes of a what-if, as the parameter file that they export as.
+    pub fn changes(changes: &Changes) -> Self {
+        Self {
+            root: Node::from_json(&changes_tree(changes), &Place::named("what-if")),
+            is_file: true,
+        }
     }
 
     fn single(key: &str, value: Node) -> Result<Self> {

@@ -6,7 +6,7 @@ use footwork_sim::setting::{Choice, Kind, Range, Value};
 use serde_json::Value as Json;
 
 /// Unset is written `"none"`, since TOML has no null.
-pub(crate) fn to_json(value: &Value) -> Json {
+pub fn to_json(value: &Value) -> Json {
     match value {
         Value::Unset => "none".into(),
         Value::Flag(flag) => (*flag).into(),
@@ -15,6 +15,20 @@ pub(crate) fn to_json(value: &Value) -> Json {
         Value::Number(n) => n.to_string().into(),
         Value::Text(text) => text.as_str().into(),
         Value::List(items) => items.iter().map(to_json).collect(),
+        Value::Table(entries) => entries.iter().map(|(key, value)| (key, to_json(value))).collect(),
+    }
+}
+
+pub(crate) fn from_json(json: &Json) -> Value {
+    match json {
+        Json::Null => Value::Unset,
+        Json::Bool(flag) => Value::Flag(*flag),
+        Json::Number(number) => number.as_f64().map_or(Value::Unset, Value::Number),
+        Json::String(text) => Value::Text(text.clone()),
+        Json::Array(items) => Value::List(items.iter().map(from_json).collect()),
+        Json::Object(entries) => {
+            Value::Table(entries.iter().map(|(key, json)| (key.clone(), from_json(json))).collect())
+        }
     }
 }
 

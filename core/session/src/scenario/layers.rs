@@ -2,7 +2,7 @@
 
 use super::{RUN_KEYS, read_settings, settings_tree};
 use crate::document::{Content, Node, Place, Table, key, nearest};
-use crate::{Changes, Overlay, Result};
+use crate::{Changes, Error, Overlay, Result};
 use footwork_sim::setting::Group;
 use footwork_sim::{Settings, Start};
 
@@ -112,6 +112,10 @@ pub fn lay_over(
 
 /// The settings of a what-if. They are checked as a parameter file's would be.
 pub fn with_changes(settings: &Settings, changes: &Changes) -> Result<Settings> {
-    let overlays = changes.iter().map(|(key, value)| Overlay::change("what-if", key, value));
-    lay_over(settings, &overlays.collect::<Result<Vec<_>>>()?, Starts::LeftOut, &mut Vec::new())
+    let mut skipped = Vec::new();
+    let changed = lay_over(settings, &[Overlay::changes(changes)], Starts::LeftOut, &mut skipped)?;
+    match skipped.first().and_then(|warning| warning.split_once(": ")) {
+        Some((place, cause)) => Err(Error::new(place, cause)),
+        None => Ok(changed),
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::Starts;
 use crate::Changes;
-use crate::document::{key, to_json};
+use crate::document::{from_json, key, to_json};
 use footwork_sim::montage::Montage;
 use footwork_sim::setting::{Group, Kind, Value};
-use footwork_sim::{Name, Settings};
+use footwork_sim::{Name, Section, Settings};
 use serde_json::{Map, Value as Json, json};
 use std::collections::BTreeMap;
 
@@ -74,10 +74,14 @@ pub fn changes_tree(changes: &Changes) -> Json {
     for (dotted, value) in changes {
         let parts = key::split(dotted).unwrap_or_default();
         let slot = parts.iter().fold(&mut tree, |node, part| {
-            if !node.is_object() {
+            let index = part.parse().ok().filter(|&index: &usize| node.get(index).is_some());
+            if index.is_none() && !node.is_object() {
                 *node = json!({});
             }
-            &mut node[part]
+            match index {
+                Some(index) => &mut node[index],
+                None => &mut node[part],
+            }
         });
         *slot = to_json(value);
     }
@@ -89,7 +93,24 @@ pub fn changes_between(before: &Settings, after: &Settings) -> Changes {
     let values = |settings: &Settings| -> Changes {
         settings.entries().into_iter().map(|entry| (key::of_entry(&entry), entry.value)).collect()
     };
-    let (before, mut after) = (values(before), values(after));
-    after.retain(|key, value| before.get(key) != Some(value));
-    after
+    let (old, mut changes) = (values(before), values(after));
+    changes.retain(|key, value| old.get(key) != Some(value));
+    // A list whose elements are not the same ones as before is replaced whole.
+    for (name, new) in &after.combat.montages {
+        let old = before.combat.montages.get(name).map(montage).unwrap_or_default();
+        for (list, items) in montage(new).iter().filter(|(_, items)| items.is_array()) {
+            if old.get(list).map(identities) != Some(identities(items)) {
+                let list = key::of(&Section::Montage(name.clone()), list);
+                changes.retain(|key, _| !key.starts_with(&format!("{list}.")));
+                changes.insert(list, from_json(items));
+            }
+        }
+    }
+    changes
+}
+
+/// What each element of a montage's list is, as opposed to how it is set.
+fn identities(list: &Json) -> Vec<&Json> {
+    let items = list.as_array().into_iter().flatten();
+    items.map(|item| item.get("kind").or(item.get("name")).unwrap_or(item)).collect()
 }

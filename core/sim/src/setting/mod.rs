@@ -48,6 +48,8 @@ pub enum Value {
     /// A name, or the key of a choice.
     Text(String),
     List(Vec<Value>),
+    /// No setting holds one; it stands in a list that is replaced whole, such as a montage's windows.
+    Table(Vec<(String, Value)>),
 }
 
 impl Value {

@@ -1,0 +1,87 @@
+//! `info` and `log`.
+
+use super::{Outcome, Shown, Status};
+use clap::Args;
+use footwork_analysis::words::rounded;
+use footwork_analysis::{Level, LogLine, attempts, log_lines};
+use serde_json::json;
+use std::io::Write;
+
+/// Says what a session holds
+#[derive(Args)]
+#[command(after_help = "Example:\n  footwork info duel.mcap --json")]
+pub(super) struct Info {
+    #[command(flatten)]
+    session: Shown,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        let session = self.session.open()?;
+        let (header, timeline, settings) =
+            (session.header(), session.timeline(), session.settings());
+        let info = json!({
+            "format_version": header.format_version,
+            "model_version": header.model_version,
+            "source": header.source,
+            "frames": timeline.frame_count(),
+            "first_frame": timeline.frames().start(),
+            "last_frame": timeline.frames().end(),
+            "seconds": (timeline.seconds() * 1e9).round() / 1e9,
+            "actors": settings.actors.iter().map(|actor| &actor.name).collect::<Vec<_>>(),
+            "machines": [header.machine],
+            "attempts": attempts(&session).len(),
+            "complete": session.is_complete(),
+        });
+        if self.json {
+            writeln!(out, "{info:#}")?;
+            return Ok(Status::Fine);
+        }
+        let plain = |json: &serde_json::Value| match (json.as_str(), json.as_f64()) {
+            (Some(text), _) => text.to_string(),
+            (_, Some(number)) => rounded(number, 3),
+            _ => json.to_string(),
+        };
+        for (key, value) in info.as_object().into_iter().flatten() {
+            let list = value
+                .as_array()
+                .map(|items| items.iter().map(plain).collect::<Vec<_>>().join(", "));
+            writeln!(out, "{key:<16}{}", list.unwrap_or_else(|| plain(value)))?;
+        }
+        Ok(Status::Fine)
+    }
+}
+
+/// Prints the approach log: each window's decision, and each stop distance with its source
+#[derive(Args)]
+#[command(after_help = "Example:\n  footwork log duel.mcap --verbose")]
+pub(super) struct Log {
+    #[command(flatten)]
+    session: Shown,
+    /// Adds the rest: targets weighed, each frame's travel, and what cut it
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+impl Log {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        let session = self.session.open()?;
+        let settings = session.settings();
+        let most = if self.verbose { Level::Verbose } else { Level::Log };
+        for frame in session.frames(session.timeline().frames()) {
+            for LogLine { frame, time, actor, category, level, text } in
+                log_lines(&*frame?, &settings, most)
+            {
+                let level =
+                    if level == Level::Log { String::new() } else { format!("{level:?}: ") };
+                let actor = actor
+                    .map_or(String::new(), |actor| format!("{}: ", settings.actor_name(actor)));
+                writeln!(out, "[{time:8.3}][{frame:5}] {category}: {level}{actor}{text}")?;
+            }
+        }
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,204 @@
+//! The command line. Results go to standard output; progress and warnings to standard error.
+
+mod attempts;
+mod check;
+mod compare;
+mod dump;
+mod export;
+mod inspect;
+mod run;
+mod screenshot;
+mod table;
+
+use crate::open::{Opened, open};
+use crate::output;
+use clap::{Args, Parser, Subcommand};
+use footwork_session::{Overlay, Session};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// A workstation for debugging how game characters move
+#[derive(Parser)]
+#[command(
+    name = "footwork",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Examples:
+  footwork                  open the built-in demo
+  footwork duel.mcap        open a recording on its worst finding
+  footwork check duel.mcap  list its findings
+
+Exit status: 0 fine; 1 findings or a difference; 2 input refused."
+)]
+struct Cli {
+    /// The recording or scenario to open in the workstation [default: the built-in demo]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Replay(run::Replay),
+    Verify(compare::Verify),
+    Diff(compare::Diff),
+    Info(inspect::Info),
+    Dump(dump::Dump),
+    Log(inspect::Log),
+    Attempts(attempts::Attempts),
+    Check(check::Check),
+    Export(export::Export),
+    Screenshot(screenshot::Screenshot),
+}
+
+/// How a command ended, when it did not fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Fine = 0,
+    /// Findings, a difference or a goal not met.
+    Found = 1,
+    /// Some input was refused, and that has been reported.
+    Refused = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Refused(#[from] footwork_session::Error),
+    #[error("standard output cannot be written: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+type Outcome = Result<Status, Failure>;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut out = io::BufWriter::new(io::stdout());
+    let outcome = cli.run(&mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
+    let status = match outcome {
+        Ok(status) => status,
+        // Whoever reads the output, such as `head`, has seen enough.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Fine,
+        Err(failure) => {
+            report("error", &failure);
+            Status::Refused
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+impl Cli {
+    fn run(self, out: &mut dyn Write) -> Outcome {
+        let Some(command) = self.command else {
+            let (_file, _overlays) = (self.file, self.overrides.overlays()?);
+            return Err(Failure::Other("the window is not built yet".into()));
+        };
+        match command {
+            Command::Run(command) => command.run(out),
+            Command::Replay(command) => command.run(out),
+            Command::Verify(command) => command.run(out),
+            Command::Diff(command) => command.run(out),
+            Command::Info(command) => command.run(out),
+            Command::Dump(command) => command.run(out),
+            Command::Log(command) => command.run(out),
+            Command::Attempts(command) => command.run(out),
+            Command::Check(command) => command.run(out),
+            Command::Export(command) => command.run(out),
+            Command::Screenshot(command) => command.run(),
+        }
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic when standard error is closed.
+fn report(kind: &str, message: &dyn std::fmt::Display) {
+    writeln!(io::stderr(), "{kind}: {message}").ok();
+}
+
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        report("warning", warning);
+    }
+}
+
+#[derive(Args, Default)]
+struct Overrides {
+    /// Lays a parameter file over the settings; may repeat
+    #[arg(long, value_name = "FILE")]
+    params: Vec<PathBuf>,
+    /// Changes one setting, after any --params; may repeat
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Overrides {
+    fn overlays(&self) -> footwork_session::Result<Vec<Overlay>> {
+        let files = self.params.iter().map(|path| Overlay::read(path));
+        files.chain(self.set.iter().map(|text| Overlay::assignment(text))).collect()
+    }
+
+    /// Opens a session under these overrides, and prints its warnings.
+    fn open(&self, path: &Path) -> Result<Opened, Failure> {
+        let opened = open(path, &self.overlays()?)?;
+        warn(&opened.warnings);
+        Ok(opened)
+    }
+
+    /// Refuses an `output` that is `input` or one of the parameter files.
+    fn protect(&self, input: &Path, output: Option<&Path>) -> footwork_session::Result<()> {
+        let inputs = self.params.iter().map(PathBuf::as_path).chain([input]);
+        output.map_or(Ok(()), |output| output::check_distinct(output, inputs))
+    }
+}
+
+/// For the commands that show a session as it is, and so simulate only a scenario.
+#[derive(Args)]
+struct Shown {
+    /// A recording, or a scenario to simulate
+    #[arg(value_name = "SESSION")]
+    path: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Shown {
+    fn open(&self) -> Result<std::sync::Arc<Session>, Failure> {
+        let Opened { session, changes, .. } = self.overrides.open(&self.path)?;
+        if changes.is_empty() {
+            return Ok(session);
+        }
+        let cause = "--set and --params do not change what was recorded; `footwork replay` makes a new recording with them";
+        Err(footwork_session::Error::new(session.name(), cause).into())
+    }
+}
+
+#[derive(Args)]
+struct Machine {
+    /// Whose view to show: server, owner or observer [default: the session's own]
+    #[arg(long)]
+    machine: Option<String>,
+}
+
+impl Machine {
+    fn check(&self, session: &Session) -> footwork_session::Result<()> {
+        let has = &session.header().machine;
+        match self.machine.as_ref().filter(|&asked| asked != has) {
+            Some(asked) => {
+                let cause = format!("--machine {asked}: the session has only the machine `{has}`");
+                Err(footwork_session::Error::new(session.name(), cause))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// "1 attack", "3 attacks"
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

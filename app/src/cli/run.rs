@@ -1,0 +1,94 @@
+//! `run` and `replay`: the commands that make a session.
+
+use super::{Failure, Outcome, Overrides, Status, attempts, counted, warn};
+use clap::Args;
+use footwork_analysis::words::rounded;
+use footwork_session::{Changes, Error, Scenario, Session, is_recording, replay};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A summary lists the attempts up to this many.
+const LISTED_ATTEMPTS: usize = 20;
+
+/// Simulates a scenario, prints a summary, and records if asked
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  footwork run duel.toml --set style.default.stop_distance=100 -o duel.mcap"
+)]
+pub(super) struct Run {
+    scenario: PathBuf,
+    /// The recording to write
+    #[arg(short, long, value_name = "OUT.mcap")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Run {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        if is_recording(&self.scenario) {
+            let cause =
+                "is a recording, not a scenario; `footwork replay` simulates its inputs again";
+            return Err(Error::new(self.scenario.display(), cause).into());
+        }
+        self.overrides.protect(&self.scenario, self.output.as_deref())?;
+        let scenario = Scenario::read(&self.scenario, &self.overrides.overlays()?)?;
+        warn(&scenario.warnings);
+        summarise(&scenario.run(self.output.as_deref())?, out)?;
+        Ok(Status::Fine)
+    }
+}
+
+/// Simulates a session's recorded inputs again
+#[derive(Args)]
+#[command(after_help = "Example:\n  footwork replay duel.mcap --params tuned.toml -o tuned.mcap")]
+pub(super) struct Replay {
+    session: PathBuf,
+    /// The recording to write
+    #[arg(short, long, value_name = "OUT.mcap")]
+    output: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Replay {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        self.overrides.protect(&self.session, Some(&self.output))?;
+        let overlays = self.overrides.overlays()?;
+        let session = Overrides::default().open(&self.session)?.session;
+        let mut warnings = Vec::new();
+        let replayed = replay(&session, &overlays, Some(&self.output), &mut warnings);
+        warn(&warnings);
+        summarise(&replayed?, out)?;
+        Ok(Status::Fine)
+    }
+}
+
+fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {
+    let timeline = session.timeline();
+    let takes = attempts::takes(session, &Changes::new())?;
+    let findings = footwork_analysis::check(session, &Changes::new())?;
+    writeln!(
+        out,
+        "{}: {} s, frames {} to {}, {}, {}, {}",
+        session.name(),
+        rounded(timeline.seconds(), 3),
+        timeline.frames().start(),
+        timeline.frames().end(),
+        counted(session.settings().actors.len(), "actor"),
+        counted(takes.len(), "attempt"),
+        counted(findings.len(), "finding"),
+    )?;
+    if (1..=LISTED_ATTEMPTS).contains(&takes.len()) {
+        attempts::print_table(&takes, &session.settings(), out)?;
+    }
+    if let Some(worst) = findings.first() {
+        writeln!(
+            out,
+            "Worst finding, frame {}: {} ({}): {}",
+            worst.frame, worst.symptom, worst.cause, worst.message
+        )?;
+    }
+    Ok(())
+}

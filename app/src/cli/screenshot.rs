@@ -1,0 +1,51 @@
+//! `screenshot`: the workstation as a picture.
+
+use super::{Failure, Outcome, Overrides, Status};
+use crate::open::Opened;
+use crate::output;
+use clap::Args;
+use footwork_session::Error;
+use std::io::Cursor;
+use std::path::PathBuf;
+
+/// Renders the workstation to a PNG file, without a display
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  footwork screenshot duel.mcap --frame 27 --set style.default.max_approach_speed=1200 -o ghost.png"
+)]
+pub(super) struct Screenshot {
+    /// A recording, on which --set and --params show as a ghost, or a scenario
+    session: PathBuf,
+    /// The frame to show [default: the worst finding's]
+    #[arg(long, value_name = "N")]
+    frame: Option<usize>,
+    /// In pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1600x900", value_parser = parse_size)]
+    size: [u32; 2],
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|pixels| (320..=8192).contains(pixels));
+    let size = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| "expected WIDTHxHEIGHT, each from 320 to 8192".into())
+}
+
+impl Screenshot {
+    pub(super) fn run(self) -> Outcome {
+        self.overrides.protect(&self.session, Some(&self.output))?;
+        let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
+        self.frame.map(|frame| session.frame(frame)).transpose()?;
+        let _ = (changes, self.size);
+        let picture: image::RgbaImage = Err(Failure::Other("the window is not built yet".into()))?;
+        let mut png = Cursor::new(Vec::new());
+        picture
+            .write_to(&mut png, image::ImageFormat::Png)
+            .map_err(|cause| Error::writing(&self.output, cause))?;
+        output::write(&self.output, png.get_ref())?;
+        Ok(Status::Fine)
+    }
+}

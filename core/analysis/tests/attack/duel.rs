@@ -1,0 +1,145 @@
+//! The duel that the cases start from, and ways to read its result.
+
+use footwork_analysis::{AttackOutcome, Finding, Outcome, Trial, attempts, check};
+use footwork_session::{Changes, Frame, Overlay, Sample, Scenario, Session};
+use footwork_sim::attack::AttackDecision;
+use std::sync::Arc;
+
+/// Both radii are 34, so the gap is 282 and the glide 132.
+const DUEL: &str = r#"
+seconds = 1.5
+montage.slash = { length = 1.2, window = [
+  { kind = "approach", start = 0.1, end = 0.45 },
+  { kind = "melee_trace", start = 0.45, end = 0.7 }] }
+move.slash.montage = "slash"
+actor.hero = { position = [0, 0, 0] }
+actor.dummy = { position = [350, 0, 0], team = 1 }
+"#;
+
+pub(crate) const HERO: usize = 0;
+pub(crate) const DUMMY: usize = 1;
+/// Tick rates at which a window's edges do and do not fall on frames.
+pub(crate) const TICK_RATES: [u32; 5] = [20, 30, 60, 144, 240];
+
+#[derive(Clone, Default)]
+pub(crate) struct Duel {
+    sets: Vec<String>,
+    inputs: Vec<String>,
+}
+
+pub(crate) fn duel() -> Duel {
+    Duel::default().input(0.0, "hero", "attack = 'slash'")
+}
+
+impl Duel {
+    pub(crate) fn set(mut self, assignment: impl Into<String>) -> Self {
+        self.sets.push(assignment.into());
+        self
+    }
+
+    pub(crate) fn style(self, assignment: &str) -> Self {
+        self.set(format!("style.default.{assignment}"))
+    }
+
+    /// Sets a key of the first window.
+    pub(crate) fn window(self, assignment: &str) -> Self {
+        self.set(format!("montage.slash.window.0.{assignment}"))
+    }
+
+    pub(crate) fn dummy_at(self, x: f64, y: f64) -> Self {
+        self.set(format!("actor.dummy.position=[{x:?},{y:?},0]"))
+    }
+
+    pub(crate) fn dummy_toward(self, degrees: f64, distance: f64) -> Self {
+        let at = footwork_sim::math::facing(degrees) * distance;
+        self.dummy_at(at.x, at.y)
+    }
+
+    /// Adds an actor on the dummy's team.
+    pub(crate) fn enemy(self, name: &str, x: f64, y: f64) -> Self {
+        self.set(format!("actor.{name}={{position=[{x:?},{y:?},0],team=1}}"))
+    }
+
+    pub(crate) fn sword(self, stop_distance: f64) -> Self {
+        self.set(format!("weapon.sword.attack_stop_distance={stop_distance}")).set("actor.hero.weapon=sword")
+    }
+
+    pub(crate) fn input(mut self, at: f64, actor: &str, keys: &str) -> Self {
+        self.inputs.push(format!("[[input]]\nat = {at:?}\nactor = '{actor}'\n{keys}\n"));
+        self
+    }
+
+    pub(crate) fn scenario(&self) -> footwork_session::Result<Scenario> {
+        let overlays: Vec<_> = self.sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
+        Scenario::parse("duel.toml", &format!("{DUEL}{}", self.inputs.concat()), &overlays)
+    }
+
+    pub(crate) fn run(&self) -> Played {
+        Played(self.scenario().unwrap().run(None).unwrap())
+    }
+
+    /// The same duel at each tick rate, and with a quarter-second hitch in the middle of the glide.
+    pub(crate) fn at_every_rate(&self) -> impl Iterator<Item = Played> {
+        let rates = TICK_RATES.map(|rate| self.clone().set(format!("tick_rate={rate}")));
+        rates.into_iter().chain([self.clone().input(0.2, "hero", "hitch = 0.25")]).map(|duel| duel.run())
+    }
+}
+
+pub(crate) struct Played(pub Arc<Session>);
+
+impl Played {
+    pub(crate) fn frames(&self) -> Vec<Arc<Frame>> {
+        self.0.frames(self.0.timeline().frames()).map(Result::unwrap).collect()
+    }
+
+    pub(crate) fn at(&self, seconds: f64, actor: usize) -> Sample {
+        self.0.frame(self.0.timeline().frame_at(seconds)).unwrap().actors[actor].clone()
+    }
+
+    /// The hero in the last frame.
+    pub(crate) fn end(&self) -> Sample {
+        self.at(f64::MAX, HERO)
+    }
+
+    #[track_caller]
+    pub(crate) fn ends_at(&self, x: f64, y: f64) {
+        let end = self.end().position.truncate();
+        assert!(end.distance([x, y].into()) < 0.2, "ends at {end}, not at ({x}, {y})");
+    }
+
+    pub(crate) fn trial(&self, attempt: usize) -> Trial {
+        Trial::new(&self.0, &attempts(&self.0)[attempt]).unwrap()
+    }
+
+    pub(crate) fn outcome_of(&self, attempt: usize) -> AttackOutcome {
+        let Outcome::Attack(outcome) = self.trial(attempt).recorded().outcome();
+        outcome
+    }
+
+    pub(crate) fn outcome(&self) -> AttackOutcome {
+        self.outcome_of(0)
+    }
+
+    pub(crate) fn gap_at_swing(&self) -> f64 {
+        self.outcome().swing.unwrap().gap.unwrap()
+    }
+
+    pub(crate) fn decisions(&self) -> Vec<AttackDecision> {
+        let frames = self.frames();
+        frames.iter().flat_map(|frame| &frame.events).filter_map(|event| event.attack().cloned()).collect()
+    }
+
+    pub(crate) fn findings(&self) -> Vec<Finding> {
+        check(&self.0, &Changes::new()).unwrap()
+    }
+
+    /// The symptom and cause of each finding.
+    pub(crate) fn faults(&self) -> Vec<(&'static str, &'static str)> {
+        self.findings().iter().map(|finding| (finding.symptom, finding.cause)).collect()
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: f64, expected: f64, within: f64) {
+    assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
+}

@@ -1,0 +1,8 @@
+//! Attack steering, from scenario text to outcome and findings. Expected values come from
+//! geometry and from the plugin's published defaults.
+
+mod duel;
+mod findings;
+mod glide;
+mod target;
+mod what_if;

@@ -1,0 +1,67 @@
+//! The waits that a user feels. `docs/speed.md` has the targets and the figures.
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use footwork_analysis::{Trial, attempts};
+use footwork_session::{Changes, Scenario, Session};
+use footwork_sim::setting::Value;
+use std::fmt::Write;
+use std::hint::black_box;
+
+/// Two fighters who circle each other and each attack every two seconds.
+fn duel(seconds: u32) -> Scenario {
+    let mut text = format!(
+        r#"seconds = {seconds}
+        montage.slash = {{ length = 0.9, window = [
+          {{ kind = "approach", start = 0.1, end = 0.45 }},
+          {{ kind = "melee_trace", start = 0.45, end = 0.7 }}] }}
+        move.slash.montage = "slash"
+        level.floor = 100000
+        actor.hero = {{ position = [0, 0, 0] }}
+        actor.rival = {{ position = [450, 0, 0], team = 1 }}
+        "#
+    );
+    for second in 0..seconds {
+        let [attacker, walker] = if second % 2 == 0 { ["hero", "rival"] } else { ["rival", "hero"] };
+        let (x, y) = f64::from(second).sin_cos();
+        let _ = write!(
+            text,
+            "[[input]]\nat = {second}\nactor = '{attacker}'\nstick = [0, 0]\nattack = 'slash'\n\
+             [[input]]\nat = {second}\nactor = '{walker}'\ngait = 'walk'\nstick = [{x:?}, {y:?}]\n"
+        );
+    }
+    Scenario::parse("duel.toml", &text, &[]).unwrap()
+}
+
+/// Its throughput is in simulated seconds per second: the multiple of real time.
+fn simulate(criterion: &mut Criterion) {
+    let (scenario, file) = (duel(60), tempfile::NamedTempFile::new().unwrap());
+    let mut group = criterion.benchmark_group("duel");
+    group.throughput(Throughput::Elements(60)).sample_size(20);
+    group.bench_function("in_memory", |b| b.iter(|| scenario.run(None).unwrap()));
+    group.bench_function("recorded", |b| b.iter(|| scenario.run(Some(file.path())).unwrap()));
+}
+
+fn an_hour(criterion: &mut Criterion) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    duel(3600).run(Some(file.path())).unwrap();
+    let session = Session::open(file.path()).unwrap();
+    let mut group = criterion.benchmark_group("hour");
+    group.sample_size(20);
+    group.bench_function("open", |b| b.iter(|| Session::open(file.path()).unwrap()));
+
+    // Each seek lands two blocks on, so the cache has long dropped a block when its turn returns.
+    let mut frame = 0;
+    group.bench_function("seek", |b| {
+        b.iter(|| {
+            frame = (frame + 127) % 216_000;
+            session.frame(black_box(frame)).unwrap()
+        })
+    });
+
+    let attempt = &attempts(&session)[1800];
+    let changes = Changes::from([("style.default.stop_distance".into(), Value::Number(100.0))]);
+    group.bench_function("what_if", |b| b.iter(|| Trial::new(&session, attempt).unwrap().what_if(&changes).unwrap()));
+}
+
+criterion_group!(benches, simulate, an_hour);
+criterion_main!(benches);
