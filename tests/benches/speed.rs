@@ -21,7 +21,8 @@ fn duel(seconds: u32) -> Scenario {
         "#
     );
     for second in 0..seconds {
-        let [attacker, walker] = if second % 2 == 0 { ["hero", "rival"] } else { ["rival", "hero"] };
+        let [attacker, walker] =
+            if second % 2 == 0 { ["hero", "rival"] } else { ["rival", "hero"] };
         let (x, y) = f64::from(second).sin_cos();
         let _ = write!(
             text,
@@ -60,7 +61,9 @@ fn an_hour(criterion: &mut Criterion) {
 
     let attempt = &attempts(&session)[1800];
     let changes = Changes::from([("style.default.stop_distance".into(), Value::Number(100.0))]);
-    group.bench_function("what_if", |b| b.iter(|| Trial::new(&session, attempt).unwrap().what_if(&changes).unwrap()));
+    group.bench_function("what_if", |b| {
+        b.iter(|| Trial::new(&session, attempt).unwrap().what_if(&changes).unwrap())
+    });
 }
 
 criterion_group!(benches, simulate, an_hour);

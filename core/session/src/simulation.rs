@@ -132,7 +132,9 @@ mod tests {
                 fault(&mut simulation.world);
             }
         }
-        verify(&simulation.finish().unwrap()).unwrap().map(|found| (found.frame, found.actor, found.field))
+        verify(&simulation.finish().unwrap())
+            .unwrap()
+            .map(|found| (found.frame, found.actor, found.field))
     }
 
     #[test]

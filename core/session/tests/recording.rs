@@ -1,6 +1,8 @@
 //! What goes into a recording comes out again, and can be simulated from any restart state.
 
-use footwork_session::{ActivityKind, Changes, Scenario, Session, compare, replay, verify, with_changes};
+use footwork_session::{
+    ActivityKind, Changes, Scenario, Session, compare, replay, verify, with_changes,
+};
 use footwork_sim::World;
 use footwork_sim::setting::Value;
 use proptest::prelude::*;
@@ -28,12 +30,20 @@ fn input() -> impl Strategy<Value = String> {
         1 => (0.01..1.5).prop_map(|seconds: f64| format!("hitch = {seconds:?}")),
         1 => Just("die = true".to_string()),
     ];
-    (0.0..3.9, prop::sample::select(vec!["a", "b"]), action)
-        .prop_map(|(at, actor, action): (f64, _, _)| format!("[[input]]\nat = {at:?}\nactor = '{actor}'\n{action}\n"))
+    (0.0..3.9, prop::sample::select(vec!["a", "b"]), action).prop_map(
+        |(at, actor, action): (f64, _, _)| {
+            format!("[[input]]\nat = {at:?}\nactor = '{actor}'\n{action}\n")
+        },
+    )
 }
 
 fn brawl(tick_rate: u32, inputs: &[String]) -> Scenario {
-    Scenario::parse("brawl.toml", &format!("tick_rate = {tick_rate}{BRAWL}{}", inputs.concat()), &[]).unwrap()
+    Scenario::parse(
+        "brawl.toml",
+        &format!("tick_rate = {tick_rate}{BRAWL}{}", inputs.concat()),
+        &[],
+    )
+    .unwrap()
 }
 
 fn all_frames(session: &Session) -> footwork_session::Result<Vec<Arc<footwork_session::Frame>>> {
@@ -119,7 +129,10 @@ fn a_damaged_byte_is_never_shown_as_a_good_frame() {
         damaged[at] ^= 0x55;
         std::fs::write(file.path(), damaged).unwrap();
         match Session::open(file.path()).and_then(|session| all_frames(&session)) {
-            Ok(read) => assert!(read.iter().all(|frame| *frame == whole.frame(frame.number).unwrap()), "byte {at}"),
+            Ok(read) => assert!(
+                read.iter().all(|frame| *frame == whole.frame(frame.number).unwrap()),
+                "byte {at}"
+            ),
             Err(_) => refusals += 1,
         }
     }
@@ -134,7 +147,9 @@ fn settings_changed_during_play_are_recorded_and_replayed() {
     let slower = Changes::from([("locomotion.run_speed".into(), Value::Number(100.0))]);
     while scenario.advance(&mut simulation).unwrap() {
         if simulation.world().frame == 90 {
-            simulation.retune(Arc::new(with_changes(&scenario.model.settings, &slower).unwrap())).unwrap();
+            simulation
+                .retune(Arc::new(with_changes(&scenario.model.settings, &slower).unwrap()))
+                .unwrap();
         }
     }
     simulation.finish().unwrap();
@@ -143,14 +158,20 @@ fn settings_changed_during_play_are_recorded_and_replayed() {
     let speed = |frame| session.frame(frame).unwrap().actors[0].velocity.length().round();
     assert_eq!([speed(90), speed(120)], [500.0, 100.0]);
     assert_eq!(verify(&session).unwrap(), None);
-    assert_eq!(compare(&session, &replay(&session, &[], None, &mut Vec::new()).unwrap()).unwrap().first, None);
+    assert_eq!(
+        compare(&session, &replay(&session, &[], None, &mut Vec::new()).unwrap()).unwrap().first,
+        None
+    );
 }
 
 #[test]
 fn an_input_acts_in_the_first_step_that_starts_at_or_after_its_time() {
     for (at, frame) in [(0.0, 1), (0.1, 7), (0.100_000_9, 7), (0.100_002, 8), (0.11, 8)] {
-        let session = brawl(60, &[format!("[[input]]\nat = {at:?}\nactor = 'a'\naim = 10")]).run(None).unwrap();
-        let acted: Vec<_> = all_frames(&session).unwrap().into_iter().filter(|f| !f.inputs.is_empty()).collect();
+        let session = brawl(60, &[format!("[[input]]\nat = {at:?}\nactor = 'a'\naim = 10")])
+            .run(None)
+            .unwrap();
+        let acted: Vec<_> =
+            all_frames(&session).unwrap().into_iter().filter(|f| !f.inputs.is_empty()).collect();
         assert_eq!(acted.iter().map(|frame| frame.number).collect::<Vec<_>>(), [frame], "at {at}");
     }
 }

@@ -61,7 +61,8 @@ impl Duel {
     }
 
     pub(crate) fn sword(self, stop_distance: f64) -> Self {
-        self.set(format!("weapon.sword.attack_stop_distance={stop_distance}")).set("actor.hero.weapon=sword")
+        self.set(format!("weapon.sword.attack_stop_distance={stop_distance}"))
+            .set("actor.hero.weapon=sword")
     }
 
     pub(crate) fn input(mut self, at: f64, actor: &str, keys: &str) -> Self {
@@ -70,7 +71,8 @@ impl Duel {
     }
 
     pub(crate) fn scenario(&self) -> footwork_session::Result<Scenario> {
-        let overlays: Vec<_> = self.sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
+        let overlays: Vec<_> =
+            self.sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
         Scenario::parse("duel.toml", &format!("{DUEL}{}", self.inputs.concat()), &overlays)
     }
 
@@ -81,7 +83,10 @@ impl Duel {
     /// The same duel at each tick rate, and with a quarter-second hitch in the middle of the glide.
     pub(crate) fn at_every_rate(&self) -> impl Iterator<Item = Played> {
         let rates = TICK_RATES.map(|rate| self.clone().set(format!("tick_rate={rate}")));
-        rates.into_iter().chain([self.clone().input(0.2, "hero", "hitch = 0.25")]).map(|duel| duel.run())
+        rates
+            .into_iter()
+            .chain([self.clone().input(0.2, "hero", "hitch = 0.25")])
+            .map(|duel| duel.run())
     }
 }
 
@@ -126,7 +131,11 @@ impl Played {
 
     pub(crate) fn decisions(&self) -> Vec<AttackDecision> {
         let frames = self.frames();
-        frames.iter().flat_map(|frame| &frame.events).filter_map(|event| event.attack().cloned()).collect()
+        frames
+            .iter()
+            .flat_map(|frame| &frame.events)
+            .filter_map(|event| event.attack().cloned())
+            .collect()
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {

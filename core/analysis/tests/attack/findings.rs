@@ -15,14 +15,26 @@ fn assert_mended(duel: Duel, symptom: &str, cause: &str) {
 
 #[test]
 fn a_turn_without_a_glide() {
-    assert_mended(duel().dummy_toward(30.0, 800.0), "turn_without_glide", "beyond_max_approach_distance");
+    assert_mended(
+        duel().dummy_toward(30.0, 800.0),
+        "turn_without_glide",
+        "beyond_max_approach_distance",
+    );
     assert_mended(duel().window("mode=face_only"), "turn_without_glide", "face_only");
 }
 
 #[test]
 fn a_stop_beyond_reach_names_its_source() {
-    assert_mended(duel().set("move.slash.stop_distance=200"), "stops_too_far", "move_stop_distance");
-    assert_mended(duel().window("stop_distance_override=200"), "stops_too_far", "window_stop_distance");
+    assert_mended(
+        duel().set("move.slash.stop_distance=200"),
+        "stops_too_far",
+        "move_stop_distance",
+    );
+    assert_mended(
+        duel().window("stop_distance_override=200"),
+        "stops_too_far",
+        "window_stop_distance",
+    );
     assert_mended(duel().sword(200.0), "stops_too_far", "weapon_stop_distance");
     assert_mended(duel().style("stop_distance=200"), "stops_too_far", "style_stop_distance");
 }
@@ -31,7 +43,11 @@ fn a_stop_beyond_reach_names_its_source() {
 fn a_glide_that_lands_short() {
     let far = duel().dummy_at(600.0, 0.0);
     assert_mended(far.clone().style("speed_limit=fixed_speed"), "lands_short", "speed_limit");
-    assert_mended(far.clone().style("speed_limit=characters_max_speed"), "lands_short", "speed_limit");
+    assert_mended(
+        far.clone().style("speed_limit=characters_max_speed"),
+        "lands_short",
+        "speed_limit",
+    );
     assert_mended(far.window("end=1.1"), "lands_short", "window_ends_after_swing");
 }
 
@@ -50,8 +66,13 @@ fn a_target_that_outruns_the_glide_is_named() {
 
 #[test]
 fn one_fix_mends_two_faults_that_hide_each_other() {
-    let both = duel().dummy_at(800.0, 0.0).style("speed_limit=fixed_speed").style("stop_distance=200");
-    assert_mended(both.window("end=0.6").set("montage.slash.window.1.start=0.6"), "turn_without_glide", "beyond_max_approach_distance");
+    let both =
+        duel().dummy_at(800.0, 0.0).style("speed_limit=fixed_speed").style("stop_distance=200");
+    assert_mended(
+        both.window("end=0.6").set("montage.slash.window.1.start=0.6"),
+        "turn_without_glide",
+        "beyond_max_approach_distance",
+    );
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn the_glide_travels_132_at_any_tick_rate_and_does_not_drift_afterwards() {
 #[test]
 fn the_gap_is_measured_between_the_capsules_at_any_angle_and_size() {
     for (degrees, radius) in [(0.0, 20.0), (57.0, 60.0), (-130.0, 45.5)] {
-        let played = duel().dummy_toward(degrees, 500.0).set(format!("actor.dummy.radius={radius}")).run();
+        let played =
+            duel().dummy_toward(degrees, 500.0).set(format!("actor.dummy.radius={radius}")).run();
         assert_near(played.end().position.length(), 500.0 - 34.0 - radius - 150.0, 1e-6);
     }
 }
@@ -53,7 +54,11 @@ fn a_target_beyond_max_approach_distance_gets_a_turn_and_no_glide() {
     // Each of the window's 21 steps closes 12 / 60 of the angle.
     assert_near(played.end().yaw, 30.0 * (1.0 - 0.8_f64.powi(21)), 1e-6);
     duel().dummy_at(750.0, 0.0).run().ends_at(532.0, 0.0);
-    duel().dummy_at(800.0, 0.0).window("max_approach_distance_override=800").run().ends_at(582.0, 0.0);
+    duel()
+        .dummy_at(800.0, 0.0)
+        .window("max_approach_distance_override=800")
+        .run()
+        .ends_at(582.0, 0.0);
 }
 
 #[test]
@@ -86,7 +91,8 @@ fn the_stop_distance_comes_from_the_move_then_the_window_then_the_weapon_then_th
     let sword = duel().sword(100.0);
     let window = sword.clone().window("stop_distance_override=0");
     let own = window.clone().set("move.slash.stop_distance=25");
-    let passed_down = own.clone().set("move.slash.stop_distance=-1").window("stop_distance_override=-1");
+    let passed_down =
+        own.clone().set("move.slash.stop_distance=-1").window("stop_distance_override=-1");
     for (duel, source, gap) in [
         (duel(), StopSource::Style, 150.0),
         (sword, StopSource::Weapon, 100.0),
@@ -109,7 +115,10 @@ fn of_overlapping_windows_the_later_counts_even_if_it_sets_nothing() {
              {kind='approach',start=0.1,end=0.45,stop_distance_override=100}]",
         )
         .run();
-    assert_eq!([0.2, 0.4].map(|time| played.at(time, HERO).stop_distance), [Some(100.0), Some(150.0)]);
+    assert_eq!(
+        [0.2, 0.4].map(|time| played.at(time, HERO).stop_distance),
+        [Some(100.0), Some(150.0)]
+    );
     played.ends_at(132.0, 0.0);
 }
 
@@ -145,10 +154,20 @@ fn steering_off_neither_turns_nor_glides() {
 #[test]
 fn a_hit_is_any_moment_within_reach_and_arc() {
     let still = duel().style("steering=off");
-    let hits = |duel: crate::duel::Duel| duel.at_every_rate().map(|played| played.outcome().hit).collect::<Vec<_>>();
+    let hits = |duel: crate::duel::Duel| {
+        duel.at_every_rate().map(|played| played.outcome().hit).collect::<Vec<_>>()
+    };
     assert_eq!(hits(still.clone().dummy_toward(59.0, 227.0)), [true; 6]);
     assert_eq!(hits(still.clone().dummy_toward(61.0, 227.0)), [false; 6]);
     assert_eq!(hits(still.clone().dummy_toward(0.0, 229.0)), [false; 6]);
     // At 40 m/s it is within reach for 20 ms, between two frames at 20 Hz.
-    assert_eq!(hits(still.dummy_at(224.0, -2100.0).set("actor.dummy.velocity=[0,4000,0]").set("level.floor=20000")), [true; 6]);
+    assert_eq!(
+        hits(
+            still
+                .dummy_at(224.0, -2100.0)
+                .set("actor.dummy.velocity=[0,4000,0]")
+                .set("level.floor=20000")
+        ),
+        [true; 6]
+    );
 }

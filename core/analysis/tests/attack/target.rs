@@ -12,7 +12,13 @@ fn target(duel: &Duel) -> Option<usize> {
 #[test]
 fn the_lowest_sum_of_distance_and_angle_wins() {
     // The dummy scores 350 / 1200 = 0.29. At 200 cm, 20° scores 0.28 and 25° scores 0.31.
-    let beside = |degrees: f64| duel().enemy("other", 200.0 * degrees.to_radians().cos(), 200.0 * degrees.to_radians().sin());
+    let beside = |degrees: f64| {
+        duel().enemy(
+            "other",
+            200.0 * degrees.to_radians().cos(),
+            200.0 * degrees.to_radians().sin(),
+        )
+    };
     assert_eq!(target(&beside(20.0)), Some(OTHER));
     assert_eq!(target(&beside(25.0)), Some(DUMMY));
 }
@@ -37,7 +43,11 @@ fn a_lock_wins_while_it_is_a_candidate() {
 
 #[test]
 fn an_attack_keeps_the_target_that_it_took() {
-    duel().enemy("other", 0.0, 350.0).input(0.05, "hero", "lock = 'other'").run().ends_at(132.0, 0.0);
+    duel()
+        .enemy("other", 0.0, 350.0)
+        .input(0.05, "hero", "lock = 'other'")
+        .run()
+        .ends_at(132.0, 0.0);
 }
 
 #[test]

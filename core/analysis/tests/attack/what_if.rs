@@ -21,7 +21,9 @@ fn with_nothing_changed_it_repeats_the_recording_bit_for_bit() {
     for attempt in 0..3 {
         let trial = played.trial(attempt);
         let again = trial.what_if(&Changes::new()).unwrap();
-        let tracks = |take: &footwork_analysis::Take| take.frames.iter().map(|f| f.actors.clone()).collect::<Vec<_>>();
+        let tracks = |take: &footwork_analysis::Take| {
+            take.frames.iter().map(|f| f.actors.clone()).collect::<Vec<_>>()
+        };
         assert!(tracks(&again) == tracks(trial.recorded()), "attempt {attempt}");
         assert_eq!(again.outcome(), trial.recorded().outcome());
     }
@@ -48,7 +50,10 @@ fn it_plays_on_past_the_end_of_the_session() {
 #[test]
 fn a_value_that_a_file_could_not_hold_is_refused() {
     let trial = duel().run().trial(0);
-    for (key, cause) in [("montage.slash.window.0.end", "before it starts"), ("move.nothing.stop_distance", "no move")] {
+    for (key, cause) in [
+        ("montage.slash.window.0.end", "before it starts"),
+        ("move.nothing.stop_distance", "no move"),
+    ] {
         assert!(trial.what_if(&change(key, 0.05)).unwrap_err().to_string().contains(cause));
     }
 }
@@ -57,7 +62,11 @@ fn a_value_that_a_file_could_not_hold_is_refused() {
 fn why_gives_the_speed_limits_share_and_the_stop_distances_source() {
     let played = duel().dummy_at(600.0, 0.0).style("speed_limit=fixed_speed").run();
     let why = format!("{:?}", played.trial(0).recorded().why(20));
-    for part in ["Fixed Speed covers 210 of 382 cm", "Stop distance 150 cm, from the style", "Fixed Speed allowed 10 of"] {
+    for part in [
+        "Fixed Speed covers 210 of 382 cm",
+        "Stop distance 150 cm, from the style",
+        "Fixed Speed allowed 10 of",
+    ] {
         assert!(why.contains(part), "no {part:?} in {why}");
     }
 }
