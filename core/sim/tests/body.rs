@@ -189,6 +189,19 @@ fn a_gentle_slope_is_followed_up_and_down() {
 }
 
 #[test]
+fn a_leaning_wall_does_not_hide_the_floor_beside_it() {
+    for degrees in [82.0, 89.0, 89.9] {
+        let stairs = (0..5).map(f64::from).map(|n| {
+            between(dvec3(-500.0, -500.0, 0.0), dvec3(500.0, 100.0 + 28.0 * n, 90.0 - 18.0 * n))
+        });
+        let solids = with_floor(stairs.chain([ramp(50.0, 60.0, degrees)]));
+        let mut run = Run::new(solids, vec![actor_at(DVec3::Z * 90.0)]);
+        assert!(keeps_to_the_ground(&run.stick(facing(45.0)).track(2.0)), "{degrees}°");
+        assert_near(run.hero().position.z, 0.0, 0.5);
+    }
+}
+
+#[test]
 fn a_body_stands_still_on_a_slope() {
     let hero = actor_at(dvec3(500.0, 0.0, 600.0));
     let mut run = Run::new(vec![ramp(0.0, 3000.0, 40.0)], vec![hero]);

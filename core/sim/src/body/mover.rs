@@ -16,6 +16,8 @@ const MAX_SLIDES: usize = 6;
 const MAX_FALL_SPEED: f64 = 4000.0;
 /// How far past a limit, in centimetres, still counts as within it.
 const SLACK: f64 = 0.1;
+/// A surface whose normal rises less than this is a wall, and the search for ground slides down it.
+const LEANING_WALL: f64 = 0.2;
 /// How far a trial slip goes, in centimetres, to tell whether a body is wedged.
 const SLIP: f64 = 0.4;
 /// A standing body's height is a multiple of this many centimetres, so that rounding
@@ -213,15 +215,22 @@ impl Mover<'_> {
     }
 
     /// The ground within `depth` below `feet`.
-    fn footing(&self, feet: DVec3, depth: f64, travel: DVec2) -> Option<Footing> {
-        let down = DVec3::NEG_Z * depth;
-        let hit = self.sweep(feet, down)?;
-        self.stand(feet + down * hit.contact.fraction, hit, travel)
+    fn footing(&self, mut feet: DVec3, depth: f64, travel: DVec2) -> Option<Footing> {
+        let (mut left, mut last_normal) = (DVec3::NEG_Z * depth, DVec3::ZERO);
+        for _ in 0..MAX_SLIDES {
+            let hit = self.advance(&mut feet, &mut left)?;
+            let (footing, normal) = (self.stand(feet, hit, travel), hit.contact.normal);
+            if footing.is_some() || normal.z > LEANING_WALL {
+                return footing;
+            }
+            (left, last_normal) = (deflect(left, normal, last_normal), normal);
+        }
+        None
     }
 
     /// Whether a body can stand on what it touches: a floor, the edge of one, or a wedge.
     fn stand(&self, feet: DVec3, Hit { contact, blocker }: Hit, travel: DVec2) -> Option<Footing> {
-        if blocker != Blocker::Level || contact.normal.z < 0.01 {
+        if blocker != Blocker::Level || contact.normal.z <= 0.0 {
             None
         } else if self.is_walkable(contact.normal) {
             Some(Footing { feet: self.lift_onto(feet, contact), floor: contact.point.z })
@@ -255,7 +264,8 @@ impl Mover<'_> {
             ground.is_some_and(|ground| self.is_walkable(ground.normal))
         };
         let outward = contact.normal.truncate().normalize_or_zero();
-        floor_below(contact.point - (outward * 0.5).extend(-2.0), 4.0)
+        contact.normal.z >= 0.01
+            && floor_below(contact.point - (outward * 0.5).extend(-2.0), 4.0)
             && (travel.dot(outward) < TINY
                 || floor_below(feet + DVec3::Z, self.locomotion.step_height + 1.0))
     }
