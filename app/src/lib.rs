@@ -5,6 +5,7 @@ mod draw;
 mod offscreen;
 mod open;
 mod output;
+mod rerun_bridge;
 mod viewport;
 
 pub use cli::main;

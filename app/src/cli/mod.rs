@@ -6,6 +6,7 @@ mod compare;
 mod dump;
 mod export;
 mod inspect;
+mod rerun;
 mod run;
 mod screenshot;
 mod table;
@@ -53,6 +54,7 @@ enum Command {
     Attempts(attempts::Attempts),
     Check(check::Check),
     Export(export::Export),
+    Rerun(rerun::Rerun),
     Screenshot(screenshot::Screenshot),
 }
 
@@ -111,6 +113,7 @@ impl Cli {
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),
             Command::Export(command) => command.run(out),
+            Command::Rerun(command) => command.run(),
             Command::Screenshot(command) => command.run(),
         }
     }

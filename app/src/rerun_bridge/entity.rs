@@ -1,0 +1,48 @@
+//! The entity tree, as `docs/rerun.md` lists it. An actor's name is always one part of a path.
+
+use rerun::{EntityPath, EntityPathPart};
+
+fn path(parts: &[&str]) -> EntityPath {
+    EntityPath::new(parts.iter().map(|&part| EntityPathPart::new(part)).collect())
+}
+
+/// Where Rerun looks for a recording's name.
+pub(super) fn properties() -> EntityPath {
+    EntityPath::properties()
+}
+
+pub(super) fn world() -> EntityPath {
+    path(&["world"])
+}
+
+pub(super) fn level() -> EntityPath {
+    path(&["world", "level"])
+}
+
+pub(super) fn layer(actor: &str, layer: &str) -> EntityPath {
+    path(&["world", "actors", actor, layer])
+}
+
+pub(super) fn plot(quantity: &str) -> EntityPath {
+    path(&["plots", quantity])
+}
+
+pub(super) fn series(quantity: &str, actor: &str, what_if: bool) -> EntityPath {
+    path(&["plots", quantity, actor, if what_if { "what_if" } else { "recorded" }])
+}
+
+pub(super) fn log() -> EntityPath {
+    path(&["log"])
+}
+
+pub(super) fn log_of(actor: Option<&str>) -> EntityPath {
+    actor.map_or_else(|| path(&["log", "session"]), |actor| path(&["log", "actors", actor]))
+}
+
+pub(super) fn findings_log() -> EntityPath {
+    path(&["log", "findings"])
+}
+
+pub(super) fn findings() -> EntityPath {
+    path(&["findings"])
+}

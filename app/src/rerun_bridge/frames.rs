@@ -1,0 +1,64 @@
+//! Turns frames, given in order, into batches of shapes, plot points and log lines.
+
+use super::Result;
+use super::plots::Plots;
+use super::scene::Scene;
+use super::space::Space;
+use super::store::{Row, Store};
+use super::text::Log;
+use crate::draw::{self, Switches};
+use footwork_analysis::Take;
+use footwork_session::Frame;
+use footwork_sim::Settings;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// How many frames go out as one set of columns. It bounds the memory used.
+const BATCH: usize = 1024;
+
+pub(super) struct FrameSender {
+    history: VecDeque<Arc<Frame>>,
+    unsent: usize,
+    scene: Scene,
+    plots: Plots,
+    log: Log,
+}
+
+impl FrameSender {
+    pub(super) fn new(space: Space) -> Self {
+        let (scene, plots, log) = (Scene::new(space), Plots::default(), Log::default());
+        Self { history: VecDeque::new(), unsent: 0, scene, plots, log }
+    }
+
+    /// Adds the next frame, with the what-ifs that show in it.
+    pub(super) fn add(
+        &mut self,
+        store: &mut Store,
+        frame: Arc<Frame>,
+        settings: &Settings,
+        ghosts: &[&Take],
+    ) -> Result<()> {
+        let row = Row::single(frame.number, frame.time);
+        self.plots.add(row, &frame, settings, ghosts);
+        self.log.add(&frame, settings);
+
+        if self.history.len() > draw::HISTORY {
+            self.history.pop_front();
+        }
+        self.history.push_back(frame);
+        let mut shapes =
+            draw::shapes(self.history.make_contiguous(), settings, Switches::default());
+        shapes.extend(ghosts.iter().flat_map(|take| draw::ghost(take, row.frame)));
+        self.scene.add(row, shapes);
+
+        self.unsent += 1;
+        if self.unsent < BATCH { Ok(()) } else { self.flush(store, settings) }
+    }
+
+    pub(super) fn flush(&mut self, store: &mut Store, settings: &Settings) -> Result<()> {
+        self.unsent = 0;
+        self.scene.flush(store, settings)?;
+        self.plots.flush(store, settings)?;
+        self.log.flush(store, settings)
+    }
+}

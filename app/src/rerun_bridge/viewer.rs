@@ -1,0 +1,166 @@
+//! A connection to a Rerun viewer, running or started here.
+
+use super::Result;
+use rerun::external::re_uri::{ProxyUri, Scheme};
+use rerun::log::LogMsg;
+use rerun::sink::{GrpcSink, LogSink};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream, ToSocketAddrs};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const INSTALL: &str = "pip install rerun-sdk==0.36.3";
+/// How long an address has to show that a viewer is there.
+const GREETING: Duration = Duration::from_secs(2);
+/// How long a viewer may take to start, or to take one message.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A viewer listens before it opens its window, so one with no display fails a moment later.
+const SETTLING: Duration = Duration::from_millis(500);
+
+/// Rerun's client can block for ever on a viewer that hangs, so it has a thread of its own.
+pub(super) struct Viewer {
+    uri: ProxyUri,
+    messages: Sender<LogMsg>,
+    receipts: Receiver<std::result::Result<(), String>>,
+}
+
+impl Viewer {
+    pub(super) fn connect(address: &str) -> Result<Self> {
+        let uri = parse(address)?;
+        greet(&uri).map_err(|cause| {
+            format!(
+                "no Rerun viewer answers at {address}: {cause}. Start one with `rerun --bind \
+                 127.0.0.1 --port {}`, or let Footwork start one",
+                uri.origin.port
+            )
+        })?;
+        Self::open(uri)
+    }
+
+    /// Starts a viewer on a free port that only this machine can reach.
+    pub(super) fn spawn() -> Result<Self> {
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        let uri = parse(&address.to_string())?;
+        let mut output = tempfile::tempfile()?;
+        let mut child = start(address.port(), output.try_clone()?)?;
+        let listening = wait_for(&mut child, &uri, &mut output);
+        // Collects its exit status, whenever the user closes it.
+        thread::Builder::new().spawn(move || child.wait())?;
+        listening?;
+        Self::open(uri)
+    }
+
+    fn open(uri: ProxyUri) -> Result<Self> {
+        let (messages, inbox) = mpsc::channel();
+        let (outbox, receipts) = mpsc::channel();
+        let client = GrpcSink::new(uri.clone());
+        thread::Builder::new().name("rerun".into()).spawn(move || {
+            for message in inbox {
+                client.send(message);
+                let taken = client.flush_blocking(PATIENCE).map_err(|cause| cause.to_string());
+                if outbox.send(taken).is_err() {
+                    break;
+                }
+            }
+            // This waits for the viewer's answer, and only then is `outbox` closed.
+            drop(client);
+        })?;
+        Ok(Self { uri, messages, receipts })
+    }
+
+    pub(super) fn send(&self, message: LogMsg) -> Result<()> {
+        self.messages.send(message).map_err(|_| lost(&self.uri, "the connection closed"))?;
+        let receipt = self.receipts.recv_timeout(PATIENCE).map_err(|cause| cause.to_string());
+        Ok(receipt.flatten().map_err(|cause| lost(&self.uri, cause))?)
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        drop(self.messages);
+        if self.receipts.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            return Err(lost(&self.uri, "it stopped answering").into());
+        }
+        // The client keeps quiet about a viewer that went away during the last messages.
+        Ok(greet(&self.uri).map_err(|cause| lost(&self.uri, cause))?)
+    }
+}
+
+fn lost(uri: &ProxyUri, cause: impl std::fmt::Display) -> String {
+    format!("the Rerun viewer at {uri} did not take the whole session: {cause}")
+}
+
+fn parse(address: &str) -> Result<ProxyUri> {
+    let given = address.trim().trim_end_matches('/');
+    let scheme = if given.contains("://") { "" } else { "rerun+http://" };
+    let path = if given.ends_with("/proxy") { "" } else { "/proxy" };
+    Ok(format!("{scheme}{given}{path}").parse().map_err(|cause| {
+        format!(
+            "`{address}` is not the address of a Rerun viewer ({cause}): write HOST:PORT or \
+             rerun+http://HOST:PORT/proxy"
+        )
+    })?)
+}
+
+/// Checks that a gRPC server listens. Rerun's client would retry, or wait, without a word.
+fn greet(uri: &ProxyUri) -> io::Result<()> {
+    /// HTTP/2's preface and an empty SETTINGS frame; a server answers with its own SETTINGS.
+    const PREFACE: &[u8] = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0";
+    const SETTINGS: u8 = 4;
+
+    let mut stream = Err(ErrorKind::AddrNotAvailable.into());
+    for address in format!("{}:{}", uri.origin.format_host(), uri.origin.port).to_socket_addrs()? {
+        stream = stream.or_else(|_: io::Error| TcpStream::connect_timeout(&address, GREETING));
+    }
+    let mut stream = stream?;
+    if uri.origin.scheme != Scheme::RerunHttp {
+        return Ok(());
+    }
+    stream.set_read_timeout(Some(GREETING))?;
+    let mut header = [0; 9];
+    match stream.write_all(PREFACE).and_then(|()| stream.read_exact(&mut header)) {
+        Ok(()) if header[3] == SETTINGS => Ok(()),
+        _ => Err(io::Error::other("what listens there does not speak Rerun's protocol")),
+    }
+}
+
+/// Its output goes to a file: a pipe of ours would stay open for as long as the viewer does.
+fn start(port: u16, output: File) -> Result<Child> {
+    let mut command = Command::new("rerun");
+    command.args(["--bind", "127.0.0.1", "--port", &port.to_string()]);
+    command.args(["--expect-data-soon", "--hide-welcome-screen"]);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(output);
+    // So that Ctrl+C in our terminal leaves it open.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    Ok(command.spawn().map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound => format!(
+            "the Rerun viewer is not installed: there is no `rerun` on PATH. Install it with \
+             `{INSTALL}`"
+        ),
+        _ => format!("cannot start the Rerun viewer `rerun`: {cause}"),
+    })?)
+}
+
+fn wait_for(child: &mut Child, uri: &ProxyUri, output: &mut File) -> Result<()> {
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        let listening = greet(uri).is_ok();
+        thread::sleep(if listening { SETTLING } else { SETTLING / 10 });
+        if let Some(status) = child.try_wait()? {
+            let mut said = Vec::new();
+            output.rewind()?;
+            output.read_to_end(&mut said)?;
+            let said = String::from_utf8_lossy(&said);
+            let last = said.trim().lines().last().unwrap_or("it gave no reason");
+            return Err(format!("the Rerun viewer stopped as it started ({status}): {last}").into());
+        }
+        if listening {
+            return Ok(());
+        }
+    }
+    child.kill()?;
+    let seconds = PATIENCE.as_secs();
+    Err(format!("the Rerun viewer did not start in {seconds} s. Footwork needs `{INSTALL}`").into())
+}
