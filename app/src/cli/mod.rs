@@ -99,8 +99,8 @@ pub fn main() -> ExitCode {
 impl Cli {
     fn run(self, out: &mut dyn Write) -> Outcome {
         let Some(command) = self.command else {
-            let (_file, _overlays) = (self.file, self.overrides.overlays()?);
-            return Err(Failure::Other("the window is not built yet".into()));
+            crate::desktop::run(self.file, self.overrides.overlays()?).map_err(Failure::Other)?;
+            return Ok(Status::Fine);
         };
         match command {
             Command::Run(command) => command.run(out),

@@ -39,8 +39,8 @@ impl Screenshot {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         self.frame.map(|frame| session.frame(frame)).transpose()?;
-        let _ = (changes, self.size);
-        let picture: image::RgbaImage = Err(Failure::Other("the window is not built yet".into()))?;
+        let picture = crate::desktop::screenshot(session, changes, self.frame, self.size)
+            .map_err(Failure::Other)?;
         let mut png = Cursor::new(Vec::new());
         picture
             .write_to(&mut png, image::ImageFormat::Png)

@@ -28,6 +28,12 @@ impl Simulation {
         Ok(simulation)
     }
 
+    /// Frame 0 of `model`, recorded to `path`, for a caller that supplies every input.
+    pub fn live(model: Model, path: &Path) -> Result<Self> {
+        let world = model.start();
+        Self::new(Header::simulated("live play", 0), model, world, Some(path))
+    }
+
     /// The session so far; it grows with each step.
     pub fn session(&self) -> &Arc<Session> {
         self.recorder.session()

@@ -1,0 +1,99 @@
+//! Asks for a path inside the window, since a machine may have no file dialog of its own.
+
+use super::icons::Icon;
+use super::theme;
+use super::widgets::{Desk, counted, marked};
+use crate::workbench::{Command, Dialog, Purpose};
+use eframe::egui::{
+    Align, Button, Context, Frame, Id, Key, Label, Layout, Modal, RichText, TextEdit, Ui,
+};
+use footwork_analysis::export::Syntax;
+
+pub(super) fn show(ctx: &Context, desk: &mut Desk) {
+    let Some(shown) = &desk.bench.dialog else { return };
+    let mut dialog = shown.clone();
+    let (verb, about) = match dialog.purpose {
+        Purpose::Open => {
+            ("Open", "A recording or a scenario. You can also drop one on the window.")
+        }
+        Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
+        Purpose::Export => ("Export", "A parameter file, to load again with --params."),
+        Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
+        Purpose::RerunViewer => {
+            ("Send", "The session and its what-if, to a viewer that is listening.")
+        }
+    };
+    let mut answer = None;
+    let frame = Frame::popup(&ctx.global_style()).inner_margin(18);
+    let modal = Modal::new(Id::new("dialog")).frame(frame).show(ctx, |ui| {
+        ui.set_width(560.0);
+        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.spacing_mut().interact_size.y = 24.0;
+        let title = Command::Ask(dialog.purpose).label().trim_end_matches('…');
+        ui.label(RichText::new(title).heading().strong());
+        ui.weak(about);
+        let entered = place(ui, desk, &mut dialog);
+        if dialog.purpose == Purpose::Export {
+            export_options(ui, desk, &mut dialog);
+        }
+        let replaces = dialog.replaces_a_file();
+        if let Some(error) = &dialog.error {
+            marked(ui, Icon::Cross, theme::BAD, Label::new(RichText::new(error).color(theme::BAD)));
+        } else if replaces {
+            marked(ui, Icon::Diamond, theme::WARNING, Label::new("This file exists already."));
+        }
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let text = RichText::new(if replaces { "Replace" } else { verb }).strong();
+                let confirm = Button::new(text).fill(ui.visuals().selection.bg_fill);
+                let ready = !dialog.place.trim().is_empty();
+                if ui.add_enabled(ready, confirm).clicked() || entered && ready {
+                    answer = Some(Command::ConfirmDialog);
+                }
+                if ui.button(Command::CloseDialog.label()).clicked() {
+                    answer = Some(Command::CloseDialog);
+                }
+            });
+        });
+    });
+    if dialog != *shown {
+        desk.emit(Command::EditDialog(dialog));
+    }
+    desk.commands.extend(answer.or(modal.should_close().then_some(Command::CloseDialog)));
+}
+
+/// Returns whether Enter was pressed in the field.
+fn place(ui: &mut Ui, desk: &mut Desk, dialog: &mut Dialog) -> bool {
+    let is_file = dialog.purpose != Purpose::RerunViewer;
+    ui.horizontal(|ui| {
+        let label = ui.label(if is_file { "Path" } else { "Address" });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if is_file {
+                desk.button(ui, Command::Browse);
+            }
+            let field = TextEdit::singleline(&mut dialog.place).desired_width(f32::INFINITY);
+            let field = ui.add(field.margin(4)).labelled_by(label.id);
+            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            entered
+        })
+        .inner
+    })
+    .inner
+}
+
+fn export_options(ui: &mut Ui, desk: &Desk, dialog: &mut Dialog) {
+    ui.horizontal(|ui| {
+        let changes = counted(desk.bench.tuning.changes().len(), "change");
+        ui.radio_value(&mut dialog.everything, false, format!("Only what changed ({changes})"));
+        ui.radio_value(&mut dialog.everything, true, "Every setting");
+        ui.separator();
+        for (syntax, extension) in [(Syntax::Toml, "toml"), (Syntax::Json, "json")] {
+            if ui.radio(dialog.syntax() == Some(syntax), extension.to_uppercase()).clicked() {
+                dialog.place = dialog.path().with_extension(extension).display().to_string();
+            }
+        }
+    });
+}

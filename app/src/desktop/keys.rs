@@ -1,0 +1,97 @@
+//! Turns keys and dropped files into commands.
+
+use crate::workbench::{Command, Pad, Shortcut, Workbench};
+use eframe::egui::{
+    Context, Event, FocusDirection, InputState, Key, KeyboardShortcut, Modifiers, Popup,
+};
+use footwork_sim::body::Gait;
+use glam::DVec2;
+
+/// The keys of live play, as the hint in the 3D view lists them.
+pub(super) const DRIVING: [(&str, &str); 8] = [
+    ("WASD", "move"),
+    ("Shift", "sprint"),
+    ("Ctrl", "walk"),
+    ("Space", "jump"),
+    ("Click", "attack"),
+    ("Drag", "aim"),
+    ("Tab", "lock"),
+    ("Esc", "pause"),
+];
+
+fn binding(command: &Command) -> Option<KeyboardShortcut> {
+    let Shortcut { ctrl, shift, key } = command.shortcut()?;
+    let modifiers = Modifiers { command: ctrl, shift, ..Modifiers::NONE };
+    Some(KeyboardShortcut::new(modifiers, Key::from_name(key)?))
+}
+
+/// A command's shortcut as this platform writes it.
+pub(super) fn text(ctx: &Context, command: &Command) -> Option<String> {
+    binding(command).map(|binding| ctx.format_shortcut(&binding))
+}
+
+/// `aim` is the camera's yaw.
+pub(super) fn read(ctx: &Context, bench: &Workbench, aim: f64) -> Vec<Command> {
+    let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|f| f.path().to_owned()));
+    let mut commands: Vec<_> = dropped.map(Command::Open).into_iter().collect();
+    if bench.dialog.is_some() || ctx.text_edit_focused() || Popup::is_any_open(ctx) {
+        if bench.is_driving() {
+            commands.push(Command::Steer(Pad { aim, ..Pad::default() }));
+        }
+    } else if bench.is_driving() {
+        // Tab and Space are the player's, and must not walk through the widgets or press them.
+        ctx.memory_mut(|memory| {
+            memory.move_focus(FocusDirection::None);
+            if let Some(focused) = memory.focused() {
+                memory.surrender_focus(focused);
+            }
+        });
+        ctx.input(|input| drive(input, aim, &mut commands));
+    } else {
+        let widget_has_keys = ctx.egui_wants_keyboard_input();
+        ctx.input(|input| shortcuts(input, widget_has_keys, &mut commands));
+    }
+    commands
+}
+
+/// One command for each press, however many arrive between two pictures.
+fn shortcuts(input: &InputState, widget_has_keys: bool, commands: &mut Vec<Command>) {
+    for event in &input.events {
+        let &Event::Key { key, modifiers, pressed: true, repeat, .. } = event else { continue };
+        let mut all = Command::menus().into_iter().flat_map(|(_, groups)| groups).flatten();
+        let command = all.find(|command| {
+            binding(command)
+                .is_some_and(|b| b.logical_key == key && modifiers.matches_exact(b.modifiers))
+        });
+        use Command::{Redo, StepBack, StepForward, Undo};
+        commands.extend(
+            command.filter(|_| modifiers.command || !widget_has_keys).filter(|command| {
+                !repeat || matches!(command, StepBack | StepForward | Undo | Redo)
+            }),
+        );
+    }
+}
+
+fn drive(input: &InputState, aim: f64, commands: &mut Vec<Command>) {
+    let held = |key| input.key_down(key) || input.key_pressed(key);
+    let axis = |plus, minus| f64::from(i8::from(held(plus)) - i8::from(held(minus)));
+    let gait = match input.modifiers {
+        Modifiers { shift: true, .. } => Gait::Sprint,
+        Modifiers { ctrl: true, .. } => Gait::Walk,
+        _ => Gait::Run,
+    };
+    let stick = DVec2::new(axis(Key::W, Key::S), axis(Key::D, Key::A));
+    commands.push(Command::Steer(Pad { stick, aim, gait, jump: held(Key::Space) }));
+    for event in &input.events {
+        let &Event::Key { key, physical_key, pressed: true, repeat: false, .. } = event else {
+            continue;
+        };
+        // By the physical key, since Shift turns a digit into a sign.
+        let digit = physical_key.unwrap_or(key).name().parse::<usize>().ok();
+        commands.extend(match key {
+            Key::Tab => Some(Command::ToggleLock),
+            Key::Escape => Some(Command::Pause),
+            _ => digit.and_then(|digit| digit.checked_sub(1)).map(Command::PickMove),
+        });
+    }
+}

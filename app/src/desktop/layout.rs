@@ -1,0 +1,183 @@
+//! The panels, and where they dock.
+
+use super::widgets::Desk;
+use super::{actors, attempts, findings, log, parameters, plots, scene, theme, timeline, why};
+use eframe::egui::{
+    CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
+};
+use eframe::wgpu::TextureFormat;
+use egui_tiles::{
+    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pane {
+    Findings,
+    Attempts,
+    Actors,
+    Scene,
+    Why,
+    Parameters,
+    Timeline,
+    Plots,
+    Log,
+}
+
+/// What the panels remember between pictures.
+pub(super) struct Panels {
+    pub scene: scene::ScenePanel,
+    pub parameters: parameters::Parameters,
+    findings: findings::Findings,
+    timeline: timeline::TimelinePanel,
+    plots: plots::Plots,
+    log: log::Log,
+}
+
+impl Panels {
+    pub(super) fn new(target_format: Option<TextureFormat>) -> Self {
+        Self {
+            scene: scene::ScenePanel::new(target_format),
+            parameters: Default::default(),
+            findings: Default::default(),
+            timeline: Default::default(),
+            plots: Default::default(),
+            log: Default::default(),
+        }
+    }
+
+    pub(super) fn forget_session(&mut self) {
+        (self.parameters, self.findings, self.timeline, self.plots, self.log) = Default::default();
+    }
+}
+
+pub(super) fn standard() -> Tree<Pane> {
+    use LinearDir::{Horizontal, Vertical};
+    let mut tiles = Tiles::default();
+    let mut tabs = |panes: &[Pane]| {
+        let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+        tiles.insert_tab_tile(panes)
+    };
+    let lists = tabs(&[Pane::Attempts, Pane::Actors]);
+    let [findings, scene, why, parameters, timeline, plots, log] = {
+        use Pane::*;
+        [Findings, Scene, Why, Parameters, Timeline, Plots, Log].map(|pane| tabs(&[pane]))
+    };
+    let mut split = |direction, shares: &[(TileId, f32)]| {
+        let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
+        shares.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+        tiles.insert_container(linear)
+    };
+    let left = split(Vertical, &[(findings, 0.66), (lists, 0.34)]);
+    let right = split(Vertical, &[(why, 0.57), (parameters, 0.43)]);
+    let top = split(Horizontal, &[(left, 0.19), (scene, 0.51), (right, 0.3)]);
+    let bottom = split(Horizontal, &[(plots, 0.56), (log, 0.44)]);
+    let root = split(Vertical, &[(top, 0.655), (timeline, 0.135), (bottom, 0.21)]);
+    Tree::new("panels", root, tiles)
+}
+
+pub(super) fn bring_forward(tree: &mut Tree<Pane>, wanted: Pane) {
+    tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+}
+
+pub(super) fn show(ui: &mut Ui, tree: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
+    CentralPanel::default()
+        .frame(Frame::NONE.fill(theme::CHROME))
+        .show(ui, |ui| tree.ui(&mut Dock { panels, desk }, ui));
+}
+
+struct Dock<'a, 'bench> {
+    panels: &'a mut Panels,
+    desk: &'a mut Desk<'bench>,
+}
+
+impl Behavior<Pane> for Dock<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        let Self { panels, desk } = self;
+        let rect = ui.max_rect();
+        ui.painter().rect_filled(rect, 0.0, theme::PANEL);
+        let margin = if *pane == Pane::Scene { vec2(0.0, 0.0) } else { vec2(8.0, 5.0) };
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink2(margin)));
+        ui.shrink_clip_rect(rect);
+        match pane {
+            Pane::Findings => panels.findings.show(ui, desk),
+            Pane::Attempts => attempts::show(ui, desk),
+            Pane::Actors => actors::show(ui, desk),
+            Pane::Scene => panels.scene.show(ui, desk),
+            Pane::Why => why::show(ui, desk),
+            Pane::Parameters => panels.parameters.show(ui, desk),
+            Pane::Timeline => panels.timeline.show(ui, desk),
+            Pane::Plots => panels.plots.show(ui, desk),
+            Pane::Log => panels.log.show(ui, desk),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        let bench = self.desk.bench;
+        let counted = |title: &str, count| match count {
+            0 => title.into(),
+            count => format!("{title}  {count}").into(),
+        };
+        match pane {
+            Pane::Findings => counted("Findings", bench.findings.len()),
+            Pane::Attempts => counted("Attempts", bench.attempts.len()),
+            Pane::Actors => "Actors".into(),
+            Pane::Scene => "3D".into(),
+            Pane::Why => "Why".into(),
+            Pane::Parameters => "Parameters".into(),
+            Pane::Timeline => "Timeline".into(),
+            Pane::Plots => "Plots".into(),
+            Pane::Log => "Log".into(),
+        }
+    }
+
+    /// The shown panel's own controls sit in its tab bar.
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        ui.add_space(6.0);
+        ui.spacing_mut().item_spacing.x = 5.0;
+        match tabs.active.and_then(|tile| tiles.get_pane(&tile)) {
+            Some(Pane::Scene) => scene::controls(ui, self.desk),
+            Some(Pane::Parameters) => parameters::controls(ui, self.desk),
+            Some(Pane::Timeline) => self.panels.timeline.controls(ui),
+            Some(Pane::Plots) => plots::legend(ui, self.desk),
+            Some(Pane::Log) => log::controls(ui, self.desk),
+            _ => {}
+        }
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        25.0
+    }
+
+    fn gap_width(&self, _: &Style) -> f32 {
+        3.0
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        12.0
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, tab: &TabState) -> Color32 {
+        if tab.active { theme::STRONG } else { theme::WEAK }
+    }
+}

@@ -1,0 +1,175 @@
+//! The window: panels that read the workbench and emit its commands.
+
+mod actors;
+mod attempts;
+mod dialog;
+mod editors;
+mod findings;
+mod icons;
+mod keys;
+mod layout;
+mod log;
+mod parameters;
+mod plots;
+mod scene;
+mod status;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod toolbar;
+mod why;
+mod widgets;
+
+use crate::offscreen;
+use crate::open::{Opened, open};
+use crate::workbench::{Command, Request, Workbench};
+use eframe::egui::{self, Ui, ViewportCommand};
+use footwork_session::{Changes, Overlay, Scenario, Session};
+use layout::{Pane, Panels};
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Opens the window on a file, or on the demo, and returns when it is closed.
+pub(crate) fn run(file: Option<PathBuf>, overlays: Vec<Overlay>) -> Result<(), String> {
+    let opened = match &file {
+        Some(path) => open(path, &overlays),
+        None => demo(&overlays),
+    };
+    let opened = opened.map_err(|error| error.to_string())?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("footwork")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([960.0, 600.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let closing_error = Rc::default();
+    let build = |creation: &eframe::CreationContext<'_>| {
+        let desktop = Desktop::new(creation, opened, file);
+        Desktop { closing_error: Rc::clone(&closing_error), ..desktop }
+    };
+    eframe::run_native("Footwork", options, Box::new(|creation| Ok(Box::new(build(creation)))))
+        .map_err(|error| no_window(&error))?;
+    closing_error.take().map_or(Ok(()), Err)
+}
+
+/// A picture of the whole workstation, on `frame` or else on the worst finding.
+pub(crate) fn screenshot(
+    session: Arc<Session>,
+    changes: Changes,
+    frame: Option<usize>,
+    size: [u32; 2],
+) -> Result<image::RgbaImage, String> {
+    if let Some(frame) = frame {
+        session.frame(frame).map_err(|error| error.to_string())?;
+    }
+    let opened = Opened { session, changes, warnings: Vec::new() };
+    let picture = offscreen::render(size, |creation| {
+        let mut desktop = Desktop::new(creation, opened, None);
+        desktop.bench.wait_until_idle();
+        if let Some(frame) = frame {
+            desktop.bench.show_frame(frame);
+        }
+        desktop
+    });
+    picture.map_err(|error| error.to_string())
+}
+
+/// The demo, with `overlays` as a what-if.
+fn demo(overlays: &[Overlay]) -> footwork_session::Result<Opened> {
+    use footwork_session::{Starts, changes_between, lay_over};
+    let session = Scenario::demo()?.run(None)?;
+    let (recorded, mut warnings) = (session.settings(), Vec::new());
+    let tuned = lay_over(&recorded, overlays, Starts::LeftOut, &mut warnings)?;
+    Ok(Opened { session, changes: changes_between(&recorded, &tuned), warnings })
+}
+
+fn no_window(error: &eframe::Error) -> String {
+    let cause = match error {
+        eframe::Error::Wgpu(cause) => format!("no usable graphics adapter ({cause})"),
+        // Its own text is mostly a place in the window library's source.
+        eframe::Error::WinitEventLoop(_) => "there is no display".into(),
+        other => other.to_string(),
+    };
+    format!(
+        "cannot open a window: {cause}\nThese commands work without one: run, check, attempts, \
+         info, log, dump, diff, replay, verify, export, rerun --save and, given a graphics \
+         adapter, screenshot"
+    )
+}
+
+struct Desktop {
+    bench: Workbench,
+    tree: egui_tiles::Tree<Pane>,
+    panels: Panels,
+    title: String,
+    /// Why the recording could not be finished; it outlives the window.
+    closing_error: Rc<Cell<Option<String>>>,
+}
+
+impl Desktop {
+    fn new(creation: &eframe::CreationContext<'_>, opened: Opened, file: Option<PathBuf>) -> Self {
+        let ctx = creation.egui_ctx.clone();
+        theme::install(&ctx);
+        Self {
+            bench: Workbench::new(opened, file, move || ctx.request_repaint()),
+            tree: layout::standard(),
+            panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
+            title: String::new(),
+            closing_error: Rc::default(),
+        }
+    }
+
+    fn serve_requests(&mut self, ctx: &egui::Context) {
+        for request in self.bench.take_requests() {
+            match request {
+                Request::ForgetSession => self.panels.forget_session(),
+                Request::FrameSelection => self.panels.scene.frame_selection(),
+                Request::LookAlong(yaw) => self.panels.scene.look_along(yaw),
+                Request::Reveal(key) => {
+                    layout::bring_forward(&mut self.tree, Pane::Parameters);
+                    self.panels.parameters.reveal(key);
+                }
+                Request::ResetLayout => self.tree = layout::standard(),
+                Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            }
+        }
+        let title = format!("{} - Footwork", self.bench.title());
+        if title != self.title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+}
+
+impl eframe::App for Desktop {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        for command in keys::read(ui.ctx(), &self.bench, self.panels.scene.aim()) {
+            self.bench.apply(command);
+        }
+        self.bench.advance(ui.input(|input| input.stable_dt).into());
+        self.serve_requests(ui.ctx());
+
+        let mut desk = widgets::Desk { bench: &self.bench, commands: Vec::new() };
+        toolbar::show(ui, &mut desk);
+        status::show(ui, &mut desk);
+        layout::show(ui, &mut self.tree, &mut self.panels, &mut desk);
+        dialog::show(ui.ctx(), &mut desk);
+        if self.bench.tuning.is_editing() && !ui.input(|input| input.pointer.any_down()) {
+            desk.emit(Command::EndEdit);
+        }
+
+        let commands = desk.commands;
+        if !commands.is_empty() || self.bench.playback.playing {
+            ui.ctx().request_repaint();
+        }
+        for command in commands {
+            self.bench.apply(command);
+        }
+    }
+
+    fn on_exit(&mut self) {
+        self.closing_error.set(self.bench.close().err().map(|error| error.to_string()));
+    }
+}

@@ -1,0 +1,212 @@
+//! Gap, speed and facing error around the cursor, as recorded and in the what-if.
+
+use super::theme;
+use super::timeline::{nearest_frame, round_step};
+use super::widgets::Desk;
+use crate::draw::palette;
+use crate::workbench::{Command, Takes, Workbench};
+use eframe::egui::{Color32, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
+use footwork_analysis::{Measures, Outcome, words};
+use footwork_session::Frame;
+use footwork_sim::Settings;
+use std::sync::Arc;
+
+/// How far the plots reach to each side of an attempt, and of a cursor outside one, in seconds.
+const ATTEMPT_MARGIN: f64 = 0.25;
+const CURSOR_MARGIN: f64 = 2.0;
+/// They never read more frames than this to each side of the cursor.
+const MAX_FRAMES: usize = 1200;
+
+const STOP: Color32 = theme::solid(palette::APPROACH);
+const REACH: Color32 = theme::solid(palette::SWING);
+
+struct Quantity {
+    name: &'static str,
+    /// With the space before it, if it takes one.
+    unit: &'static str,
+    of: fn(&Measures) -> Option<f64>,
+    /// Whether the stop distance and the reach are drawn on it.
+    has_limits: bool,
+}
+
+const QUANTITIES: [Quantity; 3] = [
+    Quantity { name: "Gap", unit: " cm", of: |m| m.gap, has_limits: true },
+    Quantity { name: "Speed", unit: " cm/s", of: |m| Some(m.speed), has_limits: false },
+    Quantity { name: "Facing error", unit: "°", of: |m| m.facing_error, has_limits: false },
+];
+
+/// One take's measures: frame number, time and values.
+struct Series {
+    name: &'static str,
+    color: Color32,
+    samples: Vec<(usize, f64, Measures)>,
+}
+
+#[derive(Default)]
+pub(super) struct Plots {
+    /// The stretch in view, in seconds. It holds still while the pointer scrubs in it.
+    stretch: (f64, f64),
+    scrubbing: bool,
+}
+
+pub(super) fn legend(ui: &mut Ui, desk: &Desk) {
+    let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
+    let keys = [("reach", REACH, true), ("stop distance", STOP, true)].into_iter().chain(ghost);
+    for (name, color, dashed) in keys.chain([("recorded", theme::STRONG, false)]) {
+        ui.label(RichText::new(name).small().weak());
+        let (rect, _) = ui.allocate_exact_size(vec2(16.0, 8.0), Sense::hover());
+        let (ends, dash) =
+            ([rect.left_center(), rect.right_center()], if dashed { 4.0 } else { 16.0 });
+        ui.painter().extend(Shape::dashed_line(&ends, Stroke::new(1.5, color), dash, 2.0));
+        ui.add_space(6.0);
+    }
+}
+
+impl Plots {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let bench = desk.bench;
+        let (timeline, cursor) = (bench.session.timeline(), bench.playback.cursor);
+        if !std::mem::take(&mut self.scrubbing) {
+            self.stretch = stretch(bench);
+        }
+        let first = timeline.frame_at(self.stretch.0).max(cursor.saturating_sub(MAX_FRAMES));
+        let last = (timeline.frame_at(self.stretch.1) + 1).min(cursor + MAX_FRAMES);
+        let takes = bench.takes.as_ref().filter(|takes| {
+            let attempt = &takes.recorded().attempt;
+            attempt.start_frame <= last && attempt.end_frame.is_none_or(|end| end >= first)
+        });
+        let enemy = takes.and_then(Takes::enemy);
+        let measure = |name, color, frames: &[Arc<Frame>], settings: &Settings| {
+            let samples = frames.iter().filter_map(|frame| {
+                let measures = Measures::of(frame, settings, bench.selection.actor, enemy)?;
+                Some((frame.number, frame.time, measures))
+            });
+            Series { name, color, samples: samples.collect() }
+        };
+        let settings = bench.session.model_at(cursor).settings;
+        let mut series =
+            vec![measure("recorded", theme::STRONG, &bench.frames(first..=last), &settings)];
+        let ghost = takes.and(bench.ghost());
+        series
+            .extend(ghost.map(|g| measure("what-if", theme::GHOST, &g.frames, &g.model.settings)));
+        // The limits are those in force: the what-if's, where there is one.
+        let limits = ghost.or(takes.map(Takes::recorded)).map_or(Vec::new(), |take| {
+            let Outcome::Attack(outcome) = take.outcome();
+            let stop = outcome.stop_distance.map(|(_, stop)| ("stop distance", STOP, stop));
+            stop.into_iter()
+                .chain(outcome.swing.map(|swing| ("reach", REACH, swing.reach)))
+                .collect()
+        });
+        ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
+        ui.spacing_mut().interact_size.y = 15.0;
+        ui.columns(QUANTITIES.len(), |columns| {
+            for (ui, quantity) in columns.iter_mut().zip(&QUANTITIES) {
+                heading(ui, quantity, &series, cursor);
+                let limits = if quantity.has_limits { &limits[..] } else { &[] };
+                if let Some(time) =
+                    self.plot(ui, quantity, &series, limits, timeline.time_of(cursor))
+                {
+                    self.scrubbing = true;
+                    let time = time.clamp(self.stretch.0, self.stretch.1);
+                    desk.emit(Command::Seek(nearest_frame(&timeline, time)));
+                }
+            }
+        });
+    }
+
+    /// Returns the time that the pointer is pressed on.
+    fn plot(
+        &self,
+        ui: &mut Ui,
+        quantity: &Quantity,
+        series: &[Series],
+        limits: &[(&str, Color32, f64)],
+        now: f64,
+    ) -> Option<f64> {
+        let points = |series: &Series| -> Vec<[f64; 2]> {
+            let samples = series.samples.iter();
+            samples
+                .filter_map(|(_, time, measures)| Some([*time, (quantity.of)(measures)?]))
+                .collect()
+        };
+        let values = series.iter().flat_map(points).map(|[_, value]| value);
+        let values = values.chain(limits.iter().map(|&(.., value)| value));
+        let (low, high) =
+            values.fold((0.0_f64, 10.0_f64), |(low, high), v| (low.min(v), high.max(v)));
+        let margin = (high - low) * 0.1;
+        let plot = Plot::new(quantity.name)
+            .height(ui.available_height())
+            .min_size(vec2(16.0, 16.0))
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .allow_double_click_reset(false)
+            .show_y(false)
+            .grid_color(theme::LINE)
+            .custom_x_axes(vec![
+                AxisHints::new_x()
+                    .label_spacing(30.0..=45.0)
+                    .formatter(|mark, _| format!("{} s", words::rounded(mark.value, 3))),
+            ])
+            .x_grid_spacer(|input| round_steps(input.bounds, 4.0))
+            .y_grid_spacer(|input| round_steps(input.bounds, 4.0))
+            .grid_spacing(4.0..=20.0)
+            .custom_y_axes(vec![AxisHints::new_y().label_spacing(6.0..=10.0).min_thickness(30.0)])
+            .link_cursor("plots", [true, false]);
+        let shown = plot.show(ui, |plot| {
+            plot.set_plot_bounds_x(self.stretch.0..=self.stretch.1);
+            plot.set_plot_bounds_y(low - margin..=high + margin);
+            for &(name, color, value) in limits {
+                plot.hline(HLine::new(name, value).color(color).style(LineStyle::dashed_dense()));
+            }
+            for each in series {
+                plot.line(Line::new(each.name, points(each)).color(each.color).width(1.6));
+            }
+            plot.vline(VLine::new("cursor", now).color(theme::WEAK));
+        });
+        let label = format!("{} plot", quantity.name);
+        shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &label));
+        shown.response.interact_pointer_pos().map(|at| shown.transform.value_from_position(at).x)
+    }
+}
+
+/// About `count` grid lines at round values; the library's own come only in powers of ten.
+fn round_steps((from, to): (f64, f64), count: f64) -> Vec<GridMark> {
+    let step_size = round_step((to - from) / (count + 1.0));
+    let marks = (from / step_size).ceil() as i64..=(to / step_size).floor() as i64;
+    marks.map(|mark| GridMark { value: mark as f64 * step_size, step_size }).collect()
+}
+
+/// The name, and each take's value at the cursor.
+fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
+    ui.horizontal(|ui| {
+        ui.add_space(30.0);
+        ui.label(RichText::new(quantity.name).small().weak());
+        for each in series {
+            let here = each.samples.iter().find(|(frame, ..)| *frame == cursor);
+            if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
+                let text = format!("{}{}", words::whole(value), quantity.unit);
+                ui.label(RichText::new(text).small().color(each.color));
+            }
+        }
+    });
+}
+
+/// The selected attempt while the cursor is in it, or else the cursor's surroundings.
+fn stretch(bench: &Workbench) -> (f64, f64) {
+    let timeline = bench.session.timeline();
+    let now = timeline.time_of(bench.playback.cursor);
+    let attempt = bench.takes.as_ref().filter(|_| !bench.is_driving()).map(|takes| {
+        let attempt = &takes.recorded().attempt;
+        let end = timeline.time_of(attempt.end_frame.unwrap_or(usize::MAX));
+        (timeline.time_of(attempt.start_frame) - ATTEMPT_MARGIN, end + ATTEMPT_MARGIN)
+    });
+    let (from, to) = attempt
+        .filter(|&(from, to)| (from..=to).contains(&now))
+        .unwrap_or((now - CURSOR_MARGIN, now + CURSOR_MARGIN));
+    let from = from.max(timeline.time_of(0));
+    (from, to.min(timeline.time_of(usize::MAX)).max(from + ATTEMPT_MARGIN))
+}

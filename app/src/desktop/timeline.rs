@@ -1,0 +1,265 @@
+//! The timeline: a ruler, and one lane per actor. It reads the session's summary alone.
+
+use super::icons::Icon;
+use super::theme;
+use super::widgets::{self, Cells, Desk};
+use crate::draw::palette;
+use crate::workbench::{Command, Workbench};
+use eframe::egui::{
+    Align2, Button, PointerButton, Rangef, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo,
+    WidgetType, pos2, vec2,
+};
+use footwork_analysis::words;
+use footwork_session::{Activity, ActivityKind, Timeline};
+use footwork_sim::ActorId;
+
+const NAMES_WIDTH: f32 = 110.0;
+const RULER_HEIGHT: f32 = 17.0;
+/// The narrowest stretch, in seconds: a few frames.
+const MIN_SPAN: f64 = 0.05;
+/// A young live session is shown as this long, in seconds, so that its lanes do not keep shrinking.
+const LIVE_SPAN: f64 = 15.0;
+
+#[derive(Default)]
+pub(super) struct TimelinePanel {
+    /// The start and length of the stretch in view, in seconds; none fits the session.
+    zoomed: Option<(f64, f64)>,
+    /// The cursor as last drawn. The view follows it only when it moves.
+    cursor: usize,
+}
+
+/// Maps the session's time to the screen.
+#[derive(Clone, Copy)]
+struct Axis {
+    x: Rangef,
+    start: f64,
+    span: f64,
+}
+
+impl Axis {
+    fn x_of(self, time: f64) -> f32 {
+        // Far outside the view, an f32 would lose its precision.
+        let share = ((time - self.start) / self.span).clamp(-1.0, 2.0);
+        self.x.min + share as f32 * self.x.span()
+    }
+
+    fn time_at(self, x: f32) -> f64 {
+        self.start + f64::from((x - self.x.min) / self.x.span()) * self.span
+    }
+}
+
+/// The frame nearest to `time`.
+pub(super) fn nearest_frame(timeline: &Timeline, time: f64) -> usize {
+    let before = timeline.frame_at(time);
+    let middle = timeline.time_of(before).midpoint(timeline.time_of(before + 1));
+    (before + usize::from(time > middle)).min(*timeline.frames().end())
+}
+
+impl TimelinePanel {
+    pub(super) fn controls(&mut self, ui: &mut Ui) {
+        let fit = ui.add_enabled(self.zoomed.is_some(), Button::new("Fit"));
+        if fit.clicked() {
+            self.zoomed = None;
+        }
+        ui.label(RichText::new("Wheel zooms, right drag pans ").small().weak());
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let bench = desk.bench;
+        let (timeline, area) = (bench.session.timeline(), ui.max_rect());
+        // The scroll bar keeps the right edge.
+        let track = area.with_min_x(area.left() + NAMES_WIDTH).with_max_x(area.right() - 10.0);
+        if track.width() < 1.0 {
+            return;
+        }
+        let axis = self.axis(bench, &timeline, track.x_range());
+        ruler(ui, axis, track);
+        ui.add_space(RULER_HEIGHT);
+        let count = bench.tuning.settings().actors.len();
+        let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, 32.0);
+        let mut lanes = Vec::new();
+        let over_track = ui.rect_contains_pointer(track);
+        let wheel = vec2(0.0, if over_track { 0.0 } else { 1.0 });
+        let scroll = widgets::filling().wheel_scroll_multiplier(wheel);
+        // The lanes must not take the wheel that zooms.
+        let scrolled = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
+        widgets::list(ui, scroll, (count, height), |ui, actor| {
+            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+            name(ui, desk, actor, rect.with_max_x(track.left() - 4.0));
+            let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
+            lane(ui, bench, &timeline, axis, actor, rect);
+            lanes.push((actor, rect));
+        });
+        let x = axis.x_of(timeline.time_of(bench.playback.cursor));
+        if axis.x.expand(0.5).contains(x) {
+            ui.painter().vline(x, track.y_range(), (1.5, theme::STRONG));
+            Icon::Opened.paint(ui.painter(), pos2(x, track.top() + 2.0), theme::STRONG);
+        }
+
+        let response = ui.interact(track, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Timeline track"));
+        self.zoom_and_pan(&response, axis, scrolled);
+        let pressed = ui.input(|input| input.pointer.primary_down()) || response.clicked();
+        if let Some(at) = response.interact_pointer_pos().filter(|_| pressed) {
+            let frame = nearest_frame(&timeline, axis.time_at(axis.x.clamp(at.x)));
+            self.cursor = frame;
+            desk.emit(Command::Seek(frame));
+        }
+        let Some(at) = response.hover_pos() else { return };
+        let Some(&(actor, _)) = lanes.iter().find(|(_, rect)| rect.contains(at)) else { return };
+        let frame = nearest_frame(&timeline, axis.time_at(at.x));
+        let here = timeline.activities().iter().filter(|a| {
+            a.actor == actor
+                && (a.first_frame..=a.last_frame.unwrap_or(usize::MAX)).contains(&frame)
+        });
+        let lines: Vec<_> = here.map(describe).collect();
+        if !lines.is_empty() {
+            desk.commands.extend(response.clicked().then_some(Command::SelectActor(actor)));
+            response.on_hover_text_at_pointer(lines.join("\n"));
+        }
+    }
+
+    fn axis(&mut self, bench: &Workbench, timeline: &Timeline, x: Rangef) -> Axis {
+        let first = timeline.time_of(0);
+        let least = if bench.live.is_some() { LIVE_SPAN } else { MIN_SPAN };
+        let whole = timeline.seconds().max(least);
+        let now = timeline.time_of(bench.playback.cursor);
+        let moved = std::mem::replace(&mut self.cursor, bench.playback.cursor) != self.cursor;
+        self.zoomed.take_if(|(_, span)| *span >= whole);
+        let Some((start, span)) = &mut self.zoomed else {
+            return Axis { x, start: first, span: whole };
+        };
+        if moved && !(*start..=*start + *span).contains(&now) {
+            *start = now - *span * 0.2;
+        }
+        *start = start.min(first + whole - *span).max(first);
+        Axis { x, start: *start, span: *span }
+    }
+
+    fn zoom_and_pan(&mut self, response: &Response, axis: Axis, (wheel, pinch): (Vec2, f32)) {
+        let pans =
+            [PointerButton::Secondary, PointerButton::Middle].map(|b| response.dragged_by(b));
+        let (mut slide, mut zoom) = (0.0, 1.0);
+        if pans.contains(&true) {
+            slide = response.drag_delta().x;
+        } else if response.hovered() {
+            (slide, zoom) = (wheel.x, f64::from((wheel.y / 200.0).exp() * pinch));
+        }
+        if slide != 0.0 || zoom != 1.0 {
+            let pivot = axis.time_at(response.hover_pos().map_or(axis.x.center(), |at| at.x));
+            let span = (axis.span / zoom).max(MIN_SPAN);
+            let start = pivot - (pivot - axis.start) * span / axis.span;
+            self.zoomed = Some((start - f64::from(slide / axis.x.span()) * span, span));
+            response.ctx.request_repaint();
+        }
+    }
+}
+
+/// The first of 1, 2, 5, 10, 20 and so on, in any decade, that is at least `least`.
+pub(super) fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0].map(|n| n * decade).into_iter().find(|&step| step >= least);
+    step.unwrap_or(10.0 * decade)
+}
+
+fn ruler(ui: &Ui, axis: Axis, track: Rect) {
+    let step = round_step(axis.span * 80.0 / f64::from(axis.x.span()));
+    let painter = ui.painter_at(track.expand2(vec2(1.0, 0.0)));
+    let first = (axis.start / step - 1e-9).ceil() as i64;
+    for tick in first..=((axis.start + axis.span) / step) as i64 {
+        let time = tick as f64 * step;
+        let x = axis.x_of(time);
+        painter.vline(x, track.y_range(), (1.0, theme::LINE));
+        if x + 36.0 < track.right() {
+            let (at, text) = (pos2(x + 4.0, track.top()), format!("{} s", words::rounded(time, 3)));
+            painter.text(at, Align2::LEFT_TOP, text, theme::small(), theme::WEAK);
+        }
+    }
+}
+
+fn name(ui: &Ui, desk: &mut Desk, id: ActorId, rect: Rect) {
+    let actor = &desk.bench.tuning.settings().actors[id];
+    let selected = desk.bench.selection.actor == id;
+    if selected {
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::SELECTED);
+    }
+    Cells::new(ui, rect).icon(Icon::Disc, theme::solid(palette::team(actor.settings.team))).rest(
+        &actor.name,
+        theme::small(),
+        if selected { theme::STRONG } else { theme::TEXT },
+    );
+    if ui.interact(rect, ui.id().with(id), Sense::CLICK).clicked() {
+        desk.emit(Command::SelectActor(id));
+    }
+}
+
+fn lane(
+    ui: &mut Ui,
+    bench: &Workbench,
+    timeline: &Timeline,
+    axis: Axis,
+    actor: ActorId,
+    rect: Rect,
+) {
+    let clip = ui.clip_rect();
+    ui.shrink_clip_rect(rect);
+    let painter = ui.painter();
+    painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
+    let x_of = |frame| axis.x_of(timeline.time_of(frame));
+    let activities = timeline.activities();
+    let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
+    let own = activities[..begun].iter().filter(|activity| activity.actor == actor);
+    // Zoomed out, many attacks share a point of the screen, and one of them is enough.
+    let (mut covered, mut detailed) = (f32::MIN, false);
+    for activity in own {
+        let (left, right) =
+            (x_of(activity.first_frame), x_of(activity.last_frame.unwrap_or(usize::MAX)));
+        let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
+        match activity.kind {
+            _ if right < rect.left() => {}
+            ActivityKind::Attack => {
+                detailed = bar.width() >= 6.0;
+                if detailed || right > covered {
+                    covered = bar.right();
+                    painter.rect_filled(bar, 3.0, theme::LINE.lerp_to_gamma(theme::ACCENT, 0.18));
+                }
+                if bar.width() > 44.0 {
+                    let cells = Cells::new(ui, bar.intersect(rect));
+                    cells.right(&activity.label, theme::small(), theme::STRONG);
+                }
+            }
+            _ if !detailed => {}
+            ActivityKind::Window(window) => {
+                let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
+                painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
+                if bar.width() > 60.0 {
+                    let text = window.label().trim_end_matches(" Window");
+                    let cells = Cells::new(ui, bar.intersect(rect).shrink2(vec2(4.0, 0.0)));
+                    cells.rest(text, theme::small(), theme::CHROME);
+                }
+            }
+            ActivityKind::Hit => {
+                let color = theme::solid(palette::HIT);
+                painter.circle(pos2(left, rect.center().y), 4.5, color, (1.5, theme::CHROME));
+            }
+        }
+    }
+    for finding in bench.findings.iter().filter(|finding| finding.attempt.actor == actor) {
+        let at = pos2(x_of(finding.frame), rect.center().y);
+        if rect.expand(7.0).contains(at) {
+            painter.circle_filled(at, 7.0, theme::CHROME);
+            Icon::Diamond.paint(painter, at, theme::BAD);
+        }
+    }
+    ui.set_clip_rect(clip);
+}
+
+fn describe(activity: &Activity) -> String {
+    let what = match activity.kind {
+        ActivityKind::Attack => &activity.label,
+        ActivityKind::Window(window) => window.label(),
+        ActivityKind::Hit => return format!("Hit in frame {}", activity.first_frame),
+    };
+    let until = activity.last_frame.map_or("the end".into(), |frame| frame.to_string());
+    format!("{what}: frames {} to {until}", activity.first_frame)
+}

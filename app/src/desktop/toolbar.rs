@@ -1,0 +1,92 @@
+//! The menus and the transport.
+
+use super::icons::Icon;
+use super::widgets::Desk;
+use super::{keys, theme};
+use crate::workbench::{Command, Playback, Purpose};
+use eframe::egui::{
+    Align, Button, ComboBox, Frame, Label, Layout, Margin, Panel, RichText, Ui, vec2,
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+    let frame = Frame::NONE.fill(theme::RAISED).inner_margin(Margin::symmetric(8, 5));
+    Panel::top("toolbar").frame(frame).show_separator_line(false).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 22.0;
+        ui.horizontal(|ui| {
+            menus(ui, desk);
+            ui.separator();
+            transport(ui, desk);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                desk.button_as(ui, "Rerun", Command::SpawnRerun);
+                desk.button_as(ui, "Export…", Command::Ask(Purpose::Export));
+                let is_live = desk.bench.live.is_some();
+                desk.button(ui, if is_live { Command::StopLive } else { Command::PlayLive });
+                ui.separator();
+                ui.add(Label::new(RichText::new(desk.bench.title()).strong()).truncate());
+            });
+        });
+    });
+}
+
+fn menus(ui: &mut Ui, desk: &mut Desk) {
+    use eframe::egui::containers::menu::MenuButton;
+    for (title, groups) in Command::menus() {
+        MenuButton::from_button(Button::new(title).frame_when_inactive(false)).ui(ui, |ui| {
+            ui.set_min_width(220.0);
+            for (index, group) in groups.into_iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                group.into_iter().for_each(|command| menu_item(ui, desk, command));
+            }
+        });
+    }
+}
+
+fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
+    ui.spacing_mut().button_padding = vec2(22.0, 3.0);
+    let keys = keys::text(ui.ctx(), &command).unwrap_or_default();
+    let button = Button::new(command.label()).shortcut_text(keys);
+    let response = ui.add_enabled(desk.bench.allows(&command), button);
+    if desk.bench.is_on(&command) == Some(true) {
+        Icon::Tick.paint(
+            ui.painter(),
+            response.rect.left_center() + vec2(11.0, 0.0),
+            theme::ACCENT,
+        );
+    }
+    if response.clicked() {
+        desk.emit(command);
+    }
+}
+
+fn transport(ui: &mut Ui, desk: &mut Desk) {
+    let (playback, timeline) = (&desk.bench.playback, desk.bench.session.timeline());
+    let play = if playback.playing { Icon::Pause } else { Icon::Play };
+    desk.icon_button(ui, Icon::First, Command::GoToStart);
+    desk.icon_button(ui, Icon::Back, Command::StepBack);
+    desk.icon_button(ui, play, Command::TogglePlay);
+    desk.icon_button(ui, Icon::Forward, Command::StepForward);
+    desk.icon_button(ui, Icon::Last, Command::GoToEnd);
+    ui.separator();
+
+    // Padded, so that nothing beside it moves during play.
+    let (cursor, last) = (playback.cursor, *timeline.frames().end());
+    let digits = last.to_string().len();
+    let places = format!("{:.3}", timeline.time_of(last)).len();
+    ui.label(RichText::new(format!("frame {cursor:>digits$} / {last}")).monospace().strong());
+    ui.add_space(4.0);
+    ui.label(RichText::new(format!("{:>places$.3} s", timeline.time_of(cursor))).monospace());
+    ui.separator();
+
+    let speeds = ComboBox::from_id_salt("speed").width(64.0);
+    let speeds = speeds.selected_text(format!("{}×", playback.speed)).show_ui(ui, |ui| {
+        for speed in Playback::SPEEDS {
+            if ui.selectable_label(speed == playback.speed, format!("{speed}×")).clicked() {
+                desk.emit(Command::SetSpeed(speed));
+            }
+        }
+    });
+    speeds.response.on_hover_text("Playback speed");
+    desk.button(ui, Command::ToggleLoop);
+}

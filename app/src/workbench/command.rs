@@ -1,0 +1,151 @@
+//! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
+
+use super::{Dialog, Pad, Purpose};
+use footwork_analysis::Attempt;
+use footwork_session::Changes;
+use footwork_sim::ActorId;
+use footwork_sim::setting::Value;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    /// Opens the dialog that asks where.
+    Ask(Purpose),
+    EditDialog(Dialog),
+    Browse,
+    ConfirmDialog,
+    CloseDialog,
+    Open(PathBuf),
+    SpawnRerun,
+    DismissAlert,
+    Quit,
+
+    /// Changes of one key are one undo step until [`Self::EndEdit`].
+    Set(String, Value),
+    EndEdit,
+    Reset(String),
+    TryFix(Changes),
+    ResetAll,
+    Undo,
+    Redo,
+    /// Shows a setting in Parameters.
+    Reveal(String),
+
+    TogglePlay,
+    Pause,
+    StepBack,
+    StepForward,
+    GoToStart,
+    GoToEnd,
+    Seek(usize),
+    SetSpeed(f64),
+    ToggleLoop,
+
+    SelectActor(ActorId),
+    SelectAttempt(Attempt),
+    /// By its rank.
+    SelectFinding(usize),
+    NextFinding,
+    PreviousFinding,
+
+    ToggleFollow,
+    ToggleTopView,
+    FrameSelection,
+    ToggleSteeringDraws,
+    ToggleApproachText,
+    ToggleVerbose,
+    ResetLayout,
+
+    PlayLive,
+    StopLive,
+    Steer(Pad),
+    Attack,
+    PickMove(usize),
+    ToggleLock,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shortcut {
+    /// Cmd on a Mac.
+    pub ctrl: bool,
+    pub shift: bool,
+    pub key: &'static str,
+}
+
+impl Command {
+    /// The menus, each in groups.
+    pub(crate) fn menus() -> [(&'static str, Vec<Vec<Self>>); 4] {
+        use Command::*;
+        let file = vec![
+            vec![Ask(Purpose::Open), Ask(Purpose::SaveSession), Ask(Purpose::Export)],
+            vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
+            vec![Quit],
+        ];
+        let view = vec![
+            vec![FrameSelection, ToggleFollow, ToggleTopView],
+            vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose],
+            vec![ResetLayout],
+        ];
+        let play = vec![
+            vec![TogglePlay, Pause, ToggleLoop],
+            vec![StepBack, StepForward, GoToStart, GoToEnd],
+            vec![NextFinding, PreviousFinding],
+            vec![PlayLive, StopLive],
+        ];
+        let edit = vec![vec![Undo, Redo], vec![ResetAll]];
+        [("File", file), ("Edit", edit), ("View", view), ("Playback", play)]
+    }
+
+    /// Empty for those that only a panel's own widgets emit.
+    pub(crate) fn label(&self) -> &'static str {
+        self.entry().0
+    }
+
+    pub(crate) fn shortcut(&self) -> Option<Shortcut> {
+        self.entry().1
+    }
+
+    fn entry(&self) -> (&'static str, Option<Shortcut>) {
+        use Command::*;
+        let keys = |ctrl, shift, key| Some(Shortcut { ctrl, shift, key });
+        let (key, ctrl) = (|key| keys(false, false, key), |key| keys(true, false, key));
+        match self {
+            Ask(Purpose::Open) => ("Open…", ctrl("O")),
+            Ask(Purpose::SaveSession) => ("Save Session As…", ctrl("S")),
+            Ask(Purpose::Export) => ("Export Parameters…", ctrl("E")),
+            Ask(Purpose::RerunViewer) => ("Send to a Running Rerun Viewer…", None),
+            Ask(Purpose::RerunFile) => ("Save for Rerun…", None),
+            SpawnRerun => ("Open in Rerun", ctrl("R")),
+            Browse => ("Browse…", None),
+            CloseDialog => ("Cancel", None),
+            DismissAlert => ("Dismiss", None),
+            Quit => ("Quit", ctrl("Q")),
+            Reset(_) => ("Reset", None),
+            TryFix(_) => ("Try this fix", None),
+            ResetAll => ("Reset All", None),
+            Undo => ("Undo", ctrl("Z")),
+            Redo => ("Redo", keys(true, true, "Z")),
+            TogglePlay => ("Play or Pause", key("Space")),
+            Pause => ("Pause", key("Escape")),
+            StepBack => ("Previous Frame", key("Left")),
+            StepForward => ("Next Frame", key("Right")),
+            GoToStart => ("First Frame", key("Home")),
+            GoToEnd => ("Last Frame", key("End")),
+            ToggleLoop => ("Loop", key("L")),
+            NextFinding => ("Next Finding", key("N")),
+            PreviousFinding => ("Previous Finding", keys(false, true, "N")),
+            ToggleFollow => ("Follow", key("C")),
+            ToggleTopView => ("Top View", key("T")),
+            FrameSelection => ("Frame Selection", key("F")),
+            ToggleSteeringDraws => ("Steering", None),
+            ToggleApproachText => ("Approach Text", None),
+            ToggleVerbose => ("Verbose", key("V")),
+            ResetLayout => ("Reset Layout", None),
+            PlayLive => ("Play Live", ctrl("L")),
+            StopLive => ("Stop Recording", None),
+            EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
+            | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
+            | Attack | PickMove(_) | ToggleLock => ("", None),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Opening, saving and exporting, and the dialog that asks where.
+
+use super::Workbench;
+use crate::output;
+use crate::rerun_bridge::{self, Destination};
+use footwork_analysis::export::{self, Syntax};
+use footwork_session::{Error, Result, changes_between};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Open,
+    SaveSession,
+    Export,
+    RerunFile,
+    RerunViewer,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dialog {
+    pub purpose: Purpose,
+    /// A path, or a viewer's address.
+    pub place: String,
+    /// For an export: every setting, and not the changes alone.
+    pub everything: bool,
+    /// Why it was not accepted.
+    pub error: Option<String>,
+}
+
+impl Dialog {
+    pub(crate) fn path(&self) -> PathBuf {
+        let place = self.place.trim();
+        match (place.strip_prefix("~/"), dirs::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => place.into(),
+        }
+    }
+
+    /// An export's syntax, which its extension gives.
+    pub(crate) fn syntax(&self) -> Option<Syntax> {
+        match self.path().extension()?.to_ascii_lowercase().to_str()? {
+            "toml" => Some(Syntax::Toml),
+            "json" => Some(Syntax::Json),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn replaces_a_file(&self) -> bool {
+        !matches!(self.purpose, Purpose::Open | Purpose::RerunViewer) && self.path().is_file()
+    }
+}
+
+impl Workbench {
+    /// The session's file name, without its folder.
+    pub(crate) fn title(&self) -> String {
+        let name = Path::new(self.session.name());
+        name.file_name().unwrap_or(name.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose) {
+        let file = self.file.clone().unwrap_or_else(|| self.title().into());
+        let file = std::path::absolute(&file).unwrap_or(file);
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let beside = |name: String| file.with_file_name(name).display().to_string();
+        let place = match purpose {
+            Purpose::Open => beside(String::new()),
+            Purpose::SaveSession if self.session.path().is_some() => {
+                beside(format!("{stem}-copy.mcap"))
+            }
+            Purpose::SaveSession => beside(format!("{stem}.mcap")),
+            Purpose::Export => beside(format!("{stem}-params.toml")),
+            Purpose::RerunFile => beside(format!("{stem}.rrd")),
+            Purpose::RerunViewer => "127.0.0.1:9876".into(),
+        };
+        let everything = self.tuning.changes().is_empty();
+        self.playback.playing = false;
+        self.dialog = Some(Dialog { purpose, place, everything, error: None });
+    }
+
+    /// Lets the system's file dialog fill in the path.
+    pub(super) fn browse(&mut self) {
+        let Some(dialog) = &self.dialog else { return };
+        let (purpose, path) = (dialog.purpose, dialog.path());
+        let pick = move || {
+            let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+            let picker = rfd::FileDialog::new().set_directory(folder);
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            Ok(match purpose {
+                Purpose::Open => picker.pick_file(),
+                _ => picker.set_file_name(name).save_file(),
+            })
+        };
+        self.jobs.start("Waiting for the file dialog".into(), false, pick, move |bench, picked| {
+            let Some(dialog) = bench.dialog.as_mut().filter(|d| d.purpose == purpose) else {
+                return;
+            };
+            dialog.error = None;
+            match picked {
+                Some(path) => dialog.place = path.display().to_string(),
+                None => {
+                    dialog.error = Some("The system's dialog gave no file. Type a path.".into())
+                }
+            }
+        });
+    }
+
+    /// The dialog stays open when it is refused at once, so that the path can be mended.
+    pub(super) fn confirm_dialog(&mut self) {
+        let Some(dialog) = self.dialog.take() else { return };
+        self.alert = None;
+        if let Err(error) = self.carry_out(&dialog) {
+            self.dialog = Some(Dialog { error: Some(error.to_string()), ..dialog });
+        }
+    }
+
+    fn carry_out(&mut self, dialog: &Dialog) -> Result<()> {
+        let path = dialog.path();
+        if dialog.replaces_a_file() {
+            output::check_distinct(
+                &path,
+                self.file.as_deref().into_iter().chain(self.session.path()),
+            )?;
+        }
+        match dialog.purpose {
+            Purpose::Open => self.open(path),
+            Purpose::SaveSession => self.save_session(path),
+            Purpose::Export => self.export(dialog)?,
+            Purpose::RerunFile => self.send_to_rerun(Destination::File(path)),
+            Purpose::RerunViewer => {
+                self.send_to_rerun(Destination::Viewer(dialog.place.trim().into()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, path: PathBuf) {
+        let (label, file) = (format!("Opening {}", path.display()), path.clone());
+        let read = move || crate::open::open(&path, &[]).map_err(|error| error.to_string());
+        self.jobs.start(label, false, read, |bench, opened| {
+            bench.alert = None;
+            let stopped = bench.stop_live();
+            bench.start_on(opened, Some(file));
+            bench.report(stopped);
+        });
+    }
+
+    fn save_session(&mut self, path: PathBuf) {
+        let (session, name) = (self.session.clone(), path.display().to_string());
+        let save = move || session.save(&path).map_err(|error| error.to_string());
+        self.jobs.start(format!("Saving {name}"), true, save, move |bench, ()| {
+            bench.status = format!("Saved {name}");
+        });
+    }
+
+    fn export(&mut self, dialog: &Dialog) -> Result<()> {
+        let path = dialog.path();
+        let syntax = dialog.syntax();
+        let syntax = syntax.ok_or(Error::writing(&path, "its name must end in .toml or .json"))?;
+        let text = if dialog.everything {
+            export::everything(self.tuning.settings(), syntax)?
+        } else {
+            export::only(self.tuning.changes(), syntax)?
+        };
+        output::write(&path, text.as_bytes())?;
+        self.status = format!("Exported {}: use it with --params", path.display());
+        Ok(())
+    }
+
+    pub(super) fn send_to_rerun(&mut self, to: Destination) {
+        let session = self.session.clone();
+        let changes = changes_between(&session.settings(), self.tuning.settings());
+        let (writes_file, done) = match &to {
+            Destination::File(path) => (true, format!("Saved {}", path.display())),
+            _ => (false, "Sent to Rerun".into()),
+        };
+        let send = move || rerun_bridge::send(&session, &changes, &to);
+        self.jobs.start("Sending to Rerun".into(), writes_file, send, |bench, ()| {
+            bench.status = done;
+        });
+    }
+}

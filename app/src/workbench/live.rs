@@ -1,0 +1,210 @@
+//! Live play: the user drives one character, and every step is recorded.
+
+use super::{Request, Tuning, Workbench};
+use footwork_analysis::{Attempt, Trial, attempts};
+use footwork_session::{Changes, Error, Result, Scenario, Simulation};
+use footwork_sim::body::Gait;
+use footwork_sim::math::{bearing, facing};
+use footwork_sim::{Action, ActorId, Input, Name, Settings};
+use glam::DVec2;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+const STEP_SECONDS: f64 = 1.0 / 60.0;
+/// After a longer stall, play goes on from where it was instead of racing to catch up.
+const MAX_CATCH_UP_SECONDS: f64 = 0.25;
+
+/// What the player holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pad {
+    /// Forward and right, as the camera sees them.
+    pub stick: DVec2,
+    /// The camera's yaw.
+    pub aim: f64,
+    pub gait: Gait,
+    pub jump: bool,
+}
+
+pub(crate) struct Live {
+    simulation: Simulation,
+    pub player: ActorId,
+    pub moves: Vec<Name>,
+    /// The index of the move that an attack plays.
+    pub picked: usize,
+    pad: Pad,
+    /// The key that resumes play is also the jump, and must be let go first.
+    jump_blocked: bool,
+    /// Presses that wait for the next step.
+    pressed: Vec<Action>,
+    /// Real time that has not been simulated yet, in seconds.
+    owed: f64,
+    /// How many attempts have been handed over to be checked.
+    checked: usize,
+}
+
+impl Live {
+    pub(super) fn steer(&mut self, pad: Pad) {
+        self.jump_blocked &= pad.jump;
+        let jump = pad.jump && !self.jump_blocked;
+        if jump != self.pad.jump {
+            self.pressed.push(Action::Jump(jump));
+        }
+        self.pad = Pad { jump, ..pad };
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.jump_blocked = true;
+    }
+
+    pub(super) fn attack(&mut self) {
+        self.pressed.extend(self.moves.get(self.picked).cloned().map(Action::Attack));
+    }
+
+    pub(super) fn pick_move(&mut self, index: usize) {
+        if index < self.moves.len() {
+            self.picked = index;
+        }
+    }
+
+    pub(crate) fn lock(&self) -> Option<ActorId> {
+        self.simulation.world().actors[self.player].controls.lock
+    }
+
+    /// Locks on the enemy nearest to the aim, or lets go.
+    pub(super) fn toggle_lock(&mut self) {
+        let (states, cast) =
+            (&self.simulation.world().actors, &self.simulation.model().settings.actors);
+        let off_aim = |other: &ActorId| {
+            let offset = states[*other].body.position - states[self.player].body.position;
+            bearing(self.pad.aim, offset.truncate()).abs()
+        };
+        let enemy = (0..cast.len())
+            .filter(|&id| states[id].alive && cast[id].settings.targetable)
+            .filter(|&id| cast[id].settings.team != cast[self.player].settings.team)
+            .min_by(|a, b| off_aim(a).total_cmp(&off_aim(b)));
+        self.pressed.push(Action::Lock(enemy.filter(|_| self.lock().is_none())));
+    }
+
+    fn advance(&mut self, real_seconds: f64) -> Result<()> {
+        self.owed += real_seconds.min(MAX_CATCH_UP_SECONDS);
+        while self.owed >= STEP_SECONDS - 1e-6 {
+            self.owed -= STEP_SECONDS;
+            let inputs = self.inputs();
+            self.simulation.step(STEP_SECONDS, inputs)?;
+        }
+        Ok(())
+    }
+
+    /// What has changed since the last step.
+    fn inputs(&mut self) -> Vec<Input> {
+        let held = &self.simulation.world().actors[self.player].controls;
+        let Pad { stick, aim, gait, .. } = self.pad;
+        let stick = facing(aim).rotate(stick.normalize_or_zero());
+        let changed = [
+            (!stick.abs_diff_eq(held.stick, 1e-9)).then_some(Action::Stick(stick)),
+            ((aim - held.aim).abs() > 1e-9).then_some(Action::Aim(aim)),
+            (gait != held.gait).then_some(Action::Gait(gait)),
+        ];
+        let actions = changed.into_iter().flatten().chain(self.pressed.drain(..));
+        actions.map(|action| Input { actor: self.player, action }).collect()
+    }
+}
+
+/// Who can be played: `wanted`, or else the first who follows a stick. None without a move.
+fn player_of(settings: &Settings, wanted: ActorId) -> Option<ActorId> {
+    let steers =
+        |&id: &ActorId| settings.actors.get(id).is_some_and(|a| a.start.velocity.is_none());
+    let player = [wanted].into_iter().chain(0..settings.actors.len()).find(steers);
+    player.filter(|_| !settings.combat.moves.is_empty())
+}
+
+/// Claims the first free `live-N.mcap`, so that no earlier recording is lost.
+fn new_recording(folder: &Path) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
+    let mut number = 1_u64;
+    loop {
+        let path = folder.join(format!("live-{number}.mcap"));
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+            Err(cause) => return Err(Error::writing(&path, cause)),
+        }
+    }
+}
+
+impl Workbench {
+    /// Whether the user's keys are moving the player.
+    pub(crate) fn is_driving(&self) -> bool {
+        self.live.is_some() && self.playback.playing
+    }
+
+    pub(super) fn start_live(&mut self) -> Result<()> {
+        let folder = self.recordings.clone();
+        let folder = folder.ok_or(Error::new("live play", "this user has no data folder"))?;
+        let mut model = self.session.model_at(0);
+        model.settings = self.tuning.settings().clone();
+        let attacker = self.attempts.first().map_or(0, |attempt| attempt.actor);
+        let suited = player_of(&model.settings, attacker);
+        if suited.is_none() {
+            model = Scenario::demo()?.model;
+        }
+        let (player, settings) = (suited.unwrap_or(0), model.settings.clone());
+        let path = new_recording(&folder)?;
+        let simulation = Simulation::live(model, &path)?;
+        let aim = simulation.world().actors[player].controls.aim;
+        self.show(simulation.session().clone(), Some(path.clone()));
+        self.status = format!("Recording to {}", path.display());
+        if suited.is_none() {
+            self.tuning = Tuning::new(settings.clone());
+            self.status += ", in the demo: the session had no attacker to play";
+        }
+        self.live = Some(Live {
+            simulation,
+            player,
+            moves: settings.combat.moves.keys().cloned().collect(),
+            picked: 0,
+            pad: Pad { aim, ..Pad::default() },
+            jump_blocked: true,
+            pressed: Vec::new(),
+            owed: 0.0,
+            checked: 0,
+        });
+        self.selection.actor = player;
+        self.playback.playing = true;
+        self.view.top = false;
+        self.requests.push(Request::LookAlong(aim));
+        Ok(())
+    }
+
+    pub(super) fn advance_live(&mut self, real_seconds: f64) -> Result<()> {
+        let Some(live) = &mut self.live else { return Ok(()) };
+        live.simulation.retune(self.tuning.settings().clone())?;
+        live.advance(real_seconds * self.playback.speed)?;
+        self.playback.put(&self.session.timeline(), usize::MAX);
+        self.attempts = attempts(&self.session);
+        let ended = self.attempts[live.checked..].iter().take_while(|a| a.end_frame.is_some());
+        let ended: Vec<_> = ended.cloned().collect();
+        live.checked += ended.len();
+        for attempt in ended {
+            self.check_attempt(attempt);
+        }
+        Ok(())
+    }
+
+    /// Finishes the recording, which stays open as an ordinary session.
+    pub(super) fn stop_live(&mut self) -> Result<()> {
+        let Some(live) = self.live.take() else { return Ok(()) };
+        self.playback.playing = false;
+        live.simulation.finish()?;
+        self.status = format!("Recorded {}", self.session.name());
+        for attempt in attempts(&self.session).into_iter().skip(live.checked) {
+            self.check_attempt(attempt);
+        }
+        Ok(())
+    }
+
+    fn check_attempt(&mut self, attempt: Attempt) {
+        self.find(move |session| Trial::new(session, &attempt)?.findings(&Changes::new()));
+    }
+}

@@ -1,0 +1,357 @@
+//! All the state of the workstation, with no UI in it. Panels read it and emit [`Command`]s.
+
+mod command;
+mod files;
+mod ghost;
+mod jobs;
+mod live;
+mod playback;
+mod selection;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tuning;
+
+pub(crate) use command::{Command, Shortcut};
+pub(crate) use files::{Dialog, Purpose};
+pub(crate) use ghost::Takes;
+pub(crate) use live::{Live, Pad};
+pub(crate) use playback::Playback;
+
+use crate::draw::Switches;
+use crate::open::Opened;
+use crate::rerun_bridge::Destination;
+use footwork_analysis::{Attempt, Finding, attempts, check, rank};
+use footwork_session::{Changes, Frame, Result, Session};
+use jobs::Jobs;
+use selection::Selection;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tuning::Tuning;
+
+/// The switches of the views.
+#[derive(Debug, Default)]
+pub(crate) struct View {
+    pub follow: bool,
+    pub top: bool,
+    pub draws: Switches,
+    pub verbose: bool,
+}
+
+/// Something that only the window can do.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Request {
+    /// Another session is open: what the panels kept of the last one is void.
+    ForgetSession,
+    FrameSelection,
+    /// Puts the camera behind a player who faces this yaw.
+    LookAlong(f64),
+    Reveal(String),
+    ResetLayout,
+    Quit,
+}
+
+/// A message that stays until it is dismissed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Alert {
+    Error(String),
+    Warning(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Checking {
+    Running,
+    Done,
+    Failed,
+}
+
+pub(crate) struct Workbench {
+    pub session: Arc<Session>,
+    pub attempts: Vec<Attempt>,
+    /// Of the session as it was recorded, worst first.
+    pub findings: Vec<Finding>,
+    pub checking: Checking,
+    pub playback: Playback,
+    pub selection: Selection,
+    pub tuning: Tuning,
+    /// Of the attempt under the cursor.
+    pub takes: Option<Takes>,
+    pub live: Option<Live>,
+    pub jobs: Jobs,
+    pub view: View,
+    pub dialog: Option<Dialog>,
+    pub alert: Option<Alert>,
+    /// The last thing that went well.
+    pub status: String,
+    /// The folder that live play records to.
+    pub recordings: Option<PathBuf>,
+    /// The recording or scenario that was opened.
+    file: Option<PathBuf>,
+    requests: Vec<Request>,
+    /// Until the user moves the cursor, the worst finding takes it as soon as it is known.
+    untouched: bool,
+}
+
+impl Workbench {
+    /// `wake` is called from another thread when a job has ended.
+    pub(crate) fn new(
+        opened: Opened,
+        file: Option<PathBuf>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let session = opened.session.clone();
+        let mut bench = Self {
+            attempts: Vec::new(),
+            findings: Vec::new(),
+            checking: Checking::Running,
+            playback: Playback::new(&session.timeline()),
+            selection: Selection::default(),
+            tuning: Tuning::new(session.settings()),
+            takes: None,
+            live: None,
+            jobs: Jobs::new(wake),
+            view: View::default(),
+            dialog: None,
+            alert: None,
+            status: String::new(),
+            recordings: dirs::data_dir().map(|data| data.join("footwork").join("recordings")),
+            file: None,
+            requests: Vec::new(),
+            untouched: true,
+            session,
+        };
+        bench.start_on(opened, file);
+        bench.refresh();
+        bench
+    }
+
+    pub(crate) fn apply(&mut self, command: Command) {
+        if self.allows(&command) {
+            let result = self.perform(command);
+            self.report(result);
+            self.refresh();
+        }
+    }
+
+    /// Takes in finished jobs, and plays on for this much real time.
+    pub(crate) fn advance(&mut self, real_seconds: f64) {
+        while self.finish_job(false) {}
+        if self.is_driving() {
+            let result = self.advance_live(real_seconds);
+            self.playback.playing = result.is_ok();
+            self.report(result);
+        } else if self.playback.playing {
+            self.playback.advance(&self.session.timeline(), real_seconds);
+        } else {
+            return;
+        }
+        self.refresh();
+    }
+
+    pub(crate) fn wait_until_idle(&mut self) {
+        while self.finish_job(true) {}
+    }
+
+    /// Finishes a live recording, and any file that is being written.
+    pub(crate) fn close(&mut self) -> Result<()> {
+        let stopped = self.stop_live();
+        while self.jobs.is_writing() && self.finish_job(true) {}
+        stopped
+    }
+
+    pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// Those frames of `range` that can be read.
+    pub(crate) fn frames(&self, range: RangeInclusive<usize>) -> Vec<Arc<Frame>> {
+        self.session.frames(range).filter_map(Result::ok).collect()
+    }
+
+    pub(crate) fn allows(&self, command: &Command) -> bool {
+        match command {
+            Command::Undo => self.tuning.can_undo(),
+            Command::Redo => self.tuning.can_redo(),
+            Command::ResetAll => !self.tuning.changes().is_empty(),
+            Command::NextFinding | Command::PreviousFinding => !self.findings.is_empty(),
+            Command::PlayLive => self.live.is_none(),
+            Command::StopLive => self.live.is_some(),
+            Command::Pause => self.playback.playing,
+            _ => true,
+        }
+    }
+
+    /// Whether a command's switch is on; none for a command that is no switch.
+    pub(crate) fn is_on(&self, command: &Command) -> Option<bool> {
+        match command {
+            Command::ToggleLoop => Some(self.playback.looping),
+            Command::ToggleFollow => Some(self.view.follow),
+            Command::ToggleTopView => Some(self.view.top),
+            Command::ToggleSteeringDraws => Some(self.view.draws.steering),
+            Command::ToggleApproachText => Some(self.view.draws.approach),
+            Command::ToggleVerbose => Some(self.view.verbose),
+            _ => None,
+        }
+    }
+
+    fn perform(&mut self, command: Command) -> Result<()> {
+        use Command::*;
+        match command {
+            Ask(purpose) => self.ask(purpose),
+            EditDialog(dialog) => self.dialog = Some(Dialog { error: None, ..dialog }),
+            Browse => self.browse(),
+            ConfirmDialog => self.confirm_dialog(),
+            CloseDialog => self.dialog = None,
+            Open(path) => self.open(path),
+            SpawnRerun => self.send_to_rerun(Destination::Spawn),
+            DismissAlert => self.alert = None,
+            Quit => self.requests.push(Request::Quit),
+
+            Set(key, value) => self.tuning.set(key, value),
+            EndEdit => self.tuning.end_edit(),
+            Reset(key) => self.tuning.reset(&key),
+            TryFix(fix) => {
+                self.requests.extend(fix.keys().next().cloned().map(Request::Reveal));
+                self.tuning.set_all(fix);
+            }
+            ResetAll => self.tuning.reset_all(),
+            Undo => self.tuning.undo(),
+            Redo => self.tuning.redo(),
+            Reveal(key) => self.requests.push(Request::Reveal(key)),
+
+            TogglePlay if !self.playback.playing => self.play(),
+            TogglePlay | Pause => self.playback.playing = false,
+            StepBack => self.seek(self.playback.cursor.saturating_sub(1)),
+            StepForward => self.seek(self.playback.cursor + 1),
+            GoToStart => self.seek(0),
+            GoToEnd => self.seek(usize::MAX),
+            Seek(frame) => self.seek(frame),
+            SetSpeed(speed) => self.playback.speed = speed,
+            ToggleLoop => self.playback.looping ^= true,
+
+            SelectActor(actor) => self.selection.actor = actor,
+            SelectAttempt(attempt) => self.select_attempt(&attempt),
+            SelectFinding(rank) => self.select_finding(rank),
+            NextFinding => self.select_next_finding(true),
+            PreviousFinding => self.select_next_finding(false),
+
+            ToggleFollow => self.view.follow ^= true,
+            ToggleTopView => self.view.top ^= true,
+            FrameSelection => self.requests.push(Request::FrameSelection),
+            ToggleSteeringDraws => self.view.draws.steering ^= true,
+            ToggleApproachText => self.view.draws.approach ^= true,
+            ToggleVerbose => self.view.verbose ^= true,
+            ResetLayout => self.requests.push(Request::ResetLayout),
+
+            PlayLive => self.start_live()?,
+            StopLive => self.stop_live()?,
+            Steer(pad) => self.drive(|live| live.steer(pad)),
+            Attack => self.drive(Live::attack),
+            PickMove(index) => self.drive(|live| live.pick_move(index)),
+            ToggleLock => self.drive(Live::toggle_lock),
+        }
+        Ok(())
+    }
+
+    fn drive(&mut self, act: impl FnOnce(&mut Live)) {
+        if let Some(live) = self.live.as_mut().filter(|_| self.playback.playing) {
+            act(live);
+        }
+    }
+
+    /// Live play resumes at its last frame, wherever the cursor was.
+    fn play(&mut self) {
+        self.untouched = false;
+        let timeline = self.session.timeline();
+        self.playback.play(&timeline);
+        if let Some(live) = &mut self.live {
+            live.resume();
+            self.selection.actor = live.player;
+            self.playback.put(&timeline, usize::MAX);
+        }
+    }
+
+    fn seek(&mut self, frame: usize) {
+        self.untouched = false;
+        self.playback.seek(&self.session.timeline(), frame);
+    }
+
+    /// Puts a session on the bench, and leaves the tuning as it is.
+    fn show(&mut self, session: Arc<Session>, file: Option<PathBuf>) {
+        self.attempts = attempts(&session);
+        let actor = self.attempts.first().map_or(0, |attempt| attempt.actor);
+        self.selection = Selection { actor, finding: None };
+        self.playback = Playback::new(&session.timeline());
+        (self.findings, self.checking, self.takes) = (Vec::new(), Checking::Done, None);
+        (self.session, self.file, self.untouched) = (session, file, false);
+        self.requests.push(Request::ForgetSession);
+    }
+
+    fn start_on(&mut self, Opened { session, changes, warnings }: Opened, file: Option<PathBuf>) {
+        self.tuning = Tuning::new(session.settings());
+        self.tuning.set_all(changes);
+        self.status = format!("Opened {}", session.name());
+        self.alert = (!warnings.is_empty()).then(|| Alert::Warning(warnings.join("\n")));
+        self.show(session, file);
+        (self.checking, self.untouched) = (Checking::Running, true);
+        self.requests.push(Request::FrameSelection);
+        self.find(|session| check(session, &Changes::new()));
+    }
+
+    /// Adds what `search` finds, off the UI thread, unless another session is open by then.
+    fn find(
+        &mut self,
+        search: impl FnOnce(&Arc<Session>) -> Result<Vec<Finding>> + Send + 'static,
+    ) {
+        let session = self.session.clone();
+        let work = move || Ok((search(&session), session));
+        self.jobs.start("Checking attempts".into(), false, work, |bench, (found, session)| {
+            if Arc::ptr_eq(&session, &bench.session) {
+                bench.checking = if found.is_ok() { Checking::Done } else { Checking::Failed };
+                let added = found.map(|found| bench.add_findings(found));
+                bench.report(added);
+            }
+        });
+    }
+
+    fn add_findings(&mut self, found: Vec<Finding>) {
+        let selected = self.selected_finding().cloned();
+        self.findings.extend(found);
+        rank(&mut self.findings);
+        self.selection.finding = self.findings.iter().position(|f| Some(f) == selected.as_ref());
+        if self.untouched {
+            self.select_finding(0);
+        }
+    }
+
+    fn finish_job(&mut self, wait: bool) -> bool {
+        let Some(finish) = self.jobs.next_finished(wait) else { return false };
+        if let Err(message) = finish(self) {
+            self.alert = Some(Alert::Error(message));
+        }
+        self.refresh();
+        true
+    }
+
+    fn report(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.alert = Some(Alert::Error(error.to_string()));
+        }
+    }
+
+    /// Brings the takes in line with the cursor, the selection and the tuning.
+    fn refresh(&mut self) {
+        let result = self.refresh_takes();
+        self.report(result);
+    }
+
+    fn refresh_takes(&mut self) -> Result<()> {
+        let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
+        let Some(attempt) = self.attempt_under_cursor() else { return Ok(()) };
+        let takes = match kept.filter(|takes| takes.are_of(attempt, last)) {
+            Some(takes) => takes,
+            None => Takes::read(&self.session, attempt)?,
+        };
+        self.takes.insert(takes).retune(self.tuning.settings())
+    }
+}

@@ -1,0 +1,69 @@
+//! What is selected: an actor, perhaps a finding, and the actor's attempt under the cursor.
+
+use super::{Request, Takes, Workbench};
+use footwork_analysis::{Attempt, Finding, Take};
+use footwork_sim::ActorId;
+
+#[derive(Debug, Default)]
+pub(crate) struct Selection {
+    pub actor: ActorId,
+    /// By its rank.
+    pub finding: Option<usize>,
+}
+
+fn plays_in(attempt: &Attempt, frame: usize) -> bool {
+    (attempt.start_frame..=attempt.end_frame.unwrap_or(usize::MAX)).contains(&frame)
+}
+
+impl Workbench {
+    pub(crate) fn selected_finding(&self) -> Option<&Finding> {
+        self.findings.get(self.selection.finding?)
+    }
+
+    /// The what-if of the selected attempt. It is put away while the user plays.
+    pub(crate) fn ghost(&self) -> Option<&Take> {
+        self.takes.as_ref().and_then(Takes::ghost).filter(|_| !self.is_driving())
+    }
+
+    /// Goes to `frame`, and selects whoever is attempting something there.
+    pub(crate) fn show_frame(&mut self, frame: usize) {
+        let playing = self.attempts.iter().rfind(|attempt| plays_in(attempt, frame));
+        self.selection.actor = playing.map_or(self.selection.actor, |attempt| attempt.actor);
+        self.selection.finding = self.findings.iter().position(|f| Some(&f.attempt) == playing);
+        self.seek(frame);
+        self.requests.push(Request::FrameSelection);
+        self.refresh();
+    }
+
+    pub(super) fn select_finding(&mut self, rank: usize) {
+        let Some(finding) = self.findings.get(rank) else { return };
+        self.selection = Selection { actor: finding.attempt.actor, finding: Some(rank) };
+        self.seek(finding.frame);
+        self.requests.push(Request::FrameSelection);
+    }
+
+    pub(super) fn select_next_finding(&mut self, forward: bool) {
+        let count = self.findings.len().max(1);
+        let step = if forward { 1 } else { count - 1 };
+        self.select_finding(self.selection.finding.map_or(0, |rank| (rank + step) % count));
+    }
+
+    pub(super) fn select_attempt(&mut self, attempt: &Attempt) {
+        let finding = self.findings.iter().position(|finding| finding.attempt == *attempt);
+        self.selection = Selection { actor: attempt.actor, finding };
+        self.seek(attempt.start_frame);
+        self.requests.push(Request::FrameSelection);
+    }
+
+    /// The selected actor's last attempt that had started by the cursor, or else its first.
+    pub(super) fn attempt_under_cursor(&self) -> Option<&Attempt> {
+        let (actor, cursor) = (self.selection.actor, self.playback.cursor);
+        let mut own = self.attempts.iter().filter(|attempt| attempt.actor == actor);
+        // One attempt may end in the frame that starts the next: the finding says which is meant.
+        let found = self.selected_finding().map(|finding| &finding.attempt);
+        found
+            .filter(|attempt| attempt.actor == actor && plays_in(attempt, cursor))
+            .or_else(|| own.clone().rfind(|attempt| attempt.start_frame <= cursor))
+            .or_else(|| own.next())
+    }
+}
