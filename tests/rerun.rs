@@ -147,7 +147,7 @@ fn the_log_and_the_findings_are_those_of_the_session() {
     let expected: Vec<_> = session
         .frames(session.timeline().frames())
         .flat_map(|frame| log_lines(&frame.unwrap(), &session.settings(), Level::Verbose))
-        .map(|line| (line.frame as i64, vec![Text::from(line.text)]))
+        .map(|line| (line.frame as i64, vec![Text::from(format!("hero: {}", line.text))]))
         .collect();
     assert!(!expected.is_empty());
     assert_eq!(rrd.rows("log/actors/hero", TextLog::descriptor_text()), expected);

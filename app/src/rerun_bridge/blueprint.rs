@@ -10,13 +10,14 @@ use footwork_session::{Session, Timeline};
 use footwork_sim::math::facing;
 use glam::DVec3;
 use rerun::blueprint::components::{
-    ContainerKind, Corner2D, LinkAxis, LoopMode, PanelState, PlayState, RootContainer,
+    BackgroundKind, ContainerKind, Corner2D, LinkAxis, LoopMode, PanelState, PlayState,
+    RootContainer,
 };
 use rerun::blueprint::datatypes::{TextLogColumn, TextLogColumnKind, TimelineColumn};
 use rerun::datatypes::{AbsoluteTimeRange, Uuid};
 use rerun::external::re_sdk_types::blueprint::archetypes::{
-    ContainerBlueprint, EyeControls3D, LineGrid3D, PanelBlueprint, PlotLegend, TextLogColumns,
-    TimeAxis, TimePanelBlueprint, ViewBlueprint, ViewContents, ViewportBlueprint,
+    Background, ContainerBlueprint, EyeControls3D, LineGrid3D, PanelBlueprint, PlotLegend,
+    TextLogColumns, TimeAxis, TimePanelBlueprint, ViewBlueprint, ViewContents, ViewportBlueprint,
 };
 use rerun::external::re_sdk_types::external::uuid;
 use rerun::{EntityPath, StoreKind};
@@ -49,7 +50,7 @@ impl Focus {
             .unwrap_or_default();
         // From the side and above, with the actor on the left.
         let forward = span.truncate().normalize_or(facing(me.yaw));
-        let eye = (forward.perp() - forward * 0.2).extend(0.65) * (400.0 + 0.4 * span.length());
+        let eye = (forward.perp() - forward * 0.2).extend(0.65) * (450.0 + 0.4 * span.length());
         let frames = attempt.map(|each| each.start_frame..=each.end_frame.unwrap_or(last));
         Ok(Self { center: me.position + span / 2.0, eye, frames })
     }
@@ -94,6 +95,7 @@ fn time_panel(focus: &Focus, time: &Timeline) -> TimePanelBlueprint {
     if time.seconds() > 0.0 {
         panel = panel.with_fps(((time.frame_count() - 1) as f64 / time.seconds()).round().max(1.0));
     }
+    // A blueprint cannot place the cursor, so the attempt is marked as the loop.
     let Some(frames) = &focus.frames else { return panel };
     let [min, max] = [frames.start(), frames.end()].map(|&frame| (frame as i64).into());
     panel.with_time_selection(AbsoluteTimeRange { min, max }).with_loop_mode(LoopMode::Selection)
@@ -106,11 +108,13 @@ fn scene_view(store: &mut Store, focus: &Focus, space: Space) -> Result<String> 
         .with_position(space.point(chest + focus.eye))
         .with_look_target(space.point(chest));
     store.constant(format!("{path}/EyeControls3D"), &eye)?;
+    let sky = Background::new(BackgroundKind::SolidColor).with_color([24, 27, 33]);
+    store.constant(format!("{path}/Background"), &sky)?;
     // Just above the ground of the action, so that the two do not flicker.
     let [.., height] = space.point(focus.center + DVec3::Z * 0.5);
     let grid = LineGrid3D::new()
         .with_plane(rerun::components::Plane3D::new([0.0, 0.0, 1.0], height))
-        .with_color(rerun::Color::from_unmultiplied_rgba(255, 255, 255, 30));
+        .with_color(rerun::Color::from_unmultiplied_rgba(255, 255, 255, 12));
     store.constant(format!("{path}/LineGrid3D"), &grid)?;
     Ok(path)
 }
@@ -119,9 +123,11 @@ fn log_view(store: &mut Store) -> Result<String> {
     let path = view(store, "TextLog", "Log", &entity::log())?;
     let timelines = [(FRAME_TIMELINE, true), (TIME_TIMELINE, false)]
         .map(|(name, shown)| TimelineColumn { visible: shown.into(), timeline: name.into() });
+    // The viewer cuts the path's column too short to read, so each line names its actor instead.
     let columns =
-        [TextLogColumnKind::EntityPath, TextLogColumnKind::LogLevel, TextLogColumnKind::Body]
-            .map(|kind| TextLogColumn { visible: true.into(), kind });
+        [TextLogColumnKind::EntityPath, TextLogColumnKind::LogLevel, TextLogColumnKind::Body].map(
+            |kind| TextLogColumn { visible: (kind != TextLogColumnKind::EntityPath).into(), kind },
+        );
     let columns =
         TextLogColumns::new().with_timeline_columns(timelines).with_text_log_columns(columns);
     store.constant(format!("{path}/TextLogColumns"), &columns)?;

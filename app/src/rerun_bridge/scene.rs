@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 /// Rerun hangs a label below its point, so the point is raised by this much a line, in centimetres.
-const LINE_HEIGHT: f64 = 30.0;
+const LINE_HEIGHT: f64 = 32.0;
 /// In centimetres.
 const ARROW_RADIUS: f64 = 4.0;
 
@@ -160,7 +160,9 @@ impl Columns {
                 metres(radius).into()
             }
             Geometry::Text { at, ref text } => {
-                let lift = LINE_HEIGHT * text.lines().count() as f64;
+                // Rerun lets labels overlap, so a ghost's goes above its actor's two lines.
+                let below = if shape.layer == "ghost_label" { 2 } else { 0 };
+                let lift = LINE_HEIGHT * (text.lines().count() + below) as f64;
                 self.positions.push(space.point(at + DVec3::Z * lift));
                 self.labels.push(text.clone());
                 Radius::ZERO

@@ -40,7 +40,11 @@ impl Log {
                 Level::Log => TextLogLevel::INFO,
                 Level::Verbose => TextLogLevel::DEBUG,
             };
-            let entry = Entry { row: Row::single(line.frame, line.time), level, text: line.text };
+            let text = match line.actor {
+                Some(actor) => format!("{}: {}", settings.actor_name(actor), line.text),
+                None => line.text,
+            };
+            let entry = Entry { row: Row::single(line.frame, line.time), level, text };
             self.unsent.entry(line.actor).or_default().push(entry);
         }
     }
@@ -65,21 +69,21 @@ pub(super) fn send_findings(
 ) -> Result<()> {
     let (timeline, settings) = (session.timeline(), session.settings());
     let mut entries = Vec::new();
-    for (prefix, findings) in [("", recorded), ("what-if: ", what_if)] {
-        entries.extend(findings.iter().map(
-            |Finding { symptom, cause, frame, message, .. }| {
-                let text = format!("{prefix}{symptom} ({cause}): {message}");
-                let row = Row::single(*frame, timeline.time_of(*frame));
-                Entry { row, level: TextLogLevel::ERROR, text }
-            },
-        ));
+    for (take, findings) in [("", recorded), (", what-if", what_if)] {
+        entries.extend(findings.iter().map(|finding| {
+            let Finding { symptom, cause, attempt, frame, message, .. } = finding;
+            let actor = settings.actor_name(attempt.actor);
+            let text = format!("{actor}{take}: {symptom} ({cause}): {message}");
+            let row = Row::single(*frame, timeline.time_of(*frame));
+            Entry { row, level: TextLogLevel::ERROR, text }
+        }));
     }
     entries.sort_by_key(|entry| entry.row.frame);
     send_entries(store, entity::findings_log(), &entries)?;
 
     let mut paragraphs = list(recorded, &settings);
     if !changes.is_empty() {
-        paragraphs.push(format!("## What-if\n\nWith {}:", assignments(changes)));
+        paragraphs.push(format!("---\n\n**What-if** with {}:", assignments(changes)));
         paragraphs.extend(list(what_if, &settings));
     }
     if space.origin != DVec3::ZERO {
@@ -95,7 +99,7 @@ fn list(findings: &[Finding], settings: &Settings) -> Vec<String> {
         let Finding { symptom, cause, frame, attempt, message, fix, .. } = finding;
         let who = plain(&format!("{}, {}", settings.actor_name(attempt.actor), attempt.label));
         let mut text =
-            format!("**Frame {frame}: {who}** `{symptom}` `{cause}`\\\n{}", plain(message));
+            format!("**Frame {frame}: {who}** `{symptom}`, cause `{cause}`\\\n{}", plain(message));
         if !fix.is_empty() {
             text += &format!("\\\nFix: {}", assignments(fix));
         }

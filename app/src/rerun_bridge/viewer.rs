@@ -1,9 +1,10 @@
 //! A connection to a Rerun viewer, running or started here.
 
 use super::Result;
+use rerun::external::re_grpc_client::write::{Client, Options};
+use rerun::external::re_log_encoding::Compression;
 use rerun::external::re_uri::{ProxyUri, Scheme};
 use rerun::log::LogMsg;
-use rerun::sink::{GrpcSink, LogSink};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream, ToSocketAddrs};
@@ -17,8 +18,6 @@ const INSTALL: &str = "pip install rerun-sdk==0.36.3";
 const GREETING: Duration = Duration::from_secs(2);
 /// How long a viewer may take to start, or to take one message.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// A viewer listens before it opens its window, so one with no display fails a moment later.
-const SETTLING: Duration = Duration::from_millis(500);
 
 /// Rerun's client can block for ever on a viewer that hangs, so it has a thread of its own.
 pub(super) struct Viewer {
@@ -56,10 +55,13 @@ impl Viewer {
     fn open(uri: ProxyUri) -> Result<Self> {
         let (messages, inbox) = mpsc::channel();
         let (outbox, receipts) = mpsc::channel();
-        let client = GrpcSink::new(uri.clone());
+        // Compressing is half of the work, and gains nothing within one machine.
+        let compression =
+            if uri.origin.is_localhost() { Compression::Off } else { Compression::LZ4 };
+        let client = Client::new(uri.clone(), Options { compression, ..Options::default() });
         thread::Builder::new().name("rerun".into()).spawn(move || {
             for message in inbox {
-                client.send(message);
+                client.send_blocking(message);
                 let taken = client.flush_blocking(PATIENCE).map_err(|cause| cause.to_string());
                 if outbox.send(taken).is_err() {
                     break;
@@ -146,8 +148,7 @@ fn start(port: u16, output: File) -> Result<Child> {
 fn wait_for(child: &mut Child, uri: &ProxyUri, output: &mut File) -> Result<()> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
-        let listening = greet(uri).is_ok();
-        thread::sleep(if listening { SETTLING } else { SETTLING / 10 });
+        thread::sleep(Duration::from_millis(50));
         if let Some(status) = child.try_wait()? {
             let mut said = Vec::new();
             output.rewind()?;
@@ -156,7 +157,7 @@ fn wait_for(child: &mut Child, uri: &ProxyUri, output: &mut File) -> Result<()> 
             let last = said.trim().lines().last().unwrap_or("it gave no reason");
             return Err(format!("the Rerun viewer stopped as it started ({status}): {last}").into());
         }
-        if listening {
+        if greet(uri).is_ok() {
             return Ok(());
         }
     }
