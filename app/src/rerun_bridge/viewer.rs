@@ -1,7 +1,7 @@
 //! A connection to a Rerun viewer, running or started here.
 
 use super::Result;
-use rerun::external::re_grpc_client::write::{Client, Options};
+use rerun::external::re_grpc_client::write::{Client, GrpcFlushError, Options};
 use rerun::external::re_log_encoding::Compression;
 use rerun::external::re_uri::{ProxyUri, Scheme};
 use rerun::log::LogMsg;
@@ -62,7 +62,11 @@ impl Viewer {
         thread::Builder::new().name("rerun".into()).spawn(move || {
             for message in inbox {
                 client.send_blocking(message);
-                let taken = client.flush_blocking(PATIENCE).map_err(|cause| cause.to_string());
+                let taken = client.flush_blocking(PATIENCE).map_err(|cause| match cause {
+                    // What the client reports when the viewer is closed under it.
+                    GrpcFlushError::InternalError(_) => "the connection closed".into(),
+                    _ => cause.to_string(),
+                });
                 if outbox.send(taken).is_err() {
                     break;
                 }
