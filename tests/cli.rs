@@ -286,7 +286,8 @@ fn every_command_has_an_example_in_its_help() {
 fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../recordings");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let scenarios: Vec<_> = files.filter(|path| path.extension() == Some("toml".as_ref())).collect();
+    let scenarios: Vec<_> =
+        files.filter(|path| path.extension() == Some("toml".as_ref())).collect();
     assert!(!scenarios.is_empty());
     for path in scenarios {
         let text = std::fs::read_to_string(&path).unwrap();
@@ -298,7 +299,8 @@ fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
         let findings = scratch.run("check sample.mcap --json").json();
         let word = |finding: &serde_json::Value, key| finding[key].as_str().unwrap().to_string();
         let found = findings.as_array().unwrap().iter();
-        let found = found.map(|each| format!("{} ({})", word(each, "symptom"), word(each, "cause")));
+        let found =
+            found.map(|each| format!("{} ({})", word(each, "symptom"), word(each, "cause")));
         assert_eq!(found.collect::<Vec<_>>().join(", "), named, "{}", path.display());
     }
 }

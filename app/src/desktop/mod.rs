@@ -5,6 +5,7 @@ mod attempts;
 mod dialog;
 mod editors;
 mod findings;
+mod framing;
 mod icons;
 mod keys;
 mod layout;

@@ -162,8 +162,9 @@ impl Plots {
             for &(name, color, value) in limits {
                 plot.hline(HLine::new(name, value).color(color).style(LineStyle::dashed_dense()));
             }
-            for each in series {
-                plot.line(Line::new(each.name, points(each)).color(each.color).width(1.6));
+            // The recorded line is the wider, so that it still shows where the what-if covers it.
+            for (each, width) in series.iter().zip([2.4, 1.5]) {
+                plot.line(Line::new(each.name, points(each)).color(each.color).width(width));
             }
             plot.vline(VLine::new("cursor", now).color(theme::WEAK));
         });

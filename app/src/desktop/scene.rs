@@ -1,22 +1,15 @@
 //! The 3D panel: the frame at the cursor, the ghost, and the hints of live play.
 
 use super::widgets::{self, Desk};
-use super::{keys, theme};
+use super::{framing, keys, theme};
 use crate::draw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Live, Workbench};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{Align2, Color32, Rect, TextFormat, Ui, vec2};
 use eframe::wgpu::TextureFormat;
-use footwork_session::Frame;
-use footwork_sim::ActorId;
 use footwork_sim::level::Level;
-use footwork_sim::math::yaw_of;
-use glam::DVec3;
 use std::sync::Arc;
-
-/// The room above a head, in cm, that framing leaves for its label.
-const LABEL_ROOM: f64 = 70.0;
 
 pub(super) struct ScenePanel {
     viewport: Viewport,
@@ -51,6 +44,7 @@ impl ScenePanel {
     pub(super) fn look_along(&mut self, yaw: f64) {
         self.viewport.camera = Default::default();
         self.viewport.camera.look_along(yaw);
+        self.viewport.camera.look_down(33.0);
         self.must_frame = false;
     }
 
@@ -72,7 +66,7 @@ impl ScenePanel {
 
         let actor =
             bench.live.as_ref().filter(|_| driving).map_or(bench.selection.actor, |l| l.player);
-        let follow = upright(bench, &frame, actor).map(|[feet, top]| feet.midpoint(top));
+        let follow = framing::upright(bench, &frame, actor).map(|[feet, top]| feet.midpoint(top));
         let scene = Scene {
             level,
             shapes: &shapes,
@@ -91,43 +85,10 @@ impl ScenePanel {
             live_hints(ui, view.response.rect, bench, live);
         }
         if std::mem::take(&mut self.must_frame) {
-            self.frame(bench, &frame);
+            framing::frame_selection(&mut self.viewport.camera, bench, &frame, &model.level);
             ui.ctx().request_repaint();
         }
     }
-
-    /// Shows the selected attempt from the side, left to right; far from one, the actor alone.
-    fn frame(&mut self, bench: &Workbench, now: &Frame) {
-        let actor = bench.selection.actor;
-        let mut points: Vec<DVec3> = upright(bench, now, actor).into_iter().flatten().collect();
-        let near = bench.takes.as_ref().filter(|takes| {
-            takes.recorded().frames.iter().any(|frame| (frame.time - now.time).abs() < 1.0)
-        });
-        if let Some(takes) = near {
-            let (frames, enemy) = (&takes.recorded().frames, takes.enemy());
-            for id in [actor].into_iter().chain(enemy) {
-                points.extend(frames.iter().filter_map(|f| upright(bench, f, id)).flatten());
-            }
-            let start = |id: ActorId| frames[0].actors.get(id);
-            let toward = start(actor).zip(enemy.and_then(start));
-            let toward = toward.and_then(|(me, it)| yaw_of((it.position - me.position).truncate()));
-            if let Some(yaw) = toward.or(start(actor).map(|me| me.yaw)) {
-                self.viewport.camera.look_along(yaw - 90.0);
-            }
-        }
-        // Wide enough for the labels and the ring beside the bodies.
-        let around = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y].map(|side| side * 110.0);
-        self.viewport
-            .camera
-            .frame(points.iter().flat_map(|&point| around.map(|side| point + side)));
-    }
-}
-
-/// An actor's feet, and the top of its label.
-fn upright(bench: &Workbench, frame: &Frame, actor: ActorId) -> Option<[DVec3; 2]> {
-    let feet = frame.actors.get(actor)?.position;
-    let height = 2.0 * bench.tuning.settings().actors.get(actor)?.settings.half_height;
-    Some([feet, feet + DVec3::Z * (height + LABEL_ROOM)])
 }
 
 fn live_hints(ui: &Ui, view: Rect, bench: &Workbench, live: &Live) {

@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.label(RichText::new(summary).small().weak());
                 let changes = bench.tuning.changes().len();
                 if changes > 0 {
-                    let text = format!("What-if: {}  ", counted(changes, "change"));
+                    let text = format!("What-if: {}     ", counted(changes, "change"));
                     ui.label(RichText::new(text).small().color(theme::GHOST));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -92,7 +92,7 @@ impl TimelinePanel {
         });
         let x = axis.x_of(timeline.time_of(bench.playback.cursor));
         if axis.x.expand(0.5).contains(x) {
-            ui.painter().vline(x, track.y_range(), (1.5, theme::STRONG));
+            ui.painter().vline(x, track.y_range(), (1.0, theme::STRONG));
             Icon::Opened.paint(ui.painter(), pos2(x, track.top() + 2.0), theme::STRONG);
         }
 
@@ -247,8 +247,8 @@ fn lane(
     for finding in bench.findings.iter().filter(|finding| finding.attempt.actor == actor) {
         let at = pos2(x_of(finding.frame), rect.center().y);
         if rect.expand(7.0).contains(at) {
-            painter.circle_filled(at, 7.0, theme::CHROME);
-            Icon::Diamond.paint(painter, at, theme::BAD);
+            painter.circle_filled(at, 7.5, theme::CHROME);
+            Icon::Diamond.paint(painter, at, theme::solid(palette::MISS));
         }
     }
     ui.set_clip_rect(clip);

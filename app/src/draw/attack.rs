@@ -2,7 +2,7 @@
 
 use super::palette::{self, with_alpha};
 use super::pen::{Pen, arc};
-use super::shape::Rgba;
+use super::shape::{Geometry, Rgba};
 use footwork_analysis::words::cm;
 use footwork_analysis::{Measures, Outcome, Take};
 use footwork_session::{Frame, Sample};
@@ -91,7 +91,7 @@ impl<'a> Playing<'a> {
         if let Some((window, from, landing)) = goal {
             let color = self.color_of(window);
             pen.line("way_left", with_alpha(color, 150), [from, landing], 1.5);
-            pen.ring("landing_point", color, landing, 10.0);
+            pen.add("landing_point", color, Geometry::Point { at: landing, radius: 6.0 });
         }
     }
 

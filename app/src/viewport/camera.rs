@@ -65,6 +65,11 @@ impl Camera {
         }
     }
 
+    /// Looks down at this many degrees below the horizon.
+    pub(crate) fn look_down(&mut self, degrees: f64) {
+        self.orbit(0.0, -degrees - self.pitch);
+    }
+
     /// Puts `point` in the middle of the view.
     pub(crate) fn look_at(&mut self, point: DVec3) {
         if point.is_finite() {
@@ -115,7 +120,7 @@ impl Camera {
         let Some([low, high]) = bounds(points.iter().copied()) else {
             return;
         };
-        self.focus = low.midpoint(high);
+        self.look_at(low.midpoint(high));
         self.back_away_from(&points);
         // Perspective makes the near side loom, so centre the picture itself, and fit again.
         for _ in 0..3 {
@@ -170,7 +175,7 @@ impl Camera {
         )
     }
 
-    pub(super) fn eye(&self) -> DVec3 {
+    pub(crate) fn eye(&self) -> DVec3 {
         let headroom = if self.top_view { TOP_HEADROOM } else { 0.0 };
         self.focus - self.axes().z_axis * (self.distance + headroom)
     }

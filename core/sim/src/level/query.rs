@@ -101,6 +101,11 @@ impl Level {
             })
     }
 
+    /// Whether no surface lies between two points.
+    pub fn is_clear_between(&self, from: DVec3, to: DVec3) -> bool {
+        self.ray(from, to - from).is_none()
+    }
+
     /// How deep a capsule is in the level's surfaces, up to its radius; 0 when it is clear.
     pub fn penetration(&self, capsule: Capsule, feet: DVec3) -> f64 {
         let core = capsule.core(DVec3::ZERO);

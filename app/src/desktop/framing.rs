@@ -1,0 +1,62 @@
+//! Where the camera goes so that one picture tells an attempt's story.
+
+use crate::viewport::Camera;
+use crate::workbench::Workbench;
+use footwork_session::Frame;
+use footwork_sim::ActorId;
+use footwork_sim::level::Level;
+use footwork_sim::math::yaw_of;
+use glam::DVec3;
+
+/// The room, in cm, that is left above a head for its label, and around a body for its ring.
+const LABEL_ROOM: f64 = 70.0;
+const SIDE_ROOM: f64 = 110.0;
+/// The angles to look down at and the turns from the attack's heading, in degrees, best first. At
+/// -90 the attack runs from left to right.
+const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
+const TURNS: [f64; 6] = [-90.0, 90.0, -60.0, -120.0, 60.0, 120.0];
+
+/// Shows the selected attempt from a side that no wall hides; far from one, the actor alone.
+pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Frame, level: &Level) {
+    let actor = bench.selection.actor;
+    let mut bodies: Vec<_> = upright(bench, now, actor).into_iter().collect();
+    let mut heading = camera.yaw() + 90.0;
+    let near = bench.takes.as_ref().filter(|takes| {
+        takes.recorded().frames.iter().any(|frame| (frame.time - now.time).abs() < 1.0)
+    });
+    if let Some(takes) = near {
+        let (frames, enemy) = (&takes.recorded().frames, takes.enemy());
+        let some = frames.iter().step_by(frames.len().div_ceil(16));
+        for id in [actor].into_iter().chain(enemy) {
+            bodies.extend(some.clone().filter_map(|frame| upright(bench, frame, id)));
+        }
+        let start = |id: ActorId| frames[0].actors.get(id);
+        let toward = start(actor).zip(enemy.and_then(start));
+        let toward = toward.and_then(|(me, it)| yaw_of((it.position - me.position).truncate()));
+        heading = toward.or(start(actor).map(|me| me.yaw)).unwrap_or(heading);
+    }
+    let sides = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
+    let room = bodies.iter().flatten().flat_map(|&at| sides.map(|side| at + side * SIDE_ROOM));
+    let views = PITCHES.into_iter().flat_map(|pitch| TURNS.map(|turn| (pitch, turn)));
+    let views = views.map(|(pitch, turn)| {
+        let mut view = camera.clone();
+        view.look_along(heading + turn);
+        view.look_down(pitch);
+        view.frame(room.clone());
+        view
+    });
+    let hidden = |view: &Camera| {
+        let watched = bodies.iter().flat_map(|&[feet, top]| [feet.lerp(top, 0.05), top]);
+        watched.filter(|&point| !level.is_clear_between(view.eye(), point)).count()
+    };
+    if let Some(best) = views.min_by_key(hidden) {
+        *camera = best;
+    }
+}
+
+/// An actor's feet, and the top of its label.
+pub(super) fn upright(bench: &Workbench, frame: &Frame, actor: ActorId) -> Option<[DVec3; 2]> {
+    let feet = frame.actors.get(actor)?.position;
+    let height = 2.0 * bench.tuning.settings().actors.get(actor)?.settings.half_height;
+    Some([feet, feet + DVec3::Z * (height + LABEL_ROOM)])
+}
