@@ -17,7 +17,7 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
             ("Open", "A recording or a scenario. You can also drop one on the window.")
         }
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
-        Purpose::Export => ("Export", "A parameter file, to load again with --params."),
+        Purpose::Export => ("Export", "A parameter file, to lay over a scenario or a recording."),
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
         Purpose::RerunViewer => {
             ("Send", "The session and its what-if, to a viewer that is listening.")

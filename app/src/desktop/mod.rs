@@ -105,7 +105,7 @@ struct Desktop {
     tree: egui_tiles::Tree<Pane>,
     panels: Panels,
     title: String,
-    /// Why the recording could not be finished; it outlives the window.
+    /// Why a file could not be finished; it outlives the window.
     closing_error: Rc<Cell<Option<String>>>,
 }
 
@@ -171,6 +171,6 @@ impl eframe::App for Desktop {
     }
 
     fn on_exit(&mut self) {
-        self.closing_error.set(self.bench.close().err().map(|error| error.to_string()));
+        self.closing_error.set(self.bench.close().err());
     }
 }

@@ -119,7 +119,7 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     if revealed {
         ui.painter().rect_filled(rect, 4.0, theme::SELECTED.gamma_multiply(0.6));
     }
-    let (name, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.43).min(230.0));
+    let (name, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.47).min(240.0));
     let (editor, reset) = rest.split_left_right_at_x(rest.right() - 28.0);
     let (mark, color) = changed.map_or((None, theme::TEXT), |_| (Some(Icon::Disc), theme::GHOST));
     if let Some(mark) = mark {

@@ -44,7 +44,7 @@ impl ScenePanel {
     pub(super) fn look_along(&mut self, yaw: f64) {
         self.viewport.camera = Default::default();
         self.viewport.camera.look_along(yaw);
-        self.viewport.camera.look_down(33.0);
+        self.viewport.camera.look_down(24.0);
         self.must_frame = false;
     }
 

@@ -136,6 +136,53 @@ fn a_click_in_the_timeline_a_plot_or_the_log_moves_the_cursor() {
 }
 
 #[test]
+fn the_wheel_zooms_the_timeline_around_the_pointer() {
+    let folder = recorded_glide();
+    let mut window = window(&folder.path().join("glide.mcap"), [1280.0, 720.0]);
+    let track = window.get_by_label("Timeline track").rect();
+    window.hover_at(track.center());
+    window.event(Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, 300.0),
+        phase: egui::TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    });
+    window.run_steps(60);
+    click_at(&mut window, track.center());
+    assert_eq!(window.state().bench.playback.cursor, 45);
+    click_at(&mut window, track.left_center() + vec2(1.0, 0.0));
+    assert!((23..45).contains(&window.state().bench.playback.cursor));
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_broken_one_shows_its_error() {
+    let folder = recorded_glide();
+    let mut window = window(&folder.path().join("glide.mcap"), [1280.0, 720.0]);
+    std::fs::write(folder.path().join("broken.toml"), "secnds = 1").unwrap();
+    for name in ["glide.toml", "broken.toml"] {
+        window.input_mut().dropped_files.push(Arc::new(Dropped(folder.path().join(name))));
+        window.step();
+        window.state_mut().bench.wait_until_idle();
+        window.run();
+        assert_eq!(window.state().bench.title(), "glide.toml");
+    }
+    window.get_by_label_contains("secnds");
+}
+
+#[test]
 fn a_line_of_why_reveals_its_setting() {
     let folder = recorded_glide();
     let mut window = window(&folder.path().join("glide.mcap"), [1600.0, 900.0]);

@@ -26,6 +26,8 @@ pub(super) struct TimelinePanel {
     zoomed: Option<(f64, f64)>,
     /// The cursor as last drawn. The view follows it only when it moves.
     cursor: usize,
+    /// The actor whose lane was last brought into view.
+    actor: ActorId,
 }
 
 /// Maps the session's time to the screen.
@@ -78,10 +80,14 @@ impl TimelinePanel {
         let count = bench.tuning.settings().actors.len();
         let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, 32.0);
         let mut lanes = Vec::new();
+        // Over the names the wheel scrolls the lanes; over the track it zooms.
         let over_track = ui.rect_contains_pointer(track);
         let wheel = vec2(0.0, if over_track { 0.0 } else { 1.0 });
-        let scroll = widgets::filling().wheel_scroll_multiplier(wheel);
-        // The lanes must not take the wheel that zooms.
+        let mut scroll = widgets::filling().wheel_scroll_multiplier(wheel);
+        if std::mem::replace(&mut self.actor, bench.selection.actor) != self.actor {
+            let offset = (self.actor + 1) as f32 * height - ui.available_height();
+            scroll = scroll.vertical_scroll_offset(offset.max(0.0));
+        }
         let scrolled = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
         widgets::list(ui, scroll, (count, height), |ui, actor| {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
@@ -232,8 +238,10 @@ fn lane(
             ActivityKind::Window(window) => {
                 let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
                 painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
-                if bar.width() > 60.0 {
-                    let text = window.label().trim_end_matches(" Window");
+                let text = window.label().trim_end_matches(" Window");
+                let size =
+                    painter.layout_no_wrap(text.into(), theme::small(), theme::CHROME).size();
+                if bar.intersect(rect).width() > size.x + 22.0 {
                     let cells = Cells::new(ui, bar.intersect(rect).shrink2(vec2(4.0, 0.0)));
                     cells.rest(text, theme::small(), theme::CHROME);
                 }

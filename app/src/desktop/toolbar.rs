@@ -46,7 +46,7 @@ fn menus(ui: &mut Ui, desk: &mut Desk) {
 fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
     ui.spacing_mut().button_padding = vec2(22.0, 3.0);
     let keys = keys::text(ui.ctx(), &command).unwrap_or_default();
-    let button = Button::new(command.label()).shortcut_text(keys);
+    let button = Button::new(command.label()).right_text(RichText::new(keys).color(theme::WEAK));
     let response = ui.add_enabled(desk.bench.allows(&command), button);
     if desk.bench.is_on(&command) == Some(true) {
         Icon::Tick.paint(

@@ -135,8 +135,12 @@ impl Workbench {
 
     pub(super) fn open(&mut self, path: PathBuf) {
         let (label, file) = (format!("Opening {}", path.display()), path.clone());
+        self.opening = Some(path.clone());
         let read = move || crate::open::open(&path, &[]).map_err(|error| error.to_string());
         self.jobs.start(label, false, read, |bench, opened| {
+            if bench.opening.take_if(|wanted| *wanted == file).is_none() {
+                return;
+            }
             bench.alert = None;
             let stopped = bench.stop_live();
             bench.start_on(opened, Some(file));
@@ -162,7 +166,7 @@ impl Workbench {
             export::only(self.tuning.changes(), syntax)?
         };
         output::write(&path, text.as_bytes())?;
-        self.status = format!("Exported {}: use it with --params", path.display());
+        self.status = format!("Exported {}", path.display());
         Ok(())
     }
 

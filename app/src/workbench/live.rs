@@ -154,6 +154,7 @@ impl Workbench {
         let simulation = Simulation::live(model, &path)?;
         let aim = simulation.world().actors[player].controls.aim;
         self.show(simulation.session().clone(), Some(path.clone()));
+        self.alert = None;
         self.status = format!("Recording to {}", path.display());
         if suited.is_none() {
             self.tuning = Tuning::new(settings.clone());

@@ -90,6 +90,8 @@ pub(crate) struct Workbench {
     requests: Vec<Request>,
     /// Until the user moves the cursor, the worst finding takes it as soon as it is known.
     untouched: bool,
+    /// The file last asked for. One that was asked for earlier and is slower must not replace it.
+    opening: Option<PathBuf>,
 }
 
 impl Workbench {
@@ -118,6 +120,7 @@ impl Workbench {
             file: None,
             requests: Vec::new(),
             untouched: true,
+            opening: None,
             session,
         };
         bench.start_on(opened, file);
@@ -153,10 +156,14 @@ impl Workbench {
     }
 
     /// Finishes a live recording, and any file that is being written.
-    pub(crate) fn close(&mut self) -> Result<()> {
-        let stopped = self.stop_live();
-        while self.jobs.is_writing() && self.finish_job(true) {}
-        stopped
+    pub(crate) fn close(&mut self) -> std::result::Result<(), String> {
+        let mut result = self.stop_live().map_err(|error| error.to_string());
+        while self.jobs.is_writing()
+            && let Some(finish) = self.jobs.next_finished(true)
+        {
+            result = result.and(finish(self));
+        }
+        result
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<Request> {
