@@ -65,9 +65,11 @@ fn shortcuts(input: &InputState, widget_has_keys: bool, commands: &mut Vec<Comma
         });
         use Command::{Redo, StepBack, StepForward, Undo};
         commands.extend(
-            command.filter(|_| modifiers.command || !widget_has_keys).filter(|command| {
-                !repeat || matches!(command, StepBack | StepForward | Undo | Redo)
-            }),
+            command
+                .filter(|_| modifiers.command || !widget_has_keys || key == Key::Backtick)
+                .filter(|command| {
+                    !repeat || matches!(command, StepBack | StepForward | Undo | Redo)
+                }),
         );
     }
 }
@@ -90,6 +92,7 @@ fn drive(input: &InputState, aim: f64, commands: &mut Vec<Command>) {
         let digit = physical_key.unwrap_or(key).name().parse::<usize>().ok();
         commands.extend(match key {
             Key::Tab => Some(Command::ToggleLock),
+            Key::Backtick => Some(Command::FocusConsole),
             Key::Escape => Some(Command::Pause),
             _ => digit.and_then(|digit| digit.checked_sub(1)).map(Command::PickMove),
         });

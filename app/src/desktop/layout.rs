@@ -1,7 +1,9 @@
 //! The panels, and where they dock.
 
 use super::widgets::Desk;
-use super::{actors, attempts, findings, log, parameters, plots, scene, theme, timeline, why};
+use super::{
+    actors, attempts, console, findings, log, parameters, plots, scene, theme, timeline, why,
+};
 use eframe::egui::{
     CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
 };
@@ -22,12 +24,14 @@ pub(super) enum Pane {
     Timeline,
     Plots,
     Log,
+    Console,
 }
 
 /// What the panels remember between pictures.
 pub(super) struct Panels {
     pub scene: scene::ScenePanel,
     pub parameters: parameters::Parameters,
+    pub console: console::ConsolePanel,
     findings: findings::Findings,
     timeline: timeline::TimelinePanel,
     plots: plots::Plots,
@@ -39,6 +43,7 @@ impl Panels {
         Self {
             scene: scene::ScenePanel::new(target_format),
             parameters: Default::default(),
+            console: Default::default(),
             findings: Default::default(),
             timeline: Default::default(),
             plots: Default::default(),
@@ -59,9 +64,10 @@ pub(super) fn standard() -> Tree<Pane> {
         tiles.insert_tab_tile(panes)
     };
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
-    let [findings, scene, why, parameters, timeline, plots, log] = {
+    let log = tabs(&[Pane::Log, Pane::Console]);
+    let [findings, scene, why, parameters, timeline, plots] = {
         use Pane::*;
-        [Findings, Scene, Why, Parameters, Timeline, Plots, Log].map(|pane| tabs(&[pane]))
+        [Findings, Scene, Why, Parameters, Timeline, Plots].map(|pane| tabs(&[pane]))
     };
     let mut split = |direction, shares: &[(TileId, f32)]| {
         let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
@@ -108,6 +114,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
             Pane::Plots => panels.plots.show(ui, desk),
+            Pane::Console => panels.console.show(ui, desk),
             Pane::Log => panels.log.show(ui, desk),
         }
         UiResponse::None
@@ -128,6 +135,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),
             Pane::Plots => "Plots".into(),
+            Pane::Console => "Console".into(),
             Pane::Log => "Log".into(),
         }
     }
@@ -148,7 +156,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Parameters) => parameters::controls(ui, self.desk),
             Some(Pane::Timeline) => self.panels.timeline.controls(ui),
             Some(Pane::Plots) => plots::legend(ui, self.desk),
-            Some(Pane::Log) => log::controls(ui, self.desk),
+            Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),
             _ => {}
         }
     }

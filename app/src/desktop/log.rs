@@ -2,7 +2,7 @@
 
 use super::theme;
 use super::widgets::{self, Cells, Desk};
-use crate::workbench::{Command, Workbench};
+use crate::workbench::{Command, Console, Workbench};
 use eframe::egui::Ui;
 use footwork_analysis::{Level, LogLine, log_lines};
 use std::ops::RangeInclusive;
@@ -15,7 +15,7 @@ const PAGE_FRAMES: usize = 600;
 pub(super) struct Log {
     lines: Vec<LogLine>,
     /// The frames and the level that `lines` were read for.
-    read: Option<(RangeInclusive<usize>, Level)>,
+    read: Option<(RangeInclusive<usize>, Option<Level>)>,
     /// The cursor that the list last scrolled to.
     followed: Option<usize>,
 }
@@ -28,8 +28,25 @@ impl Log {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
         self.read(bench);
+        let silenced = match (bench.view.draws.approach, bench.view.verbosity) {
+            (false, _) => Some(
+                "The approach log is off. Tick Approach above the 3D view, \
+                 or enter UPC.Debug.Approach 1 in the console.",
+            ),
+            (_, None | Some(Level::Warning)) => Some(
+                "The approach log is turned down. Tick Verbose, \
+                 or enter Log LogUPCApproach Log in the console.",
+            ),
+            _ => None,
+        };
+        if let Some(text) = silenced {
+            widgets::empty(ui, text);
+        }
         let Some(last) = self.lines.last() else {
-            return widgets::empty(ui, "Nothing was logged near the cursor.");
+            if silenced.is_none() {
+                widgets::empty(ui, "Nothing was logged near the cursor.");
+            }
+            return;
         };
         let frame_width = 7.0 * last.frame.to_string().len() as f32 + 12.0;
         let cursor = bench.playback.cursor;
@@ -69,11 +86,15 @@ impl Log {
         let page = bench.playback.cursor / PAGE_FRAMES;
         let last = ((page + 2) * PAGE_FRAMES).min(*bench.session.timeline().frames().end());
         let frames = page.saturating_sub(1) * PAGE_FRAMES..=last;
-        let level = if bench.view.verbose { Level::Verbose } else { Level::Log };
+        let level = bench.view.verbosity.filter(|_| bench.view.draws.approach);
         let wanted = Some((frames.clone(), level));
         if self.read != wanted {
             let (frames, settings) = (bench.frames(frames), bench.session.settings());
-            self.lines = frames.iter().flat_map(|f| log_lines(f, &settings, level)).collect();
+            let most = level.unwrap_or(Level::Warning);
+            let lines = frames.iter().flat_map(|frame| log_lines(frame, &settings, most));
+            // A game's own notes are not the approach log's to silence.
+            self.lines =
+                lines.filter(|l| level.is_some() || l.category != Console::CATEGORY).collect();
             (self.read, self.followed) = (wanted, None);
         }
     }

@@ -2,7 +2,9 @@
 
 mod actors;
 mod attempts;
+mod console;
 mod dialog;
+mod edges;
 mod editors;
 mod findings;
 mod framing;
@@ -131,6 +133,10 @@ impl Desktop {
                 Request::Reveal(key) => {
                     layout::bring_forward(&mut self.tree, Pane::Parameters);
                     self.panels.parameters.reveal(key);
+                }
+                Request::FocusConsole => {
+                    layout::bring_forward(&mut self.tree, Pane::Console);
+                    self.panels.console.focus();
                 }
                 Request::ResetLayout => self.tree = layout::standard(),
                 Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),

@@ -9,6 +9,7 @@ use eframe::egui::{
     Align, Frame, Id, Label, Layout, Panel, Rect, RichText, Sense, Ui, UiBuilder, vec2,
 };
 use footwork_analysis::words;
+use footwork_sim::setting::Value;
 use footwork_sim::{Entry, Section};
 use std::collections::BTreeMap;
 
@@ -102,6 +103,7 @@ fn heading(ui: &mut Ui, bench: &Workbench, table: &[Keyed], open: bool, in_play:
     ui.painter().rect_filled(response.rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::RAISED);
     let changed = table.iter().filter(|(key, _)| bench.tuning.changes().contains_key(key)).count();
     let (note, color) = match changed {
+        _ if bench.tuning.replaced_list(&table[0].0).is_some() => ("replaced".into(), theme::GHOST),
         0 => (if in_play { "in play" } else { "" }.into(), theme::WEAK),
         count => (format!("{count} changed"), theme::GHOST),
     };
@@ -114,7 +116,8 @@ fn heading(ui: &mut Ui, bench: &Workbench, table: &[Keyed], open: bool, in_play:
 
 fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     let tuning = &desk.bench.tuning;
-    let changed = tuning.changes().get(key);
+    // A list that was replaced is reset whole.
+    let changed = tuning.replaced_list(key).or(tuning.changes().contains_key(key).then_some(key));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
     if revealed {
         ui.painter().rect_filled(rect, 4.0, theme::SELECTED.gamma_multiply(0.6));
@@ -128,29 +131,29 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     let label = name.with_min_x(name.left() + 17.0);
     Cells::new(ui, label).rest(entry.setting.label, theme::body(), color);
     ui.interact(name, Id::new((key, "name")), Sense::hover())
-        .on_hover_ui(|ui| help(ui, key, entry));
+        .on_hover_ui(|ui| help(ui, key, entry, tuning.recorded_value(key)));
 
     // By key, so that a widget keeps its drag or its focus as the list scrolls.
     let mut cell = |part: &str, rect: Rect| {
         let layout = Layout::left_to_right(Align::Center);
         ui.new_child(UiBuilder::new().id(Id::new((key, part))).max_rect(rect).layout(layout))
     };
-    let value = changed.unwrap_or(&entry.value);
+    let value = &entry.value;
     if let Some(new) = editors::edit(&mut cell("editor", editor), entry, value, tuning.settings()) {
         desk.emit(Command::Set(key.clone(), new));
     }
-    if changed.is_some() {
+    if let Some(changed) = changed {
         let ui = &mut cell("reset", reset.with_min_x(reset.left() + 2.0));
-        desk.icon_button(ui, Icon::Reset, Command::Reset(key.clone()));
+        desk.icon_button(ui, Icon::Reset, Command::Reset(changed.into()));
     }
 }
 
-fn help(ui: &mut Ui, key: &str, Entry { setting, value, .. }: &Entry) {
+fn help(ui: &mut Ui, key: &str, Entry { setting, .. }: &Entry, recorded: Option<&Value>) {
     ui.set_max_width(340.0);
     ui.strong(setting.label);
     ui.label(setting.help());
-    let (recorded, default) =
-        (words::shown(setting, value), words::shown(setting, &(setting.default)()));
+    let recorded = recorded.map_or("another list".into(), |value| words::shown(setting, value));
+    let default = words::shown(setting, &(setting.default)());
     ui.weak(format!("Recorded: {recorded}. Default: {default}."));
     if setting.range.min < setting.range.max {
         let range = setting.range;

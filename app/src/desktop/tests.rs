@@ -1,5 +1,7 @@
 //! The window, driven through its real widgets.
 
+mod editing;
+
 use super::*;
 use crate::workbench::tests::{SPEED, recorded_glide, run_with};
 use eframe::egui::accesskit::Role;

@@ -1,5 +1,6 @@
 //! The timeline: a ruler, and one lane per actor. It reads the session's summary alone.
 
+use super::edges::{self, EdgeDrag, Handle};
 use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Cells, Desk};
@@ -28,24 +29,25 @@ pub(super) struct TimelinePanel {
     cursor: usize,
     /// The actor whose lane was last brought into view.
     actor: ActorId,
+    edge_drag: EdgeDrag,
 }
 
 /// Maps the session's time to the screen.
 #[derive(Clone, Copy)]
-struct Axis {
-    x: Rangef,
+pub(super) struct Axis {
+    pub x: Rangef,
     start: f64,
     span: f64,
 }
 
 impl Axis {
-    fn x_of(self, time: f64) -> f32 {
+    pub(super) fn x_of(self, time: f64) -> f32 {
         // Far outside the view, an f32 would lose its precision.
         let share = ((time - self.start) / self.span).clamp(-1.0, 2.0);
         self.x.min + share as f32 * self.x.span()
     }
 
-    fn time_at(self, x: f32) -> f64 {
+    pub(super) fn time_at(self, x: f32) -> f64 {
         self.start + f64::from((x - self.x.min) / self.x.span()) * self.span
     }
 }
@@ -63,7 +65,11 @@ impl TimelinePanel {
         if fit.clicked() {
             self.zoomed = None;
         }
-        ui.label(RichText::new("Wheel zooms, right drag pans ").small().weak());
+        ui.label(
+            RichText::new("Drag a window's edge for a what-if. Wheel zooms, right drag pans ")
+                .small()
+                .weak(),
+        );
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -79,7 +85,7 @@ impl TimelinePanel {
         ui.add_space(RULER_HEIGHT);
         let count = bench.tuning.settings().actors.len();
         let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, 32.0);
-        let mut lanes = Vec::new();
+        let (mut lanes, mut handles) = (Vec::new(), Vec::new());
         // Over the names the wheel scrolls the lanes; over the track it zooms.
         let over_track = ui.rect_contains_pointer(track);
         let wheel = vec2(0.0, if over_track { 0.0 } else { 1.0 });
@@ -93,7 +99,7 @@ impl TimelinePanel {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
             name(ui, desk, actor, rect.with_max_x(track.left() - 4.0));
             let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
-            lane(ui, bench, &timeline, axis, actor, rect);
+            handles.extend(lane(ui, bench, &timeline, axis, actor, rect));
             lanes.push((actor, rect));
         });
         let x = axis.x_of(timeline.time_of(bench.playback.cursor));
@@ -105,6 +111,9 @@ impl TimelinePanel {
         let response = ui.interact(track, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Timeline track"));
         self.zoom_and_pan(&response, axis, scrolled);
+        if self.edge_drag.interact(ui, desk, (&response, &timeline, axis), &handles) {
+            return;
+        }
         let pressed = ui.input(|input| input.pointer.primary_down()) || response.clicked();
         if let Some(at) = response.interact_pointer_pos().filter(|_| pressed) {
             let frame = nearest_frame(&timeline, axis.time_at(axis.x.clamp(at.x)));
@@ -206,7 +215,7 @@ fn lane(
     axis: Axis,
     actor: ActorId,
     rect: Rect,
-) {
+) -> Vec<Handle> {
     let clip = ui.clip_rect();
     ui.shrink_clip_rect(rect);
     let painter = ui.painter();
@@ -214,10 +223,11 @@ fn lane(
     let x_of = |frame| axis.x_of(timeline.time_of(frame));
     let activities = timeline.activities();
     let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
-    let own = activities[..begun].iter().filter(|activity| activity.actor == actor);
+    let own = activities[..begun].iter().enumerate().filter(|(_, a)| a.actor == actor);
     // Zoomed out, many attacks share a point of the screen, and one of them is enough.
     let (mut covered, mut detailed) = (f32::MIN, false);
-    for activity in own {
+    let mut wide = Vec::new();
+    for (index, activity) in own {
         let (left, right) =
             (x_of(activity.first_frame), x_of(activity.last_frame.unwrap_or(usize::MAX)));
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
@@ -230,6 +240,7 @@ fn lane(
                     painter.rect_filled(bar, 3.0, theme::LINE.lerp_to_gamma(theme::ACCENT, 0.18));
                 }
                 if bar.width() > 44.0 {
+                    wide.push(index);
                     let cells = Cells::new(ui, bar.intersect(rect));
                     cells.right(&activity.label, theme::small(), theme::STRONG);
                 }
@@ -252,6 +263,8 @@ fn lane(
             }
         }
     }
+    let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rect);
+    let handles = wide.into_iter().flat_map(edges).collect();
     for finding in bench.findings.iter().filter(|finding| finding.attempt.actor == actor) {
         let at = pos2(x_of(finding.frame), rect.center().y);
         if rect.expand(7.0).contains(at) {
@@ -260,6 +273,7 @@ fn lane(
         }
     }
     ui.set_clip_rect(clip);
+    handles
 }
 
 fn describe(activity: &Activity) -> String {

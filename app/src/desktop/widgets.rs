@@ -52,6 +52,9 @@ impl Desk<'_> {
         if let Some(keys) = keys::text(&response.ctx, &command) {
             response = response.on_hover_text(format!("{} ({keys})", command.label()));
         }
+        if let Some(line) = command.console_line() {
+            response = response.on_hover_text(RichText::new(line).monospace());
+        }
         if response.clicked() {
             self.emit(command);
         }

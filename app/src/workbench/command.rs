@@ -1,6 +1,6 @@
 //! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
 
-use super::{Dialog, Pad, Purpose};
+use super::{Dialog, Pad, Purpose, console};
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_sim::ActorId;
@@ -54,6 +54,9 @@ pub(crate) enum Command {
     ToggleSteeringDraws,
     ToggleApproachText,
     ToggleVerbose,
+    FocusConsole,
+    /// A line for the console.
+    Enter(String),
     ResetLayout,
 
     PlayLive,
@@ -83,7 +86,7 @@ impl Command {
         ];
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
-            vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose],
+            vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose, FocusConsole],
             vec![ResetLayout],
         ];
         let play = vec![
@@ -103,6 +106,16 @@ impl Command {
 
     pub(crate) fn shortcut(&self) -> Option<Shortcut> {
         self.entry().1
+    }
+
+    /// The console line that turns its switch on.
+    pub(crate) fn console_line(&self) -> Option<String> {
+        match self {
+            Self::ToggleSteeringDraws => Some(format!("{} 1", console::DRAW)),
+            Self::ToggleApproachText => Some(format!("{} 1", console::APPROACH)),
+            Self::ToggleVerbose => Some(format!("{} Verbose", console::LOG)),
+            _ => None,
+        }
     }
 
     fn entry(&self) -> (&'static str, Option<Shortcut>) {
@@ -138,14 +151,15 @@ impl Command {
             ToggleTopView => ("Top View", key("T")),
             FrameSelection => ("Frame Selection", key("F")),
             ToggleSteeringDraws => ("Steering", None),
-            ToggleApproachText => ("Approach Text", None),
+            ToggleApproachText => ("Approach", None),
             ToggleVerbose => ("Verbose", key("V")),
+            FocusConsole => ("Console", key("Backtick")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),
             StopLive => ("Stop Recording", None),
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
-            | Attack | PickMove(_) | ToggleLock => ("", None),
+            | Attack | PickMove(_) | ToggleLock | Enter(_) => ("", None),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! All the state of the workstation, with no UI in it. Panels read it and emit [`Command`]s.
 
 mod command;
+mod console;
 mod files;
 mod ghost;
 mod jobs;
@@ -10,17 +11,20 @@ mod selection;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tuning;
+mod windows;
 
 pub(crate) use command::{Command, Shortcut};
+pub(crate) use console::{Completion, Console};
 pub(crate) use files::{Dialog, Purpose};
 pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
+pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
 use crate::open::Opened;
 use crate::rerun_bridge::Destination;
-use footwork_analysis::{Attempt, Finding, attempts, check, rank};
+use footwork_analysis::{Attempt, Finding, Level, attempts, check, rank};
 use footwork_session::{Changes, Frame, Result, Session};
 use jobs::Jobs;
 use selection::Selection;
@@ -30,12 +34,19 @@ use std::sync::Arc;
 use tuning::Tuning;
 
 /// The switches of the views.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct View {
     pub follow: bool,
     pub top: bool,
     pub draws: Switches,
-    pub verbose: bool,
+    /// The most that the approach log shows; none for nothing.
+    pub verbosity: Option<Level>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { follow: false, top: false, draws: Switches::default(), verbosity: Some(Level::Log) }
+    }
 }
 
 /// Something that only the window can do.
@@ -47,6 +58,7 @@ pub(crate) enum Request {
     /// Puts the camera behind a player who faces this yaw.
     LookAlong(f64),
     Reveal(String),
+    FocusConsole,
     ResetLayout,
     Quit,
 }
@@ -79,6 +91,7 @@ pub(crate) struct Workbench {
     pub live: Option<Live>,
     pub jobs: Jobs,
     pub view: View,
+    pub console: Console,
     pub dialog: Option<Dialog>,
     pub alert: Option<Alert>,
     /// The last thing that went well.
@@ -113,6 +126,7 @@ impl Workbench {
             live: None,
             jobs: Jobs::new(wake),
             view: View::default(),
+            console: Console::default(),
             dialog: None,
             alert: None,
             status: String::new(),
@@ -196,7 +210,7 @@ impl Workbench {
             Command::ToggleTopView => Some(self.view.top),
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
-            Command::ToggleVerbose => Some(self.view.verbose),
+            Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             _ => None,
         }
     }
@@ -247,7 +261,12 @@ impl Workbench {
             FrameSelection => self.requests.push(Request::FrameSelection),
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
-            ToggleVerbose => self.view.verbose ^= true,
+            ToggleVerbose => {
+                let verbose = self.view.verbosity == Some(Level::Verbose);
+                self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
+            }
+            FocusConsole => self.requests.push(Request::FocusConsole),
+            Enter(line) => self.console.enter(&line, &mut self.view),
             ResetLayout => self.requests.push(Request::ResetLayout),
 
             PlayLive => self.start_live()?,

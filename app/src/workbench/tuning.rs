@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 pub(crate) struct Tuning {
     recorded: Arc<Settings>,
-    /// Every recorded setting under its dotted key, table by table.
-    entries: Vec<(String, Entry)>,
+    /// The recorded value of every setting.
+    recorded_values: Changes,
     now: State,
     undo: Vec<State>,
     redo: Vec<State>,
@@ -20,18 +20,39 @@ pub(crate) struct Tuning {
 struct State {
     changes: Changes,
     settings: Arc<Settings>,
+    entries: Vec<(String, Entry)>,
+}
+
+impl State {
+    fn new(changes: Changes, settings: Arc<Settings>) -> Self {
+        let entries = settings.entries().into_iter().map(|e| (key::of_entry(&e), e)).collect();
+        Self { changes, settings, entries }
+    }
 }
 
 impl Tuning {
     pub(super) fn new(recorded: Arc<Settings>) -> Self {
-        let entries = recorded.entries().into_iter().map(|e| (key::of_entry(&e), e)).collect();
-        let now = State { changes: Changes::new(), settings: recorded.clone() };
+        let now = State::new(Changes::new(), recorded.clone());
+        let recorded_values =
+            now.entries.iter().map(|(key, e)| (key.clone(), e.value.clone())).collect();
         let (undo, redo) = (Vec::new(), Vec::new());
-        Self { recorded, entries, now, undo, redo, editing: None, refusal: None }
+        Self { recorded, recorded_values, now, undo, redo, editing: None, refusal: None }
     }
 
+    /// Every setting in force under its dotted key, table by table.
     pub(crate) fn entries(&self) -> &[(String, Entry)] {
-        &self.entries
+        &self.now.entries
+    }
+
+    /// The key of the list that holds `key`, if the changes replace that list whole.
+    pub(crate) fn replaced_list<'a>(&self, key: &'a str) -> Option<&'a str> {
+        let list = key.rsplitn(3, '.').nth(2)?;
+        self.now.changes.contains_key(list).then_some(list)
+    }
+
+    /// None in a list that was replaced, whose elements are not the recorded ones.
+    pub(crate) fn recorded_value(&self, key: &str) -> Option<&Value> {
+        self.recorded_values.get(key).filter(|_| self.replaced_list(key).is_none())
     }
 
     /// Only values that differ from the recorded ones.
@@ -125,7 +146,7 @@ impl Tuning {
         let settings = with_changes(&self.recorded, changes)?;
         let changes = changes_between(&self.recorded, &settings);
         let settings = if changes.is_empty() { self.recorded.clone() } else { Arc::new(settings) };
-        Ok(State { changes, settings })
+        Ok(State::new(changes, settings))
     }
 }
 

@@ -1,0 +1,119 @@
+//! The console, window edges and curves, through their widgets.
+
+use super::*;
+
+const END: &str = "montage.jab.window.0.end";
+
+fn glide_window() -> (tempfile::TempDir, Window) {
+    let folder = recorded_glide();
+    let window = window(&folder.path().join("glide.mcap"), [1600.0, 900.0]);
+    (folder, window)
+}
+
+fn keys(window: &mut Window, text: &str, keys: &[Key]) {
+    if !text.is_empty() {
+        window.event(Event::Text(text.into()));
+    }
+    for &key in keys {
+        window.run_steps(2);
+        window.key_press(key);
+    }
+    window.run_steps(3);
+}
+
+fn drag(window: &mut Window, from: Pos2, to: Pos2) {
+    press(window, from, true);
+    for step in 1..=8 {
+        window.hover_at(from.lerp(to, step as f32 / 8.0));
+        window.step();
+    }
+    press(window, to, false);
+}
+
+fn changed(window: &Window, key: &str) -> Option<Value> {
+    window.state().bench.tuning.changes().get(key).cloned()
+}
+
+/// A time of the 1.5 s session, in the hero's lane.
+fn in_lane(window: &Window, time: f32) -> Pos2 {
+    let track = window.get_by_label("Timeline track").rect();
+    track.left_top() + vec2(track.width() * time / 1.5, 30.0)
+}
+
+#[test]
+fn the_console_completes_a_command_runs_it_and_recalls_it() {
+    let (_folder, mut window) = glide_window();
+    let approach = |window: &Window| window.state().bench.view.draws.approach;
+    window.key_press(Key::Backtick);
+    keys(&mut window, "`", &[]);
+    keys(&mut window, "upc.d", &[]);
+    window.get_by_label("UPC.Debug.Steering.Draw");
+    keys(&mut window, "", &[Key::ArrowDown, Key::Tab]);
+    keys(&mut window, "0", &[Key::Enter]);
+    window.get_by_label("UPC.Debug.Approach = 0");
+    assert!(!approach(&window));
+
+    click(&mut window, "Approach");
+    assert!(approach(&window));
+    keys(&mut window, "", &[Key::Backtick, Key::ArrowUp, Key::Enter]);
+    assert!(!approach(&window));
+    keys(&mut window, "stat fps", &[Key::Enter]);
+    window.get_by_label_contains("Unknown command `stat`");
+
+    layout::bring_forward(&mut window.state_mut().tree, Pane::Log);
+    window.run_steps(2);
+    window.get_by_label_contains("The approach log is off");
+    assert!(window.query_by_label_contains("Attack jab starts").is_none());
+}
+
+#[test]
+fn dragging_a_windows_end_is_one_what_if_that_stays_inside_the_montage() {
+    let (_folder, mut window) = glide_window();
+    // Just inside the approach window, which ends where the swing begins.
+    let [from, to, far] = [0.448, 0.798, 1.49].map(|time| in_lane(&window, time));
+    drag(&mut window, from, to);
+    let end = changed(&window, END).unwrap().number().unwrap();
+    assert!((end - 0.8).abs() < 0.003, "{end}");
+    let bench = &window.state().bench;
+    assert_eq!((bench.playback.cursor, bench.tuning.changes().len()), (27, 1));
+    // 0.7 s at 600 cm/s is enough for the whole 382 cm.
+    assert!((bench.ghost().unwrap().sample(0, 50).unwrap().position.x - 382.0).abs() < 0.5);
+
+    drag(&mut window, to, far);
+    assert_eq!(changed(&window, END), Some(Value::Number(1.2)));
+    let [from, before] = [1.199, 0.01].map(|time| in_lane(&window, time));
+    drag(&mut window, from, before);
+    assert_eq!(changed(&window, END), Some(Value::Number(0.11)));
+    (0..3).for_each(|_| click(&mut window, "Undo"));
+    assert!(window.state().bench.tuning.changes().is_empty());
+}
+
+#[test]
+fn a_click_on_an_edge_and_a_drag_across_one_scrub() {
+    let (_folder, mut window) = glide_window();
+    let [edge, from, to] = [0.7, 0.3, 1.0].map(|time| in_lane(&window, time));
+    click_at(&mut window, edge);
+    assert_eq!(window.state().bench.playback.cursor, 42);
+    drag(&mut window, from, to);
+    assert_eq!(window.state().bench.playback.cursor, 60);
+    assert!(window.state().bench.tuning.changes().is_empty());
+}
+
+#[test]
+fn parameters_lists_the_windows_that_replace_the_recorded_ones() {
+    let (_folder, mut window) = glide_window();
+    let swing = [
+        ("kind", Value::Text("melee_trace".into())),
+        ("start", Value::Number(0.2)),
+        ("end", Value::Number(0.3)),
+    ];
+    let list = Value::List(vec![Value::Table(swing.map(|(k, v)| (k.into(), v)).into())]);
+    let bench = &mut window.state_mut().bench;
+    bench.apply(Command::Set("montage.jab.window".into(), list));
+    bench.apply(Command::Set("montage.jab.window.0.reach".into(), Value::Number(90.0)));
+    bench.apply(Command::Reveal("montage.jab.window.0.reach".into()));
+    assert!(bench.tuning.entries().iter().all(|(key, _)| !key.contains("window.1")));
+    window.run();
+    let reach = window.get_by_role_and_label(Role::Slider, "Reach");
+    assert_eq!(egui_kittest::kittest::NodeT::accesskit_node(&reach).numeric_value(), Some(90.0));
+}
