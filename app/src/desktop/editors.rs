@@ -45,6 +45,10 @@ pub(super) fn edit(
         Kind::Integers => {
             unsettable(ui, setting, value, Value::List(Vec::new()), |ui| integers(ui, value))
         }
+        Kind::TimeCurve | Kind::AngleCurve => {
+            ui.label(words::shown(setting, value));
+            None
+        }
         Kind::Choice(choices) => {
             choose(ui, setting, value, choices.iter().map(|c| text(c.key, c.label)).collect())
         }

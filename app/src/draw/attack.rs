@@ -129,7 +129,10 @@ impl<'a> Playing<'a> {
             format!("{}: {}", name(self.actor), self.sample.move_name.as_deref().unwrap_or(""));
         if let Some(window) = self.windows().last() {
             text += match window.window_type() {
-                WindowType::Approach => ", approach",
+                WindowType::Approach | WindowType::ApproachOrMove => ", approach",
+                WindowType::SkewWarp | WindowType::GapCloserWarp | WindowType::EngineSkewWarp => {
+                    ", warp"
+                }
                 WindowType::MeleeTrace => ", swing",
             };
         }

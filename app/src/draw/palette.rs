@@ -5,6 +5,7 @@ use footwork_sim::level::Solid;
 use footwork_sim::montage::WindowType;
 
 pub(crate) const APPROACH: Rgba = [255, 150, 40, 255];
+pub(crate) const WARP: Rgba = [80, 215, 110, 255];
 pub(crate) const SWING: Rgba = [150, 170, 255, 255];
 pub(crate) const HIT: Rgba = [255, 235, 120, 255];
 pub(crate) const MISS: Rgba = [255, 85, 85, 255];
@@ -21,7 +22,8 @@ pub(crate) fn team(team: i32) -> Rgba {
 
 pub(crate) fn window(window_type: WindowType) -> Rgba {
     match window_type {
-        WindowType::Approach => APPROACH,
+        WindowType::Approach | WindowType::ApproachOrMove => APPROACH,
+        WindowType::SkewWarp | WindowType::GapCloserWarp | WindowType::EngineSkewWarp => WARP,
         WindowType::MeleeTrace => SWING,
     }
 }

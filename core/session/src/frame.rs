@@ -41,6 +41,13 @@ pub struct Sample {
     pub aim: f64,
     pub gait: Gait,
     pub lock: Option<ActorId>,
+    /// Those switched to in play, if any; `Settings::loadout` gives the ones in force.
+    pub style: Option<Name>,
+    pub weapon: Option<Name>,
+    /// What the animation graph sees: a glide's direction if that is reported, else the stick.
+    pub movement_input: DVec2,
+    /// How far the mesh is turned from the capsule, to hide a snap.
+    pub root_offset: f64,
     /// The attack that is playing.
     pub move_name: Option<Name>,
     pub montage_time: Option<f64>,
@@ -59,7 +66,8 @@ impl Frame {
 
 impl Sample {
     fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
-        let attack = attack.playing.as_ref();
+        let movement_input = attack.reported_input.unwrap_or(controls.stick);
+        let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
         Self {
             position: body.position,
             yaw: body.yaw,
@@ -70,6 +78,10 @@ impl Sample {
             aim: controls.aim,
             gait: controls.gait,
             lock: controls.lock,
+            style: controls.style.clone(),
+            weapon: controls.weapon.clone(),
+            movement_input,
+            root_offset,
             move_name: attack.map(|attack| attack.move_name.clone()),
             montage_time: attack.map(|attack| attack.time),
             steering_target: attack.and_then(|attack| attack.target),
@@ -88,6 +100,8 @@ impl Sample {
         controls.aim = self.aim;
         controls.gait = self.gait;
         controls.lock = self.lock;
+        controls.style.clone_from(&self.style);
+        controls.weapon.clone_from(&self.weapon);
     }
 }
 
@@ -179,4 +193,9 @@ pub const FIELDS: &[Field] = fields! {
     "montage_time" => montage_time;
     "steering_target" => steering_target;
     "stop_distance" => stop_distance;
+    "movement_input_x" => movement_input.x;
+    "movement_input_y" => movement_input.y;
+    "root_offset" => root_offset;
+    "style" => style;
+    "weapon" => weapon;
 };

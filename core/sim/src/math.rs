@@ -1,6 +1,6 @@
 //! Angles and flat vectors. Trigonometry goes through libm, which gives the same bits everywhere.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// Lengths below this, in centimetres, count as none.
 pub(crate) const TINY: f64 = 1e-6;
@@ -23,6 +23,11 @@ pub fn turn_between(from: f64, to: f64) -> f64 {
 pub fn facing(yaw: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(yaw.to_radians());
     DVec2::new(cos, sin)
+}
+
+/// From the space of a body that faces along `forward` to the world's.
+pub(crate) fn rotate(local: DVec3, forward: DVec2) -> DVec3 {
+    forward.rotate(local.truncate()).extend(local.z)
 }
 
 /// The yaw that faces along `direction`, unless it has no length.

@@ -50,7 +50,7 @@ impl<'a> Miss<'a> {
     fn diagnose(&self) -> Option<Fault> {
         let window = self.story.window_section(self.steering.window);
         match *self.steering.plan {
-            Plan::Idle { .. } => None,
+            Plan::Idle { .. } | Plan::Offset { .. } | Plan::Step { .. } => None,
             Plan::BeyondMaxApproachDistance { distance, limit, .. } => Some(self.fault(
                 ["turn_without_glide", "beyond_max_approach_distance"],
                 &format!(
@@ -65,7 +65,7 @@ impl<'a> Miss<'a> {
                 "the window's Mode is Face Only",
                 vec![word(&window, "mode", "move_and_face")],
             )),
-            Plan::Glide { .. } | Plan::AlreadyInRange { .. } => {
+            Plan::Glide { .. } | Plan::Warp { .. } | Plan::AlreadyInRange { .. } => {
                 self.stops_too_far().or_else(|| self.lands_short())
             }
         }

@@ -4,8 +4,9 @@ use crate::{Attempt, Take};
 use footwork_session::Frame;
 use footwork_sim::attack::{
     AttackDecision, Candidate, Cut, NoTarget, PickedBy, Plan, Sighting, StopDistances, StopSource,
-    Verdict,
+    TurnedTo, Verdict,
 };
+use footwork_sim::body::Blocker;
 use footwork_sim::montage::{Span, Window, WindowType};
 use footwork_sim::{ActorId, Name, Section};
 
@@ -24,6 +25,22 @@ pub(super) struct Story<'a> {
     /// Whether it was interrupted; none if the take ends first.
     pub interrupted: Option<bool>,
     pub travelled: f64,
+    /// The Attack Facing snap.
+    pub turned: Option<(f64, TurnedTo)>,
+    /// The frame in which a late target arrived, and how many seconds late.
+    pub late: Option<(usize, f64)>,
+    pub room: Option<Room>,
+    /// Everything that shortened its travel, each with its frame.
+    pub cuts: Vec<(usize, &'a Cut)>,
+}
+
+/// The Make Room step.
+pub(super) struct Room {
+    pub enemy: ActorId,
+    pub distance: f64,
+    pub seconds: f64,
+    pub stepped: f64,
+    pub blocked_by: Option<Blocker>,
 }
 
 /// A window that steers, or would have.
@@ -87,6 +104,10 @@ impl<'a> Story<'a> {
             swings: Vec::new(),
             interrupted: None,
             travelled: 0.0,
+            turned: None,
+            late: None,
+            room: None,
+            cuts: Vec::new(),
         };
         for frame in &take.frames {
             for decision in decisions_in(&take.attempt, frame) {
@@ -108,7 +129,27 @@ impl<'a> Story<'a> {
             AttackDecision::NoTarget { reason, ref candidates } => {
                 (self.target, self.candidates) = (Err(reason), candidates);
             }
-            AttackDecision::StopDistance(stop) => self.stops.push((frame, stop)),
+            AttackDecision::StopDistance { sources, .. } => self.stops.push((frame, sources)),
+            AttackDecision::Queued { .. } => {}
+            AttackDecision::Turned { degrees, to } => self.turned = Some((degrees, to)),
+            AttackDecision::TargetArrived { seconds_late, .. } => {
+                self.late = Some((frame, seconds_late))
+            }
+            AttackDecision::MakeRoom { enemy, distance, seconds } => {
+                self.room = Some(Room { enemy, distance, seconds, stepped: 0.0, blocked_by: None });
+            }
+            AttackDecision::SteppedBack { from, to, blocked_by, .. } => {
+                let stepped = (to - from).truncate().length();
+                self.travelled += stepped;
+                if let Some(room) = &mut self.room {
+                    (room.stepped, room.blocked_by) = (room.stepped + stepped, blocked_by);
+                }
+            }
+            AttackDecision::WindowRetargeted { window, ref plan } => {
+                if let Some(steering) = self.steering_mut(Some(window)) {
+                    steering.plan = plan;
+                }
+            }
             AttackDecision::WindowOpened { window, window_type, ref plan } => {
                 self.first_stop = self.first_stop.or(stop);
                 let (closed, cuts, after_swings) = (None, Vec::new(), self.swings.len());
@@ -125,6 +166,7 @@ impl<'a> Story<'a> {
             }
             AttackDecision::Travel { window, from, to, ref cuts, .. } => {
                 self.travelled += (to - from).truncate().length();
+                self.cuts.extend(cuts.iter().map(|cut| (frame, cut)));
                 if let Some(steering) = self.steering_mut(window) {
                     steering.cuts.extend(cuts);
                 }
@@ -134,7 +176,7 @@ impl<'a> Story<'a> {
                     steering.closed = Some(Closed { frame, travelled, short_by });
                 }
             }
-            AttackDecision::Swing { window, reach, arc, ref enemies } => {
+            AttackDecision::Swing { window, reach, arc, ref enemies, .. } => {
                 self.first_stop = self.first_stop.or(stop);
                 self.swings.push(Swing {
                     window,
@@ -186,6 +228,10 @@ impl<'a> Story<'a> {
     pub(super) fn windows(&self) -> impl Iterator<Item = (usize, &'a Window, Span)> + use<'a> {
         let play = self.take.model.settings.combat.play(&self.take.attempt.label);
         play.into_iter().flat_map(|(_, montage, section)| montage.windows_in(section))
+    }
+
+    pub(super) fn window(&self, window: usize) -> Option<&'a Window> {
+        self.windows().find(|&(index, ..)| index == window).map(|(_, window, _)| window)
     }
 
     pub(super) fn span(&self, window: usize) -> Option<Span> {

@@ -2,10 +2,11 @@
 
 use super::story::{Steering, Story, Swing, decisions_in};
 use super::wording;
-use crate::words::{cm, title, whole};
+use crate::words::{cm, rounded, title, whole};
 use crate::{Tone, Why, WhyLine, WhyPart};
 use footwork_session::key;
-use footwork_sim::attack::{AttackDecision, Plan};
+use footwork_sim::attack::{AttackDecision, Cut, Idle, Plan};
+use footwork_sim::montage::Approach;
 
 pub(super) fn explain(story: &Story, frame: usize) -> Why {
     let attempt = &story.take.attempt;
@@ -14,8 +15,10 @@ pub(super) fn explain(story: &Story, frame: usize) -> Why {
     parts.extend(story.swings.iter().map(|each| swing(story, each)));
     parts.sort_by_key(|part| part.frame);
     parts.extend(stop_distance(story, frame));
-    parts.push(target(story));
+    parts.extend(what_cut_it(story));
     parts.extend(this_frame(story, frame));
+    parts.push(target(story));
+    parts.extend(at_the_start(story));
     let title = format!(
         "{}, {}, from frame {}",
         story.take.name(attempt.actor),
@@ -44,7 +47,76 @@ fn target(story: &Story) -> WhyPart {
         let tone = if Some(candidate.actor) == taken { Tone::Chosen } else { Tone::Passed };
         WhyLine::new(tone, wording::candidate(candidate, settings))
     });
-    WhyPart { heading, frame: story.take.attempt.start_frame, lines: lines.collect() }
+    let late = story.late.map(|(frame, seconds)| {
+        let text = format!("It arrived {} s late, in frame {frame}", rounded(seconds, 3));
+        WhyLine::new(Tone::Bad, text)
+            .with_key(key::of(&story.actor_section(story.take.attempt.actor), "target_delay"))
+    });
+    WhyPart { heading, frame: story.take.attempt.start_frame, lines: lines.chain(late).collect() }
+}
+
+/// The snap and the step back.
+fn at_the_start(story: &Story) -> Option<WhyPart> {
+    let (settings, style) = (&story.take.model.settings, story.style_section());
+    let mut lines = Vec::new();
+    if let Some((degrees, to)) = story.turned {
+        let text = sentence(&wording::turned(degrees, to));
+        lines.push(WhyLine::new(Tone::Plain, text).with_key(key::of(&style, "attack_facing")));
+    }
+    if let Some(room) = &story.room {
+        let text = wording::make_room(story.take.name(room.enemy), room.distance, room.seconds);
+        lines.push(
+            WhyLine::new(Tone::Plain, format!("Make Room: {text}"))
+                .with_key(key::of(&style, "make_room_seconds")),
+        );
+        lines.extend(room.blocked_by.map(|by| {
+            WhyLine::new(
+                Tone::Bad,
+                format!("It was cut to {} by {}", cm(room.stepped), wording::blocker(by, settings)),
+            )
+        }));
+    }
+    (!lines.is_empty()).then(|| WhyPart {
+        heading: "At the start".into(),
+        frame: story.take.attempt.start_frame,
+        lines,
+    })
+}
+
+/// What Keep Distance and collisions took off the whole attack's travel.
+fn what_cut_it(story: &Story) -> Option<WhyPart> {
+    let settings = &story.take.model.settings;
+    let mut causes: Vec<(usize, WhyLine)> = Vec::new();
+    let mut told = Vec::new();
+    for &(frame, cut) in &story.cuts {
+        let (text, line_key) = match *cut {
+            Cut::SpeedLimit { .. } => continue,
+            Cut::KeepDistance { enemy, stop_distance, .. } => (
+                format!(
+                    "Keep Distance held it {} short of {}",
+                    cm(stop_distance),
+                    story.take.name(enemy)
+                ),
+                Some(key::of(&story.style_section(), "keep_distance")),
+            ),
+            Cut::Blocked { by, .. } => {
+                (format!("It ran into {}", wording::blocker(by, settings)), None)
+            }
+        };
+        if !told.contains(&text) {
+            causes.push((
+                frame,
+                WhyLine::new(Tone::Plain, format!("{text}, from frame {frame}")).with_key(line_key),
+            ));
+            told.push(text);
+        }
+    }
+    let frame = causes.first()?.0;
+    Some(WhyPart {
+        heading: "What cut the travel".into(),
+        frame,
+        lines: causes.into_iter().map(|(_, line)| line).collect(),
+    })
 }
 
 /// The four sources as they stood in `frame`.
@@ -62,19 +134,7 @@ fn stop_distance(story: &Story, frame: usize) -> Option<WhyPart> {
 
 fn window(story: &Story, steering: &Steering) -> WhyPart {
     let settings = &story.take.model.settings;
-    let (style, window) = (story.style_section(), story.window_section(steering.window));
-    let (tone, key) = match *steering.plan {
-        Plan::Glide { distance, seconds, cap: Some(cap), .. } => {
-            let tone = if cap.speed * seconds < distance { Tone::Bad } else { Tone::Plain };
-            (tone, Some(key::of(&style, "max_approach_speed")))
-        }
-        Plan::Glide { .. } | Plan::AlreadyInRange { .. } => (Tone::Plain, None),
-        Plan::BeyondMaxApproachDistance { .. } => {
-            (Tone::Bad, Some(key::of(&style, "max_approach_distance")))
-        }
-        Plan::FaceOnly { .. } => (Tone::Plain, Some(key::of(&window, "mode"))),
-        Plan::Idle { .. } => (Tone::Passed, Some(key::of(&style, "steering"))),
-    };
+    let (tone, key) = judge(story, steering, steering.plan);
     let plan = wording::plan(steering.plan, settings);
     let (what, detail) = plan.split_once("; ").unwrap_or((&plan, ""));
     let mut lines = vec![WhyLine::new(Tone::Plain, sentence(what))];
@@ -92,6 +152,50 @@ fn window(story: &Story, steering: &Steering) -> WhyPart {
     }
     let heading = format!("{} {}", steering.window_type.label(), steering.window);
     WhyPart { heading, frame: steering.frame, lines }
+}
+
+/// How a plan reads, and the setting that decided it.
+fn judge(story: &Story, steering: &Steering, plan: &Plan) -> (Tone, Option<String>) {
+    let (style, window) = (story.style_section(), story.window_section(steering.window));
+    let approach = story.window(steering.window).and_then(|window| window.approach());
+    let overridable =
+        |name: &str, overridden: fn(&Approach) -> bool| match approach.is_some_and(overridden) {
+            true => Some(key::of(&window, &format!("{name}_override"))),
+            false => Some(key::of(&style, name)),
+        };
+    match *plan {
+        Plan::Glide { distance, seconds, cap: Some(cap), .. } => {
+            let tone = if cap.speed * seconds < distance { Tone::Bad } else { Tone::Plain };
+            (
+                tone,
+                overridable("max_approach_speed", |approach| {
+                    approach.max_approach_speed().is_some()
+                }),
+            )
+        }
+        Plan::Glide { .. } | Plan::Warp { .. } | Plan::AlreadyInRange { .. } => (Tone::Plain, None),
+        Plan::BeyondMaxApproachDistance { .. } => (
+            Tone::Bad,
+            overridable("max_approach_distance", |approach| {
+                approach.max_approach_distance_override.is_some()
+            }),
+        ),
+        Plan::FaceOnly { .. } => (Tone::Plain, Some(key::of(&window, "mode"))),
+        Plan::Offset { .. } => (Tone::Plain, Some(key::of(&window, "move_by_offset"))),
+        Plan::Step { ref instead_of, .. } => judge(story, steering, instead_of),
+        Plan::Idle { reason: Idle::SteeringOff | Idle::DistanceOnly } => {
+            (Tone::Passed, Some(key::of(&style, "steering")))
+        }
+        Plan::Idle { reason: Idle::NoTarget | Idle::NoEnemyOnLine } => (Tone::Passed, None),
+        Plan::Idle { reason: Idle::NameMismatch { .. } } => {
+            let name = if approach.is_some() { "approach_target_name" } else { "warp_target_name" };
+            (Tone::Bad, Some(key::of(&window, name)))
+        }
+        Plan::Idle { reason: Idle::NoMotionWarping } => (
+            Tone::Bad,
+            Some(key::of(&story.actor_section(story.take.attempt.actor), "motion_warping")),
+        ),
+    }
 }
 
 fn swing(story: &Story, swing: &Swing) -> WhyPart {

@@ -5,7 +5,7 @@ use crate::words::{cm, rounded, side, whole};
 use footwork_sim::Settings;
 use footwork_sim::attack::{
     AttackDecision, Candidate, Cut, Idle, NoTarget, PickedBy, Plan, Sighting, SpeedCap,
-    StopDistances, Verdict,
+    StopDistances, TurnedTo, Verdict,
 };
 use footwork_sim::body::Blocker;
 
@@ -13,7 +13,9 @@ use footwork_sim::body::Blocker;
 pub(crate) fn log_level(decision: &AttackDecision) -> Level {
     match decision {
         AttackDecision::Started { .. }
-        | AttackDecision::StopDistance(_)
+        | AttackDecision::StopDistance { changed: true, .. }
+        | AttackDecision::MakeRoom { .. }
+        | AttackDecision::WindowRetargeted { .. }
         | AttackDecision::WindowOpened { .. }
         | AttackDecision::Swing { .. }
         | AttackDecision::Hit(_) => Level::Log,
@@ -38,7 +40,28 @@ pub(crate) fn log_text(decision: &AttackDecision, settings: &Settings) -> String
         AttackDecision::NoTarget { reason, candidates } => {
             format!("No target: {}{}", no_target(*reason), weighed(candidates))
         }
-        AttackDecision::StopDistance(stop) => stop_distance(stop),
+        AttackDecision::Queued { move_name } => format!("Attack {move_name} is queued"),
+        AttackDecision::Turned { degrees, to } => {
+            format!("On Attack Turned: {}", turned(*degrees, *to))
+        }
+        AttackDecision::TargetArrived { target, seconds_late } => {
+            format!("Target {} arrives {} s late", name(target), rounded(*seconds_late, 3))
+        }
+        AttackDecision::StopDistance { sources, .. } => stop_distance(sources),
+        AttackDecision::MakeRoom { enemy, distance, seconds } => {
+            format!("Make Room: {}", make_room(name(enemy), *distance, *seconds))
+        }
+        AttackDecision::SteppedBack { from, to, blocked_by, .. } => {
+            let by = blocked_by.map(|by| format!("; {} ends the step", blocker(by, settings)));
+            format!(
+                "Stepped back {} cm{}",
+                rounded((to - from).truncate().length(), 1),
+                by.unwrap_or_default()
+            )
+        }
+        AttackDecision::WindowRetargeted { window, plan: what } => {
+            format!("Window {window} gets its target late: {}", plan(what, settings))
+        }
         AttackDecision::WindowOpened { window, window_type, plan: what } => {
             format!("{} {window}: {}", window_type.label(), plan(what, settings))
         }
@@ -49,8 +72,9 @@ pub(crate) fn log_text(decision: &AttackDecision, settings: &Settings) -> String
         AttackDecision::WindowClosed { window, travelled, short_by } => {
             format!("Window {window} ends: {}", arrival(*travelled, *short_by))
         }
-        AttackDecision::Swing { reach, arc, enemies, .. } => {
+        AttackDecision::Swing { reach, arc, target, enemies, .. } => {
             let nearest = enemies.iter().min_by(|a, b| a.gap.total_cmp(&b.gap));
+            let nearest = enemies.iter().find(|seen| Some(seen.actor) == *target).or(nearest);
             let nearest = nearest.map_or("no enemy near".into(), |seen| sighting(seen, settings));
             format!("Swing, reach {}, arc {}°: {nearest}", cm(*reach), whole(*arc))
         }
@@ -65,13 +89,28 @@ pub(super) fn picked_by(by: PickedBy) -> &'static str {
     match by {
         PickedBy::Lock => "the held lock",
         PickedBy::Score => "the best score",
+        PickedBy::FacingLine => "the first on the facing line",
     }
+}
+
+pub(super) fn turned(degrees: f64, to: TurnedTo) -> String {
+    let to = match to {
+        TurnedTo::Aim => "the aim",
+        TurnedTo::Lock => "the lock",
+        TurnedTo::Stick => "the stick",
+    };
+    format!("snapped to {to}, {}", side(degrees))
+}
+
+pub(super) fn make_room(enemy: &str, distance: f64, seconds: f64) -> String {
+    format!("step {} back from {enemy} in {} s", cm(distance), rounded(seconds, 3))
 }
 
 pub(super) fn no_target(reason: NoTarget) -> &'static str {
     match reason {
         NoTarget::SteeringOff => "Steering is Off",
         NoTarget::NoTargeting => "the character has no Targeting component or config",
+        NoTarget::NotFromActionGraph => "the attack does not play from an action graph node",
         NoTarget::NoSteeringWindow => "the section has no window that steers",
         NoTarget::NoCandidate => "targeting found no enemy",
     }
@@ -97,18 +136,35 @@ pub(super) fn stop_distance(stop: &StopDistances) -> String {
 pub(super) fn plan(plan: &Plan, settings: &Settings) -> String {
     let name = |actor: usize| settings.actor_name(actor);
     match *plan {
-        Plan::Glide { target, distance, seconds, cap } => {
+        Plan::Glide { target, distance, authored, seconds, cap } => {
+            let added = if authored.abs() < 0.5 {
+                String::new()
+            } else {
+                format!(", on top of {} of root motion", cm(authored))
+            };
             let pace = match cap {
                 Some(cap) if cap.speed * seconds < distance => coverage(cap, distance, seconds),
                 Some(cap) => format!("{} is {} cm/s", cap.limit.label(), whole(cap.speed)),
                 None => format!("{} cm/s on average", whole(distance / seconds)),
             };
             format!(
-                "glide {} to {} in {} s; {pace}",
+                "glide {} to {} in {} s{added}; {pace}",
                 cm(distance),
                 name(target),
                 rounded(seconds, 3)
             )
+        }
+        Plan::Warp { target, distance, authored, seconds } => format!(
+            "warp {} toward {} in {} s; the animation travels {}",
+            cm(distance),
+            name(target),
+            rounded(seconds, 3),
+            cm(authored)
+        ),
+        Plan::Offset { distance } => format!("move {}; Move by Offset is on", cm(distance)),
+        Plan::Step { distance, ref instead_of } => {
+            let instead_of = self::plan(instead_of, settings);
+            format!("step {}; {}", cm(distance), instead_of.split_once("; ").unwrap_or_default().1)
         }
         Plan::AlreadyInRange { target, gap, stop_distance } => format!(
             "turn only; the gap to {} is {}, within the stop distance of {}",
@@ -133,10 +189,16 @@ pub(super) fn plan(plan: &Plan, settings: &Settings) -> String {
     }
 }
 
-fn idle(reason: &Idle) -> String {
+pub(super) fn idle(reason: &Idle) -> String {
     match reason {
         Idle::SteeringOff => no_target(NoTarget::SteeringOff).into(),
+        Idle::DistanceOnly => "under Distance Only, only a UPC Gap Closer Warp acts".into(),
         Idle::NoTarget => "the attack has no target".into(),
+        Idle::NameMismatch { window, component } => {
+            format!("the window's target name is `{window}`, and the component's is `{component}`")
+        }
+        Idle::NoMotionWarping => "the character has no Motion Warping component".into(),
+        Idle::NoEnemyOnLine => "no enemy stands on the facing line".into(),
     }
 }
 
@@ -166,6 +228,11 @@ pub(super) fn arrival(travelled: f64, short_by: f64) -> String {
 pub(super) fn cut(cut: &Cut, settings: &Settings) -> String {
     let (what, wanted, allowed) = match *cut {
         Cut::SpeedLimit { cap, wanted, allowed } => (cap.limit.label().into(), wanted, allowed),
+        Cut::KeepDistance { enemy, stop_distance, wanted, allowed } => (
+            format!("Keep Distance, {} from {},", cm(stop_distance), settings.actor_name(enemy)),
+            wanted,
+            allowed,
+        ),
         Cut::Blocked { by, wanted, allowed } => (blocker(by, settings), wanted, allowed),
     };
     format!("{what} allowed {} of {} cm", rounded(allowed, 1), rounded(wanted, 1))

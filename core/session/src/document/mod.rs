@@ -1,5 +1,6 @@
 //! A tree of keys and values that remembers where each was written, for error messages.
 
+mod curve;
 pub mod key;
 mod overlay;
 mod parse;

@@ -1,8 +1,8 @@
 //! From a node to a checked [`Value`], and from a value to JSON.
 
-use super::{Content, Node, key, nearest};
+use super::{Content, Node, curve, key, nearest};
 use crate::Result;
-use footwork_sim::setting::{Choice, Kind, Range, Value};
+use footwork_sim::setting::{Choice, Kind, Range, TimeCurve, Value};
 use serde_json::Value as Json;
 
 /// Unset is written `"none"`, since TOML has no null.
@@ -69,6 +69,12 @@ impl Node {
             (Kind::Name, Content::Text(text)) => Ok(Value::Text(text.clone())),
             (Kind::Name, _) => Err(wrong("a name in quotes")),
             (Kind::Choice(choices), _) => self.choice(at, choices),
+            (Kind::TimeCurve, Content::List(keys)) => curve::time_curve(self, at, keys),
+            (Kind::TimeCurve, _) => {
+                self.choice(at, &TimeCurve::PRESETS.map(|key| Choice { key, label: key }))
+            }
+            (Kind::AngleCurve, Content::List(keys)) => curve::angle_curve(self, at, keys, range),
+            (Kind::AngleCurve, _) => Err(wrong("a list of [angle, speed] keys")),
         }
     }
 

@@ -20,6 +20,8 @@ enum StoredAction {
     Stick([f64; 2]),
     Gait(Gait),
     Jump(bool),
+    Style(Name),
+    Weapon(Option<Name>),
     Die,
 }
 
@@ -32,6 +34,8 @@ impl StoredInput {
             Action::Stick(stick) => StoredAction::Stick(stick.into()),
             Action::Gait(gait) => StoredAction::Gait(gait),
             Action::Jump(held) => StoredAction::Jump(held),
+            Action::Style(name) => StoredAction::Style(name),
+            Action::Weapon(name) => StoredAction::Weapon(name),
             Action::Die => StoredAction::Die,
         };
         Self { frame, actor: input.actor, action }
@@ -45,6 +49,8 @@ impl StoredInput {
             StoredAction::Stick(stick) => Action::Stick(stick.into()),
             StoredAction::Gait(gait) => Action::Gait(gait),
             StoredAction::Jump(held) => Action::Jump(held),
+            StoredAction::Style(name) => Action::Style(name),
+            StoredAction::Weapon(name) => Action::Weapon(name),
             StoredAction::Die => Action::Die,
         };
         Input { actor: self.actor, action }

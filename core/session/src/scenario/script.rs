@@ -27,7 +27,8 @@ struct Line {
 #[derive(Clone, Debug)]
 pub(super) struct Script(Vec<Line>);
 
-const ACTIONS: [&str; 7] = ["stick", "aim", "gait", "lock", "jump", "attack", "die"];
+const ACTIONS: [&str; 9] =
+    ["attack", "stick", "aim", "gait", "lock", "jump", "style", "weapon", "die"];
 
 impl Script {
     pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
@@ -91,6 +92,17 @@ fn read_actions(table: &Table, settings: &Settings) -> Result<Vec<Action>> {
     if let Some(name) = &attack {
         defined(table, "attack", ("move", name), &settings.combat.moves)?;
     }
+    let style = table.text("style")?;
+    if let Some(name) = &style {
+        defined(table, "style", ("style", name), &settings.combat.styles)?;
+    }
+    let weapon = match table.node.get("weapon") {
+        Some(node) if node.is_unset() => Some(None),
+        _ => table.text("weapon")?.map(Some),
+    };
+    if let Some(Some(name)) = &weapon {
+        defined(table, "weapon", ("weapon", name), &settings.combat.weapons)?;
+    }
     if table.flag("die")? == Some(false) {
         return Err(table.refuse("die", "can only be true: a dead body stays dead"));
     }
@@ -103,6 +115,8 @@ fn read_actions(table: &Table, settings: &Settings) -> Result<Vec<Action>> {
         gait.map(Action::Gait),
         lock.map(Action::Lock),
         table.flag("jump")?.map(Action::Jump),
+        style.map(|name| Action::Style(name.into())),
+        weapon.map(|name| Action::Weapon(name.map(Into::into))),
         attack.map(|name| Action::Attack(name.into())),
         table.has("die").then_some(Action::Die),
     ];

@@ -20,6 +20,11 @@ pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings
         moves: BTreeMap::new(),
     };
     combat.moves = each(top, "move", |table| read_move(table, &combat))?;
+    for (name, table) in top.named("move")? {
+        if let Some(next) = combat.moves.get(name).and_then(|attack| attack.next.as_ref()) {
+            defined(&table, "next", ("move", next), &combat.moves)?;
+        }
+    }
     let actors =
         top.named("actor")?.into_iter().map(|(name, table)| read_actor(name, &table, &combat));
     Ok(Settings {

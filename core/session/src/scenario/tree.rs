@@ -64,6 +64,11 @@ fn montage(montage: &Montage) -> Map<String, Json> {
         montage.windows.iter().map(|w| headed("kind", w.window_type().key(), &w.groups()));
     let mut all = table(&[&montage.settings]);
     all.insert("section".into(), sections.collect());
+    let keys = montage.root_motion.keys.iter().map(|key| {
+        let number = |number: f64| to_json(&Value::Number(number));
+        json!({ "at": number(key.at), "offset": key.offset.to_array().map(number), "yaw": number(key.yaw) })
+    });
+    all.insert("root_motion".into(), keys.collect());
     all.insert("window".into(), windows.collect());
     all
 }

@@ -19,6 +19,16 @@ pub enum AttackDecision {
         style: Name,
         weapon: Option<Name>,
     },
+    /// A press that waits for the end of the move that is playing.
+    Queued {
+        #[serde(rename = "move")]
+        move_name: Name,
+    },
+    /// The plugin's On Attack Turned; positive to the right.
+    Turned {
+        degrees: f64,
+        to: TurnedTo,
+    },
     TargetPicked {
         target: ActorId,
         by: PickedBy,
@@ -28,11 +38,37 @@ pub enum AttackDecision {
         reason: NoTarget,
         candidates: Vec<Candidate>,
     },
+    /// A target that was picked at the start is known only now.
+    TargetArrived {
+        target: ActorId,
+        seconds_late: f64,
+    },
     /// At the attack's start, and whenever another window has the say.
-    StopDistance(StopDistances),
+    StopDistance {
+        sources: StopDistances,
+        /// Whether the distance in force or its source is new.
+        changed: bool,
+    },
+    MakeRoom {
+        enemy: ActorId,
+        distance: f64,
+        seconds: f64,
+    },
+    /// One slice of the Make Room step.
+    SteppedBack {
+        from: DVec3,
+        to: DVec3,
+        seconds: f64,
+        blocked_by: Option<Blocker>,
+    },
     WindowOpened {
         window: usize,
         window_type: WindowType,
+        plan: Plan,
+    },
+    /// An open window decides again, for a target that has arrived.
+    WindowRetargeted {
+        window: usize,
         plan: Plan,
     },
     /// One slice of a step in which the attack moved the body, or tried to.
@@ -57,6 +93,7 @@ pub enum AttackDecision {
         window: usize,
         reach: f64,
         arc: f64,
+        target: Option<ActorId>,
         /// The living enemies within the scan radius, and the target.
         enemies: Vec<Sighting>,
     },
@@ -74,6 +111,15 @@ pub enum AttackDecision {
 pub enum PickedBy {
     Lock,
     Score,
+    FacingLine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnedTo {
+    Aim,
+    Lock,
+    Stick,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +127,7 @@ pub enum PickedBy {
 pub enum NoTarget {
     SteeringOff,
     NoTargeting,
+    NotFromActionGraph,
     /// The section has no window that steers.
     NoSteeringWindow,
     NoCandidate,
@@ -118,11 +165,47 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Plan {
-    Glide { target: ActorId, distance: f64, seconds: f64, cap: Option<SpeedCap> },
-    AlreadyInRange { target: ActorId, gap: f64, stop_distance: f64 },
-    BeyondMaxApproachDistance { target: ActorId, distance: f64, limit: f64 },
-    FaceOnly { target: ActorId, gap: f64 },
-    Idle { reason: Idle },
+    /// `distance` is what it adds to the root motion, which is `authored` toward the target.
+    Glide {
+        target: ActorId,
+        distance: f64,
+        authored: f64,
+        seconds: f64,
+        cap: Option<SpeedCap>,
+    },
+    /// Stretches `authored` of root motion to `distance`.
+    Warp {
+        target: ActorId,
+        distance: f64,
+        authored: f64,
+        seconds: f64,
+    },
+    /// Move by Offset.
+    Offset {
+        distance: f64,
+    },
+    /// The move without a target.
+    Step {
+        distance: f64,
+        instead_of: Box<Plan>,
+    },
+    AlreadyInRange {
+        target: ActorId,
+        gap: f64,
+        stop_distance: f64,
+    },
+    BeyondMaxApproachDistance {
+        target: ActorId,
+        distance: f64,
+        limit: f64,
+    },
+    FaceOnly {
+        target: ActorId,
+        gap: f64,
+    },
+    Idle {
+        reason: Idle,
+    },
 }
 
 /// Why a window does nothing.
@@ -130,7 +213,15 @@ pub enum Plan {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Idle {
     SteeringOff,
+    /// Under Distance Only, only a gap closer acts.
+    DistanceOnly,
     NoTarget,
+    NameMismatch {
+        window: Name,
+        component: Name,
+    },
+    NoMotionWarping,
+    NoEnemyOnLine,
 }
 
 /// The speed that a limited glide travels at, in cm/s.
@@ -147,6 +238,12 @@ pub enum Cut {
     /// `wanted` is what would have arrived on time.
     SpeedLimit {
         cap: SpeedCap,
+        wanted: f64,
+        allowed: f64,
+    },
+    KeepDistance {
+        enemy: ActorId,
+        stop_distance: f64,
         wanted: f64,
         allowed: f64,
     },

@@ -1,83 +1,199 @@
-//! The Approach Window: turns toward the target and glides into range.
+//! The Approach Window: turns toward the target and glides into range, or steps without one.
 
-use super::playback::{Slice, Steer};
-use super::{Attacker, Cut, Idle, Other, Plan, SpeedCap, Steering};
-use crate::body::Body;
-use crate::math::{bearing, wrap_degrees};
-use crate::montage::{Approach, Span, SpeedLimit, WindowMode};
+use super::drive::{Drive, Moment, Steer, Stick};
+use super::{Cut, Idle, Other, Plan, SpeedCap, Steering, Step};
+use crate::math::{TINY, bearing, facing};
+use crate::montage::{Approach, MoveWithoutTarget, MovingTarget, SpeedLimit, WindowMode};
+use crate::setting::TimeCurve;
+use glam::DVec2;
 
-/// One approach window while it plays.
 pub(super) struct Glide<'a> {
-    pub attacker: &'a Attacker<'a>,
-    pub approach: &'a Approach,
-    pub span: Span,
-    pub stop_distance: f64,
+    pub now: Moment<'a>,
+    pub window: &'a Approach,
 }
 
 impl Glide<'_> {
-    /// Decided once, when the window gets its target.
+    /// Decided as the window opens, and again if its target arrives later.
     pub(super) fn plan(
         &self,
-        body: &Body,
         target: Option<&Other>,
-        time: f64,
-        elapsed: f64,
-    ) -> Plan {
-        let style = self.attacker.style;
-        if style.steering == Steering::Off {
-            return Plan::Idle { reason: Idle::SteeringOff };
+        move_name: &str,
+        or_move: Option<&MoveWithoutTarget>,
+    ) -> (Plan, Drive) {
+        let (Moment { attacker, body, .. }, window) = (self.now, self.window);
+        if window.move_by_offset {
+            let step =
+                Step { direction: window.offset_direction, distance: window.offset_distance };
+            return (Plan::Offset { distance: step.distance }, self.drive_of(step));
         }
-        let Some(other) = target else { return Plan::Idle { reason: Idle::NoTarget } };
-        let target = other.actor;
-        let distance = other.flat_at(elapsed).distance(body.position.truncate());
-        let gap = distance - self.attacker.radii(other);
-        let limit = self.approach.max_approach_distance_override;
-        let limit = limit.unwrap_or(style.max_approach_distance);
-        if self.approach.mode == WindowMode::FaceOnly {
+        let (plan, drive) = match self.target(target) {
+            Ok(target) => self.plan_toward(target),
+            Err(reason) => (Plan::Idle { reason }, Drive::Idle),
+        };
+        let may_step = attacker.style.steering == Steering::TowardTarget
+            && window.mode != WindowMode::FaceOnly
+            && matches!(plan, Plan::Idle { .. } | Plan::BeyondMaxApproachDistance { .. });
+        let authored =
+            or_move.map(|own| Step { direction: own.move_direction, distance: own.move_distance });
+        let ask = || {
+            attacker.extensions.step.move_without_target(
+                &attacker.placement(body),
+                move_name,
+                authored,
+            )
+        };
+        match may_step.then(ask).flatten() {
+            Some(step) => (
+                Plan::Step { distance: step.distance, instead_of: plan.into() },
+                self.drive_of(step),
+            ),
+            None => (plan, drive),
+        }
+    }
+
+    fn drive_of(&self, step: Step) -> Drive {
+        let direction =
+            facing(self.now.body.yaw).rotate(step.direction.truncate().normalize_or_zero());
+        Drive::Step { left: direction * step.distance }
+    }
+
+    fn target<'t>(&self, target: Option<&'t Other>) -> Result<&'t Other, Idle> {
+        let style = self.now.attacker.style;
+        let (window, component) = (&self.window.approach_target_name, &style.approach_target_name);
+        match style.steering {
+            Steering::Off => Err(Idle::SteeringOff),
+            Steering::DistanceOnly => Err(Idle::DistanceOnly),
+            Steering::TowardTarget if window != component => {
+                Err(Idle::NameMismatch { window: window.clone(), component: component.clone() })
+            }
+            Steering::TowardTarget => target.ok_or(Idle::NoTarget),
+        }
+    }
+
+    fn plan_toward(&self, other: &Other) -> (Plan, Drive) {
+        let Moment { attacker, span, stop_distance, slice, .. } = self.now;
+        let (target, opened_at) = (other.actor, other.flat_at(slice.elapsed));
+        let offset = opened_at - self.now.flat();
+        let (distance, gap) = (offset.length(), offset.length() - attacker.radii(other));
+        let limit = self
+            .window
+            .max_approach_distance_override
+            .unwrap_or(attacker.style.max_approach_distance);
+        let plan = if self.window.mode == WindowMode::FaceOnly {
             Plan::FaceOnly { target, gap }
-        } else if distance > limit {
+        } else if distance > limit + TINY {
             Plan::BeyondMaxApproachDistance { target, distance, limit }
-        } else if gap <= self.stop_distance {
-            Plan::AlreadyInRange { target, gap, stop_distance: self.stop_distance }
+        } else if gap <= stop_distance + TINY {
+            Plan::AlreadyInRange { target, gap, stop_distance }
         } else {
-            let (distance, seconds) = (gap - self.stop_distance, self.span.end - time);
-            Plan::Glide { target, distance, seconds, cap: self.speed_cap() }
-        }
+            let authored = self.authored_toward(offset);
+            let (distance, seconds) =
+                ((gap - stop_distance - authored).max(0.0), span.end - slice.from);
+            Plan::Glide { target, distance, authored, seconds, cap: self.speed_cap() }
+        };
+        let glides = matches!(plan, Plan::Glide { .. } | Plan::AlreadyInRange { .. });
+        (plan, Drive::Approach { target, glides, opened_at })
+    }
+
+    /// How much of the way along `offset` the window's own root motion will still cover.
+    fn authored_toward(&self, offset: DVec2) -> f64 {
+        self.now.authored_left().travel.truncate().dot(offset.normalize_or_zero())
     }
 
     fn speed_cap(&self) -> Option<SpeedCap> {
-        let Attacker { style, controls, mover, .. } = self.attacker;
-        let speed = match style.speed_limit {
+        let attacker = self.now.attacker;
+        let limit = self.window.speed_limit().unwrap_or(attacker.style.speed_limit);
+        let speed = match limit {
             SpeedLimit::Unlimited => return None,
-            SpeedLimit::FixedSpeed => style.max_approach_speed,
-            SpeedLimit::CharactersMaxSpeed => mover.locomotion.speed(controls.gait),
+            SpeedLimit::FixedSpeed => {
+                self.window.max_approach_speed().unwrap_or(attacker.style.max_approach_speed)
+            }
+            SpeedLimit::CharactersMaxSpeed => {
+                attacker.mover.locomotion.speed(attacker.controls.gait)
+            }
         };
-        Some(SpeedCap { limit: style.speed_limit, speed })
+        Some(SpeedCap { limit, speed })
     }
 
-    /// The turn and, if the window `moves`, the travel for one slice.
-    pub(super) fn steer(&self, body: &Body, target: &Other, moves: bool, slice: Slice) -> Steer {
-        let aim = target.flat_at(slice.elapsed + slice.dt);
-        let offset = aim - body.position.truncate();
-        let mut steer = Steer { aim: Some(aim.extend(target.position.z)), ..Steer::still(body) };
-        if self.approach.mode != WindowMode::MoveOnly {
-            let speed = self.attacker.style.facing_interp_speed;
-            let share = if speed == 0.0 { 1.0 } else { (slice.dt * speed).min(1.0) };
-            steer.yaw = wrap_degrees(body.yaw + bearing(body.yaw, offset) * share);
-        }
-        if moves {
-            let direction = offset.normalize_or_zero();
-            let left =
-                (offset.length() - self.attacker.radii(target) - self.stop_distance).max(0.0);
-            let on_time = left * (slice.to - slice.from) / (self.span.end - slice.from);
-            let cap = self.speed_cap();
-            let step = cap.map_or(on_time, |cap| left.min(cap.speed * slice.dt));
-            if let Some(cap) = cap.filter(|_| step < on_time) {
-                steer.cuts.push(Cut::SpeedLimit { cap, wanted: on_time, allowed: step });
+    /// Adds the window's turn and travel for the slice.
+    pub(super) fn steer(&self, drive: &mut Drive, steer: &mut Steer) {
+        let (Moment { attacker, body, .. }, style) = (self.now, self.now.attacker.style);
+        let glide = match drive {
+            Drive::Step { left } => {
+                steer.landing = Some(body.position + left.extend(0.0));
+                let step = *left * self.share();
+                *left -= step;
+                step
             }
-            steer.travel = direction * step;
-            steer.landing = Some(body.position + (direction * left).extend(0.0));
+            &mut Drive::Approach { target, glides, opened_at } => {
+                let Some(target) = attacker.other(Some(target)) else { return };
+                let aim = self.aim(target, opened_at);
+                let offset = aim - self.now.flat();
+                steer.aim = Some(aim.extend(target.position.z));
+                if self.window.mode != WindowMode::MoveOnly {
+                    steer.turn += self.turn(bearing(body.yaw, offset));
+                }
+                if glides { self.glide(target, offset, steer) } else { DVec2::ZERO }
+            }
+            _ => return,
+        };
+        steer.travel += glide.extend(0.0);
+        if style.report_glide_as_movement_input && glide.length() > TINY {
+            steer.reported = Some(glide.normalize());
         }
-        steer
+        if self.window.block_movement_input().unwrap_or(style.block_movement_input) {
+            steer.stick = steer.stick.max(Stick::Blocked);
+        }
+    }
+
+    fn aim(&self, target: &Other, opened_at: DVec2) -> DVec2 {
+        let (now, style) = (self.now, self.now.attacker.style);
+        let strength = self.window.lead_strength_override.unwrap_or(style.lead_strength);
+        match self.window.moving_target().unwrap_or(style.moving_target) {
+            MovingTarget::Lead => {
+                target.flat_at(now.until() + strength * (now.span.end - now.slice.to))
+            }
+            MovingTarget::Chase => target.flat_at(now.until()),
+            MovingTarget::Committed => opened_at,
+        }
+    }
+
+    /// The window's own values come before the style's, and a curve before a single speed.
+    fn turn(&self, angle: f64) -> f64 {
+        let (window, style) = (self.window, self.now.attacker.style);
+        let speed = (window.facing_speed_by_angle_override.as_ref().map(|curve| curve.at(angle)))
+            .or(window.facing_interp_speed_override)
+            .or(style.facing_speed_by_angle.as_ref().map(|curve| curve.at(angle)))
+            .unwrap_or(style.facing_interp_speed);
+        let share = if speed == 0.0 { 1.0 } else { (self.now.slice.dt * speed).min(1.0) };
+        // Rounding must not make a finished turn twitch back.
+        if angle.abs() < 1e-9 { 0.0 } else { angle * share }
+    }
+
+    fn glide(&self, target: &Other, offset: DVec2, steer: &mut Steer) -> DVec2 {
+        let Moment { attacker, body, stop_distance, slice, .. } = self.now;
+        let direction = offset.normalize_or_zero();
+        let way = (offset.length() - attacker.radii(target) - stop_distance).max(0.0);
+        steer.landing = Some(body.position + (direction * way).extend(0.0));
+        let shortfall = (way - self.authored_toward(offset)).max(0.0);
+        let Some(cap) = self.speed_cap() else { return direction * shortfall * self.share() };
+        let allowed = shortfall.min(cap.speed * slice.dt);
+        let wanted = shortfall * (slice.to - slice.from) / (self.now.span.end - slice.from);
+        if allowed + TINY < wanted {
+            steer.cuts.push(Cut::SpeedLimit { cap, wanted, allowed });
+        }
+        direction * allowed
+    }
+
+    /// The share of the distance left that the time curve gives this slice.
+    fn share(&self) -> f64 {
+        let Moment { attacker, span, slice, .. } = self.now;
+        let curve = self
+            .window
+            .time_mapping_curve_override
+            .as_ref()
+            .or(attacker.style.time_mapping_curve.as_ref());
+        let [from, to] = [slice.from, slice.to].map(|time| (time - span.start) / span.seconds());
+        curve.unwrap_or(&TimeCurve::Linear).share(from, to)
     }
 }

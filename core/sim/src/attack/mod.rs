@@ -1,23 +1,35 @@
 //! Attack steering: an attack takes a target, turns to it, closes the gap and stops short of it.
 
 mod decision;
+mod drive;
+mod extension;
+mod facing;
 mod glide;
+mod keep_distance;
+mod make_room;
 mod playback;
 mod settings;
+mod state;
 mod stop_distance;
 mod swing;
 mod target;
+mod travel;
+mod warp;
 
 pub use decision::{
-    AttackDecision, Candidate, Cut, Idle, NoTarget, PickedBy, Plan, Sighting, SpeedCap, Verdict,
+    AttackDecision, Candidate, Cut, Idle, NoTarget, PickedBy, Plan, Sighting, SpeedCap, TurnedTo,
+    Verdict,
 };
-pub use playback::{Attack, AttackState};
-pub use settings::{Combat, Move, Steering, Style, Weapon};
+pub use extension::{Extensions, LandingRule, Placement, Step, StepRule, Stock, WarpTransform};
+pub use facing::Facing;
+pub use playback::Attack;
+pub use settings::{AttackFacing, Combat, Move, RotationMode, Steering, Style, Weapon};
+pub use state::AttackState;
 pub use stop_distance::{StopDistances, StopSource};
 
-use crate::ActorId;
-use crate::body::{Controls, Mover};
+use crate::body::{Body, Controls, Mover};
 use crate::level::Capsule;
+use crate::{ActorId, Name};
 use glam::{DVec2, DVec3};
 
 /// Another character, as it stood when the step began.
@@ -25,17 +37,25 @@ use glam::{DVec2, DVec3};
 pub(crate) struct Other {
     pub actor: ActorId,
     pub position: DVec3,
+    pub yaw: f64,
     pub velocity: DVec3,
     pub capsule: Capsule,
     pub team: i32,
     pub alive: bool,
     pub targetable: bool,
+    /// Whether its capsule stops characters; a limp body's does not.
+    pub blocks: bool,
 }
 
 impl Other {
     /// Where it is `elapsed` seconds into the step, if it keeps its velocity.
     fn flat_at(&self, elapsed: f64) -> DVec2 {
         (self.position + self.velocity * elapsed).truncate()
+    }
+
+    fn placement_at(&self, elapsed: f64) -> Placement {
+        let position = self.flat_at(elapsed).extend(self.position.z);
+        Placement { actor: self.actor, position, yaw: self.yaw, radius: self.capsule.radius }
     }
 }
 
@@ -45,6 +65,12 @@ pub(crate) struct Attacker<'a> {
     pub team: i32,
     /// Whether it has a Targeting component with a config.
     pub targeting: bool,
+    pub motion_warping: bool,
+    /// Seconds from an attack's start until its target is known.
+    pub target_delay: f64,
+    pub extensions: &'a Extensions,
+    pub style_name: &'a Name,
+    pub weapon_name: Option<&'a Name>,
     pub controls: &'a Controls,
     pub combat: &'a Combat,
     pub style: &'a Style,
@@ -63,8 +89,34 @@ impl Attacker<'_> {
         self.everyone.get(actor?)
     }
 
+    /// Whether Target Teams admits it.
+    fn admits(&self, other: &Other) -> bool {
+        self.style
+            .target_teams
+            .as_ref()
+            .map_or(other.team != self.team, |teams| teams.contains(&other.team))
+    }
+
+    /// Whether a swing can hit it.
     fn is_enemy(&self, other: &Other) -> bool {
-        other.team != self.team
+        other.team != self.team || self.admits(other)
+    }
+
+    /// The enemies that targeting finds around `from`.
+    fn scan(&self, from: DVec2) -> impl Iterator<Item = &Other> {
+        self.others().filter(move |other| {
+            self.targeting
+                && target::refusal(self, other, other.flat_at(0.0).distance(from)).is_none()
+        })
+    }
+
+    fn placement(&self, body: &Body) -> Placement {
+        Placement {
+            actor: self.actor,
+            position: body.position,
+            yaw: body.yaw,
+            radius: self.mover.capsule.radius,
+        }
     }
 
     /// The distance between the centres when the two capsules touch.

@@ -1,13 +1,18 @@
 //! Plays an attack's montage. A step is cut into slices at each window's edges, so that travel
 //! does not depend on the tick rate.
 
+use super::drive::{Drive, Moment, Slice};
+use super::facing::{self, Facing};
 use super::glide::Glide;
+use super::make_room::Room;
 use super::swing::{self, Stance};
-use super::{AttackDecision, Attacker, Cut, Move, Plan, StopDistances, target};
+use super::warp::Warping;
+use super::{AttackDecision, AttackState, Attacker, Move, Plan, Steering, StopDistances};
+use super::{keep_distance, target};
 use crate::body::Body;
 use crate::checksum::encode_fields;
-use crate::math::TINY;
-use crate::montage::{Montage, Span, WindowKind};
+use crate::math::turn_between;
+use crate::montage::{Montage, Span, Window, WindowKind};
 use crate::{ActorId, Name};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
@@ -15,139 +20,130 @@ use serde::{Deserialize, Serialize};
 /// An edge this close to a step's end, in seconds, falls on it: sums of `dt` are not exact.
 const EDGE_SLACK: f64 = 1e-9;
 
-/// One character's part in attack steering.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct AttackState {
-    pub playing: Option<Attack>,
-    /// The move that starts in the next step.
-    pub(crate) requested: Option<Name>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attack {
     pub move_name: Name,
     /// Seconds from the montage's start.
     pub time: f64,
-    /// The enemy that it steers at.
+    /// The enemy that it steers at: pinned as it starts, and released as it ends.
     pub target: Option<ActorId>,
     /// The stop distance in force.
     pub stop_distance: f64,
+    /// A target that has been picked and has not yet arrived.
+    awaited: Option<ActorId>,
+    pub(super) room: Option<Room>,
     /// In the order in which they opened.
-    open: Vec<OpenWindow>,
+    pub(super) open: Vec<OpenWindow>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct OpenWindow {
-    index: usize,
-    target: Option<ActorId>,
-    moves: bool,
-    travelled: f64,
-    landing: Option<DVec3>,
-    hit: Vec<ActorId>,
-}
-
-encode_fields!(AttackState { playing, requested });
-encode_fields!(Attack { move_name, time, target, stop_distance, open });
-encode_fields!(OpenWindow { index, target, moves, travelled, landing, hit });
-
-/// A part of a step in which no window opens or closes.
-#[derive(Clone, Copy)]
-pub(super) struct Slice {
-    /// Montage time at its ends.
-    pub from: f64,
-    pub to: f64,
-    /// Seconds of the step before it, and its own length.
-    pub elapsed: f64,
-    pub dt: f64,
-}
-
-/// What a window asks of the body in one slice.
-pub(super) struct Steer {
-    pub travel: DVec2,
-    pub yaw: f64,
-    pub aim: Option<DVec3>,
+pub(super) struct OpenWindow {
+    pub index: usize,
+    pub drive: Drive,
+    pub travelled: f64,
     pub landing: Option<DVec3>,
-    pub cuts: Vec<Cut>,
+    pub hit: Vec<ActorId>,
 }
 
-impl Steer {
-    pub(super) fn still(body: &Body) -> Self {
-        Self { travel: DVec2::ZERO, yaw: body.yaw, aim: None, landing: None, cuts: Vec::new() }
-    }
-}
+encode_fields!(Attack { move_name, time, target, stop_distance, awaited, room, open });
+encode_fields!(OpenWindow { index, drive, travelled, landing, hit });
 
-impl AttackState {
-    pub(crate) fn interrupt(&mut self, decide: &mut dyn FnMut(AttackDecision)) {
-        if self.playing.take().is_some() {
-            decide(AttackDecision::Ended { interrupted: true });
-        }
-    }
-
-    /// Plays up to `dt` seconds of attack, and returns the seconds left over after its end.
-    pub(crate) fn step(
-        &mut self,
-        attacker: &Attacker,
-        (style, weapon): (&Name, Option<&Name>),
-        body: &mut Body,
-        dt: f64,
-        decide: &mut dyn FnMut(AttackDecision),
-    ) -> f64 {
-        let starting = self.requested.take().filter(|name| attacker.combat.play(name).is_some());
-        if let Some(move_name) = starting.clone() {
-            self.interrupt(decide);
-            let (style, weapon) = (style.clone(), weapon.cloned());
-            decide(AttackDecision::Started { move_name: move_name.clone(), style, weapon });
-            let open = Vec::new();
-            self.playing =
-                Some(Attack { move_name, time: 0.0, target: None, stop_distance: 0.0, open });
-        }
-        let Some(attack) = &mut self.playing else { return dt };
-        let Some((settings, montage, section)) = attacker.combat.play(&attack.move_name) else {
-            self.interrupt(decide);
-            return dt;
-        };
-        let mut playback =
-            Playback { attacker, settings, montage, section, attack, body, decide, elapsed: 0.0 };
-        if starting.is_some() {
-            playback.begin();
-        }
-        playback.play(dt);
-        let left = dt - playback.elapsed;
-        if attack.time < section.end {
-            return 0.0;
-        }
-        self.playing = None;
-        decide(AttackDecision::Ended { interrupted: false });
-        left
+impl Attack {
+    pub(super) fn of(move_name: Name) -> Self {
+        Self { move_name, ..Self::default() }
     }
 }
 
 /// One attack during one step.
-struct Playback<'a> {
-    attacker: &'a Attacker<'a>,
+pub(super) struct Playback<'a> {
+    pub attacker: &'a Attacker<'a>,
     settings: &'a Move,
-    montage: &'a Montage,
-    section: Span,
-    attack: &'a mut Attack,
-    body: &'a mut Body,
-    decide: &'a mut dyn FnMut(AttackDecision),
+    pub montage: &'a Montage,
+    pub section: Span,
+    pub attack: &'a mut Attack,
+    facing: &'a mut Facing,
+    pub counted: &'a mut Vec<ActorId>,
+    pub reported_input: &'a mut Option<DVec2>,
+    pub body: &'a mut Body,
+    pub decide: &'a mut dyn FnMut(AttackDecision),
     /// Seconds of the step played so far.
     elapsed: f64,
 }
 
 impl<'a> Playback<'a> {
-    fn begin(&mut self) {
-        self.attack.time = self.section.start;
-        let steers = self.montage.windows_in(self.section).any(|(_, w, _)| w.approach().is_some());
-        let pick = target::pick(self.attacker, self.body, steers);
-        if let AttackDecision::TargetPicked { target, .. } = pick {
-            self.attack.target = Some(target);
-        }
-        (self.decide)(pick);
-        self.cross_edges(None);
+    pub(super) fn new(
+        attacker: &'a Attacker<'a>,
+        state: &'a mut AttackState,
+        body: &'a mut Body,
+        decide: &'a mut dyn FnMut(AttackDecision),
+    ) -> Option<Self> {
+        let AttackState { playing, facing, counted, reported_input, .. } = state;
+        let attack = playing.as_mut()?;
+        let (settings, montage, section) = attacker.combat.play(&attack.move_name)?;
+        let elapsed = 0.0;
+        Some(Self {
+            attacker,
+            settings,
+            montage,
+            section,
+            attack,
+            facing,
+            counted,
+            reported_input,
+            body,
+            decide,
+            elapsed,
+        })
     }
 
-    fn play(&mut self, dt: f64) {
+    /// Snaps the facing, then takes the target, then makes room.
+    pub(super) fn begin(&mut self) {
+        let (attacker, play) = (self.attacker, (self.settings, self.montage, self.section));
+        let (style, weapon) = (attacker.style_name.clone(), attacker.weapon_name.cloned());
+        (self.decide)(AttackDecision::Started {
+            move_name: self.attack.move_name.clone(),
+            style,
+            weapon,
+        });
+        self.attack.time = self.section.start;
+
+        let snap =
+            facing::snap(attacker, self.body, play).filter(|_| self.settings.from_action_graph);
+        if let Some((yaw, to)) = snap {
+            let degrees = turn_between(std::mem::replace(&mut self.body.yaw, yaw), yaw);
+            self.facing.hide_snap(attacker, degrees);
+            (self.decide)(AttackDecision::Turned { degrees, to });
+        }
+
+        let pick = target::pick(attacker, self.body, play);
+        if let AttackDecision::TargetPicked { target, .. } = pick {
+            let late = attacker.target_delay > 0.0;
+            *if late { &mut self.attack.awaited } else { &mut self.attack.target } = Some(target);
+        }
+        (self.decide)(pick);
+
+        self.cross_edges(None);
+        if self.settings.from_action_graph && keep_distance::is_attack(attacker, self.montage) {
+            let steered_at =
+                self.attack.target.filter(|_| attacker.style.steering == Steering::TowardTarget);
+            let seconds =
+                self.settings.make_room_seconds.unwrap_or(attacker.style.make_room_seconds);
+            let room = Room::plan(
+                attacker,
+                self.body,
+                attacker.other(steered_at),
+                self.attack.stop_distance,
+                seconds,
+            );
+            if let Some((room, decision)) = room {
+                self.attack.room = Some(room);
+                (self.decide)(decision);
+            }
+        }
+    }
+
+    /// Plays on for `dt`. If the section ends, returns the seconds left over.
+    pub(super) fn play(&mut self, dt: f64) -> Option<f64> {
         while self.attack.time < self.section.end && dt - self.elapsed > EDGE_SLACK {
             let (from, left) = (self.attack.time, dt - self.elapsed);
             let edge = self.next_edge();
@@ -155,18 +151,31 @@ impl<'a> Playback<'a> {
                 to_edge if to_edge <= left + EDGE_SLACK => (edge, to_edge.min(left)),
                 _ => (from + left, left),
             };
-            let before = self.stop_distances();
-            self.play_slice(Slice { from, to, elapsed: self.elapsed, dt });
-            self.cross_edges(Some(before));
+            let (stop, start) = (self.stop_distances(), self.stance());
+            self.travel(Slice { from, to, elapsed: self.elapsed, dt });
+            self.attack.time = to;
+            self.elapsed += dt;
+            self.trace([start, self.stance()]);
+            self.cross_edges(Some(stop));
         }
+        (self.attack.time >= self.section.end).then_some(dt - self.elapsed)
+    }
+
+    /// The montage time at which an awaited target arrives.
+    fn arrival(&self) -> Option<f64> {
+        self.attack.awaited.map(|_| self.section.start + self.attacker.target_delay)
     }
 
     fn next_edge(&self) -> f64 {
-        let edges = self.montage.windows_in(self.section).flat_map(|(_, _, s)| [s.start, s.end]);
-        edges.filter(|&edge| edge > self.attack.time).fold(self.section.end, f64::min)
+        let edges =
+            self.montage.windows_in(self.section).flat_map(|(_, _, span)| [span.start, span.end]);
+        edges
+            .chain(self.arrival())
+            .filter(|&edge| edge > self.attack.time)
+            .fold(self.section.end, f64::min)
     }
 
-    /// The steering window that opened last has the say, even if it sets nothing.
+    /// The steering window that started last has the say, even if it sets nothing.
     fn stop_distances(&self) -> StopDistances {
         let asked = self
             .montage
@@ -175,7 +184,7 @@ impl<'a> Playback<'a> {
             .filter_map(|(index, w, _)| Some((index, w.span.start, w.stop_distance_override()?)))
             .max_by(|a, b| a.1.total_cmp(&b.1));
         StopDistances {
-            of_move: self.settings.stop_distance,
+            of_move: self.settings.stop_distance.filter(|_| self.settings.from_action_graph),
             window: asked.and_then(|(_, _, distance)| distance),
             weapon: self.attacker.weapon.and_then(|weapon| weapon.attack_stop_distance),
             style: self.attacker.style.stop_distance,
@@ -191,37 +200,79 @@ impl<'a> Playback<'a> {
         for closed in self.attack.open.extract_if(.., ended).collect::<Vec<_>>() {
             self.close(&closed);
         }
-        let stop = self.stop_distances();
-        self.attack.stop_distance = stop.in_force().1;
-        if stop_before != Some(stop) && time < section.end {
-            (self.decide)(AttackDecision::StopDistance(stop));
+        let sources = self.stop_distances();
+        self.attack.stop_distance = sources.in_force().1;
+        if stop_before != Some(sources) && time < section.end {
+            let changed = stop_before.is_none_or(|before| before.in_force() != sources.in_force());
+            (self.decide)(AttackDecision::StopDistance { sources, changed });
         }
-        for (index, _, span) in playing() {
+        if self.arrival().is_some_and(|arrival| arrival <= time) {
+            self.receive_target();
+        }
+        for (index, window, _) in playing() {
             if self.attack.open.iter().all(|open| open.index != index) {
-                self.open(index, span);
+                self.open(index, window);
             }
         }
     }
 
-    fn open(&mut self, index: usize, span: Span) {
-        let window = &self.montage.windows[index];
+    /// The open windows steer at it from where the body stands now.
+    fn receive_target(&mut self) {
+        let Some(target) = self.attack.awaited.take() else { return };
+        self.attack.target = Some(target);
+        (self.decide)(AttackDecision::TargetArrived {
+            target,
+            seconds_late: self.attacker.target_delay,
+        });
+        for place in 0..self.attack.open.len() {
+            let window = self.attack.open[place].index;
+            // A step that goes on as a step keeps the way that it has left.
+            let Some((plan, drive)) =
+                self.plan(window).filter(|(_, drive)| !matches!(drive, Drive::Step { .. }))
+            else {
+                continue;
+            };
+            self.attack.open[place].drive = drive;
+            (self.decide)(AttackDecision::WindowRetargeted { window, plan });
+        }
+    }
+
+    pub(super) fn moment(&self, window: &Window, slice: Slice) -> Option<Moment<'_>> {
+        Some(Moment {
+            attacker: self.attacker,
+            body: self.body,
+            root_motion: &self.montage.root_motion,
+            span: window.span.within(self.section)?,
+            stop_distance: self.attack.stop_distance,
+            slice,
+        })
+    }
+
+    /// What a window that steers would do from now on.
+    fn plan(&self, index: usize) -> Option<(Plan, Drive)> {
+        let (window, time) = (self.montage.windows.get(index)?, self.attack.time);
+        let now =
+            self.moment(window, Slice { from: time, to: time, elapsed: self.elapsed, dt: 0.0 })?;
+        let (target, name) = (self.attacker.other(self.attack.target), &self.attack.move_name);
+        Some(match &window.kind {
+            WindowKind::Approach(window) => Glide { now, window }.plan(target, name, None),
+            WindowKind::ApproachOrMove(window, step) => {
+                Glide { now, window }.plan(target, name, Some(step))
+            }
+            _ => Warping { now, window: window.warp()?, kind: window.window_type() }.plan(target),
+        })
+    }
+
+    fn open(&mut self, index: usize, window: &Window) {
         let mut open = OpenWindow { index, ..OpenWindow::default() };
-        match &window.kind {
-            WindowKind::Approach(approach) => {
-                let stop_distance = self.attack.stop_distance;
-                let glide = Glide { attacker: self.attacker, approach, span, stop_distance };
-                let target = self.attacker.other(self.attack.target);
-                let plan = glide.plan(self.body, target, self.attack.time, self.elapsed);
-                open.moves = matches!(plan, Plan::Glide { .. } | Plan::AlreadyInRange { .. });
-                open.target = self.attack.target.filter(|_| !matches!(plan, Plan::Idle { .. }));
-                let window_type = window.window_type();
-                (self.decide)(AttackDecision::WindowOpened { window: index, window_type, plan });
-            }
-            WindowKind::MeleeTrace(trace) => {
-                let enemies = swing::enemies(self.attacker, self.stance(), self.attack.target);
-                let (reach, arc) = (trace.reach, trace.arc);
-                (self.decide)(AttackDecision::Swing { window: index, reach, arc, enemies });
-            }
+        if let Some(trace) = window.melee_trace() {
+            let (reach, arc, target) = (trace.reach, trace.arc, self.attack.target);
+            let enemies = swing::enemies(self.attacker, self.stance(), target);
+            (self.decide)(AttackDecision::Swing { window: index, reach, arc, target, enemies });
+        } else if let Some((plan, drive)) = self.plan(index) {
+            open.drive = drive;
+            let window_type = window.window_type();
+            (self.decide)(AttackDecision::WindowOpened { window: index, window_type, plan });
         }
         self.attack.open.push(open);
     }
@@ -236,54 +287,6 @@ impl<'a> Playback<'a> {
             let short_by = to_landing.unwrap_or(0.0);
             AttackDecision::WindowClosed { window, travelled: closed.travelled, short_by }
         });
-    }
-
-    /// The approach window that opened last, with its place in the list of open windows.
-    fn steering(&self) -> Option<(usize, Glide<'a>)> {
-        self.attack.open.iter().enumerate().rev().find_map(|(place, open)| {
-            let window = self.montage.windows.get(open.index)?;
-            let (approach, span) = (window.approach()?, window.span.within(self.section)?);
-            let stop_distance = self.attack.stop_distance;
-            Some((place, Glide { attacker: self.attacker, approach, span, stop_distance }))
-        })
-    }
-
-    fn play_slice(&mut self, slice: Slice) {
-        let Attacker { controls, mover, .. } = self.attacker;
-        let (from, start) = (self.body.position, self.stance());
-        let steering = self.steering().and_then(|(place, glide)| {
-            let open = &self.attack.open[place];
-            Some((
-                place,
-                glide.steer(self.body, self.attacker.other(open.target)?, open.moves, slice),
-            ))
-        });
-        let place = steering.as_ref().map(|&(place, _)| place);
-        let mut steer = steering.map_or_else(|| Steer::still(self.body), |(_, steer)| steer);
-
-        let walk = self.body.accelerate(controls.stick, controls.gait, mover.locomotion, slice.dt);
-        let travel = steer.travel + walk;
-        self.body.yaw = steer.yaw;
-        let blocker = mover.travel(self.body, travel, slice.dt);
-        let to = self.body.position;
-        if let Some(by) = blocker {
-            let allowed = (to - from).truncate().dot(travel.normalize_or_zero());
-            steer.cuts.push(Cut::Blocked { by, wanted: travel.length(), allowed });
-        }
-        let window = place.map(|place| {
-            let open = &mut self.attack.open[place];
-            open.travelled += (to - from).truncate().length();
-            open.landing = steer.landing;
-            open.index
-        });
-        if window.is_some() || travel.length() > TINY {
-            let Steer { aim, landing, cuts, .. } = steer;
-            let seconds = slice.dt;
-            (self.decide)(AttackDecision::Travel { window, from, to, seconds, aim, landing, cuts });
-        }
-        self.attack.time = slice.to;
-        self.elapsed += slice.dt;
-        self.trace([start, self.stance()]);
     }
 
     fn trace(&mut self, stances: [Stance; 2]) {

@@ -1,21 +1,34 @@
 //! Which enemy an attack takes.
 
-use super::{AttackDecision, Attacker, Candidate, NoTarget, Other, PickedBy, Steering, Verdict};
+use super::keep_distance::Line;
+use super::{
+    AttackDecision, Attacker, Candidate, Move, NoTarget, Other, PickedBy, Steering, Verdict,
+};
 use crate::ActorId;
 use crate::body::Body;
-use crate::math::{bearing, yaw_of};
+use crate::math::{bearing, facing, yaw_of};
+use crate::montage::{Montage, Span};
 
-/// Decides the target of an attack whose section does or does not have a window that steers.
-pub(super) fn pick(attacker: &Attacker, body: &Body, steers: bool) -> AttackDecision {
+pub(super) fn pick(
+    attacker: &Attacker,
+    body: &Body,
+    (settings, montage, section): (&Move, &Montage, Span),
+) -> AttackDecision {
     let candidates: Vec<_> = attacker.others().map(|other| weigh(attacker, body, other)).collect();
-    let choice = if attacker.style.steering == Steering::Off {
-        Err(NoTarget::SteeringOff)
-    } else if !attacker.targeting {
-        Err(NoTarget::NoTargeting)
-    } else if !steers {
-        Err(NoTarget::NoSteeringWindow)
-    } else {
-        soft_target(attacker, &candidates).ok_or(NoTarget::NoCandidate)
+    let steers = montage.windows_in(section).any(|(_, window, _)| window.melee_trace().is_none());
+    let soft = || soft_target(attacker, &candidates).ok_or(NoTarget::NoCandidate);
+    let choice = match attacker.style.steering {
+        _ if !settings.from_action_graph => Err(NoTarget::NotFromActionGraph),
+        Steering::Off => Err(NoTarget::SteeringOff),
+        _ if !attacker.targeting => Err(NoTarget::NoTargeting),
+        _ if !steers => Err(NoTarget::NoSteeringWindow),
+        Steering::TowardTarget => soft(),
+        Steering::DistanceOnly => {
+            let line =
+                Line { from: body.position.truncate(), direction: facing(body.yaw), elapsed: 0.0 };
+            let on_line = line.first(attacker, attacker.scan(line.from), 0.0);
+            on_line.map_or_else(soft, |(other, _)| Ok((other.actor, PickedBy::FacingLine)))
+        }
     };
     match choice {
         Ok((target, by)) => AttackDecision::TargetPicked { target, by, candidates },
@@ -37,21 +50,25 @@ fn soft_target(attacker: &Attacker, candidates: &[Candidate]) -> Option<(ActorId
     }
 }
 
+/// Why targeting passes over a character `distance` away, if it does. A lock holds at any distance.
+pub(super) fn refusal(attacker: &Attacker, other: &Other, distance: f64) -> Option<Verdict> {
+    let limit = attacker.style.scan_radius;
+    if !other.alive {
+        Some(Verdict::Dead)
+    } else if !attacker.admits(other) {
+        Some(Verdict::WrongTeam { team: other.team })
+    } else if distance > limit && attacker.controls.lock != Some(other.actor) {
+        Some(Verdict::BeyondScanRadius { limit })
+    } else {
+        (!other.targetable).then_some(Verdict::NotTargetable)
+    }
+}
+
 fn weigh(attacker: &Attacker, body: &Body, other: &Other) -> Candidate {
     let offset = (other.position - body.position).truncate();
     let distance = offset.length();
     let angle = bearing(yaw_of(attacker.controls.stick).unwrap_or(attacker.controls.aim), offset);
-    let scan_radius = attacker.style.scan_radius;
-    let verdict = if !other.alive {
-        Verdict::Dead
-    } else if !attacker.is_enemy(other) {
-        Verdict::WrongTeam { team: other.team }
-    } else if distance > scan_radius {
-        Verdict::BeyondScanRadius { limit: scan_radius }
-    } else if !other.targetable {
-        Verdict::NotTargetable
-    } else {
-        Verdict::Eligible { score: distance / scan_radius.max(1.0) + angle.abs() / 180.0 }
-    };
+    let score = distance / attacker.style.scan_radius.max(1.0) + angle.abs() / 180.0;
+    let verdict = refusal(attacker, other, distance).unwrap_or(Verdict::Eligible { score });
     Candidate { actor: other.actor, distance, angle, verdict }
 }

@@ -1,10 +1,10 @@
 //! From the stick to a velocity and a facing.
 
 use super::Body;
-use crate::ActorId;
 use crate::checksum::encode_fields;
 use crate::math::{turn_toward, yaw_of};
 use crate::setting::{Range, choice, settings};
+use crate::{ActorId, Name};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -56,9 +56,13 @@ pub struct Controls {
     pub gait: Gait,
     pub jump: bool,
     pub lock: Option<ActorId>,
+    /// The style and weapon switched to in play; none while they are the actor's own. An empty
+    /// name is no weapon.
+    pub style: Option<Name>,
+    pub weapon: Option<Name>,
 }
 
-encode_fields!(Controls { stick, aim, gait, jump, lock });
+encode_fields!(Controls { stick, aim, gait, jump, lock, style, weapon });
 
 impl Locomotion {
     pub fn speed(&self, gait: Gait) -> f64 {

@@ -28,6 +28,27 @@ pub struct Body {
 
 encode_fields!(Body { position, yaw, velocity, walk_velocity, rise_speed, floor });
 
+impl Body {
+    /// Takes the largest share of a move, from 0 to 1, that `attempt` makes and accepts.
+    pub(crate) fn go_farthest(&mut self, mut attempt: impl FnMut(&mut Self, f64) -> bool) {
+        let start = self.clone();
+        let (mut share, mut stride) = (1.0, 1.0);
+        // Twenty halvings resolve a millionth of the move.
+        for _ in 0..=20 {
+            let mut moved = start.clone();
+            let accepted = attempt(&mut moved, share);
+            if accepted {
+                *self = moved;
+            }
+            if accepted && share == 1.0 {
+                return;
+            }
+            stride /= 2.0;
+            share += if accepted { stride } else { -stride };
+        }
+    }
+}
+
 /// What stopped a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -172,7 +172,21 @@ impl Mover<'_> {
     fn fall(&self, body: &mut Body, travel: DVec2, dt: f64) -> Option<Hit> {
         let before = body.rise_speed;
         body.rise_speed = (before - self.locomotion.gravity * dt).max(-MAX_FALL_SPEED);
-        let mut left = travel.extend((before + body.rise_speed) / 2.0 * dt);
+        self.fly(body, travel, (before + body.rise_speed) / 2.0 * dt)
+    }
+
+    /// Moves `body` by a travel whose height is given, as in a leap; gravity waits.
+    pub(crate) fn carry(&self, body: &mut Body, travel: DVec3) -> Option<Blocker> {
+        if body.floor.is_some() && travel.z <= 0.0 {
+            return self.travel(body, travel.truncate(), 0.0);
+        }
+        (body.floor, body.rise_speed) = (None, 0.0);
+        self.fly(body, travel.truncate(), travel.z).map(|wall| wall.blocker)
+    }
+
+    /// Through the air, until it lands.
+    fn fly(&self, body: &mut Body, travel: DVec2, rise: f64) -> Option<Hit> {
+        let mut left = travel.extend(rise);
         let mut wall = None;
         let mut last_normal = DVec3::ZERO;
         for _ in 0..MAX_SLIDES {

@@ -1,19 +1,26 @@
 //! Montages: the timelines that attacks play, with their sections and windows.
 
+mod approach;
+mod root_motion;
 mod window;
 
-pub use window::{Approach, MeleeTrace, SpeedLimit, Window, WindowKind, WindowMode, WindowType};
+pub use approach::{Approach, MoveWithoutTarget, MovingTarget, SpeedLimit, WindowMode};
+pub(crate) use root_motion::{Motion, skew};
+pub use root_motion::{RootKey, RootMotion};
+pub use window::{MeleeTrace, Warp, WarpLanding, Window, WindowKind, WindowType};
 
 use crate::Name;
 use crate::setting::{Range, settings};
 
-const TIME: Range = Range::of("s", 0.0, 3600.0).usually(0.0, 2.0);
+/// The bounds of a time in a montage.
+pub const TIME: Range = Range::of("s", 0.0, 3600.0).usually(0.0, 2.0);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Montage {
     pub settings: MontageSettings,
     /// With none, the whole montage is one section.
     pub sections: Vec<Section>,
+    pub root_motion: RootMotion,
     pub windows: Vec<Window>,
 }
 

@@ -1,6 +1,7 @@
-//! The windows marked on a montage, with the settings of each kind.
+//! The windows marked on a montage.
 
-use super::Span;
+use super::{Approach, MoveWithoutTarget, Span, WindowMode};
+use crate::Name;
 use crate::setting::{Group, Range, choice, settings};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,10 @@ choice! {
     /// A window's `kind` key.
     pub enum WindowType {
         Approach = "approach", "Approach Window";
+        ApproachOrMove = "approach_or_move", "Approach Or Move Window";
+        SkewWarp = "skew_warp", "UPC Skew Warp";
+        GapCloserWarp = "gap_closer_warp", "UPC Gap Closer Warp";
+        EngineSkewWarp = "engine_skew_warp", "Engine Skew Warp";
         MeleeTrace = "melee_trace", "Melee Trace Window";
     }
 }
@@ -20,14 +25,41 @@ choice! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum WindowKind {
     Approach(Approach),
+    ApproachOrMove(Approach, MoveWithoutTarget),
+    SkewWarp(Warp, WarpLanding),
+    GapCloserWarp(Warp, WarpLanding),
+    /// Aims at the target's centre, and knows no stop distance.
+    EngineSkewWarp(Warp),
     MeleeTrace(MeleeTrace),
+}
+
+/// The groups of a window's kind, by shared or by unique reference.
+macro_rules! groups {
+    ($span:expr, $kind:expr) => {
+        match $kind {
+            WindowKind::Approach(approach) => vec![$span, approach],
+            WindowKind::ApproachOrMove(approach, step) => vec![$span, step, approach],
+            WindowKind::SkewWarp(warp, landing) | WindowKind::GapCloserWarp(warp, landing) => {
+                vec![$span, warp, landing]
+            }
+            WindowKind::EngineSkewWarp(warp) => vec![$span, warp],
+            WindowKind::MeleeTrace(trace) => vec![$span, trace],
+        }
+    };
 }
 
 impl Window {
     /// A window with its kind's defaults.
     pub fn new(kind: WindowType, span: Span) -> Self {
+        let (approach, warp) = (Approach::default, Warp::default);
         let kind = match kind {
-            WindowType::Approach => WindowKind::Approach(Approach::default()),
+            WindowType::Approach => WindowKind::Approach(approach()),
+            WindowType::ApproachOrMove => {
+                WindowKind::ApproachOrMove(approach(), MoveWithoutTarget::default())
+            }
+            WindowType::SkewWarp => WindowKind::SkewWarp(warp(), WarpLanding::default()),
+            WindowType::GapCloserWarp => WindowKind::GapCloserWarp(warp(), WarpLanding::default()),
+            WindowType::EngineSkewWarp => WindowKind::EngineSkewWarp(warp()),
             WindowType::MeleeTrace => WindowKind::MeleeTrace(MeleeTrace::default()),
         };
         Self { span, kind }
@@ -36,71 +68,89 @@ impl Window {
     pub fn window_type(&self) -> WindowType {
         match self.kind {
             WindowKind::Approach(_) => WindowType::Approach,
+            WindowKind::ApproachOrMove(..) => WindowType::ApproachOrMove,
+            WindowKind::SkewWarp(..) => WindowType::SkewWarp,
+            WindowKind::GapCloserWarp(..) => WindowType::GapCloserWarp,
+            WindowKind::EngineSkewWarp(_) => WindowType::EngineSkewWarp,
             WindowKind::MeleeTrace(_) => WindowType::MeleeTrace,
         }
     }
 
     pub fn groups(&self) -> Vec<&dyn Group> {
-        match &self.kind {
-            WindowKind::Approach(approach) => vec![&self.span, approach],
-            WindowKind::MeleeTrace(trace) => vec![&self.span, trace],
-        }
+        groups!(&self.span, &self.kind)
     }
 
     pub fn groups_mut(&mut self) -> Vec<&mut dyn Group> {
-        match &mut self.kind {
-            WindowKind::Approach(approach) => vec![&mut self.span, approach],
-            WindowKind::MeleeTrace(trace) => vec![&mut self.span, trace],
-        }
+        groups!(&mut self.span, &mut self.kind)
     }
 
     pub fn approach(&self) -> Option<&Approach> {
         match &self.kind {
-            WindowKind::Approach(approach) => Some(approach),
-            WindowKind::MeleeTrace(_) => None,
+            WindowKind::Approach(approach) | WindowKind::ApproachOrMove(approach, _) => {
+                Some(approach)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn warp(&self) -> Option<&Warp> {
+        match &self.kind {
+            WindowKind::SkewWarp(warp, _) | WindowKind::GapCloserWarp(warp, _) => Some(warp),
+            WindowKind::EngineSkewWarp(warp) => Some(warp),
+            _ => None,
         }
     }
 
     pub fn melee_trace(&self) -> Option<&MeleeTrace> {
         match &self.kind {
             WindowKind::MeleeTrace(trace) => Some(trace),
-            WindowKind::Approach(_) => None,
+            _ => None,
         }
     }
 
     /// `Some` for the kinds that have a say in the stop distance, even when they set none.
     pub fn stop_distance_override(&self) -> Option<Option<f64>> {
-        self.approach().map(|approach| approach.stop_distance_override)
+        match &self.kind {
+            WindowKind::SkewWarp(_, landing) | WindowKind::GapCloserWarp(_, landing) => {
+                Some(landing.stop_distance_override)
+            }
+            _ => self.approach().map(|approach| approach.stop_distance_override),
+        }
     }
-}
 
-choice! {
-    pub enum WindowMode {
-        MoveAndFace = "move_and_face", "Move and Face";
-        FaceOnly = "face_only", "Face Only";
-        MoveOnly = "move_only", "Move Only";
-    }
-}
-
-choice! {
-    pub enum SpeedLimit {
-        Unlimited = "unlimited", "Unlimited";
-        FixedSpeed = "fixed_speed", "Fixed Speed";
-        CharactersMaxSpeed = "characters_max_speed", "Character's Max Speed";
+    /// False for a setting that the plugin's panel greys out under the window's other values.
+    pub(crate) fn enables(&self, key: &str) -> bool {
+        self.approach().is_none_or(|approach| match key {
+            "offset_direction" | "offset_distance" => approach.move_by_offset,
+            "move_direction" | "move_distance" => {
+                !approach.move_by_offset && approach.mode != WindowMode::FaceOnly
+            }
+            "speed_limit_override" | "max_approach_speed_override" => {
+                approach.override_speed_limit != Some(false)
+            }
+            "block_movement_input_override" => {
+                approach.override_block_movement_input != Some(false)
+            }
+            "moving_target_override" => approach.override_moving_target != Some(false),
+            _ => true,
+        })
     }
 }
 
 settings! {
-    /// Turns the body toward its target and glides it into range.
-    pub struct Approach {
-        /// Whether the window turns the body, glides it, or both.
-        mode: WindowMode = WindowMode::MoveAndFace => "Mode", Plugin;
+    /// A Motion Warping window: bends the root motion toward the target.
+    pub struct Warp {
+        /// The window warps only if this is the component's Warp Target Name.
+        warp_target_name: Name = Name::from("UPCTarget") => "Warp Target Name", Plugin;
+    }
+}
+
+settings! {
+    /// What the plugin's warps add to the engine's.
+    pub struct WarpLanding {
         /// The stop distance while this window plays, unless the move sets its own.
         stop_distance_override: Option<f64> = None
             => "Stop Distance Override", Plugin, Range::up_to(400.0, "cm");
-        /// Replaces the style's Max Approach Distance.
-        max_approach_distance_override: Option<f64> = None
-            => "Max Approach Distance Override", Plugin, Range::up_to(2000.0, "cm");
     }
 }
 

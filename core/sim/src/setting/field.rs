@@ -67,7 +67,7 @@ impl Field for Name {
     }
 }
 
-fn list<T: Field>(value: Value) -> Option<Vec<T>> {
+pub(super) fn list<T: Field>(value: Value) -> Option<Vec<T>> {
     match value {
         Value::List(items) => items.into_iter().map(T::from_value).collect(),
         _ => None,

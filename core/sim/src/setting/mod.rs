@@ -1,9 +1,11 @@
 //! Each setting is declared once, with `settings!`. Files, `--set`, validation, the parameter
 //! panel, the exporters and the manual all work from that declaration.
 
+mod curve;
 mod declare;
 mod field;
 
+pub use curve::{AngleCurve, TimeCurve};
 pub(crate) use declare::{choice, settings};
 pub(crate) use field::Field;
 
@@ -71,6 +73,10 @@ pub enum Kind {
     Vector,
     Name,
     Choice(&'static [Choice]),
+    /// A [`TimeCurve`]: the key of a preset, or a list of [time, travel] keys.
+    TimeCurve,
+    /// An [`AngleCurve`]: a list of [angle, speed] keys.
+    AngleCurve,
 }
 
 #[derive(Debug, PartialEq)]
@@ -95,6 +101,7 @@ impl Range {
     pub(crate) const NONE: Self = Self::of("", 0.0, 0.0);
     /// Up to 100,000 km from the origin.
     pub const POSITION: Self = Self::of("cm", -1e10, 1e10);
+    pub(crate) const TEAM: Self = Self::of("", -1e9, 1e9).usually(0.0, 8.0);
     pub const YAW: Self = Self::of("°", -1e6, 1e6).usually(-180.0, 180.0);
 
     pub const fn of(unit: &'static str, min: f64, max: f64) -> Self {

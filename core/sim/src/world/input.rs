@@ -22,6 +22,10 @@ pub enum Action {
     Stick(DVec2),
     Gait(Gait),
     Jump(bool),
+    /// Switches to the style of this name.
+    Style(Name),
+    /// Draws a weapon, or with none puts it away.
+    Weapon(Option<Name>),
     /// The body goes limp: it is no target and stops blocking.
     Die,
 }

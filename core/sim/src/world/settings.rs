@@ -37,7 +37,7 @@ settings! {
 settings! {
     pub struct ActorSettings {
         /// Characters on other teams are its enemies.
-        team: i32 = 0 => "Team", Footwork, Range::of("", -1e9, 1e9).usually(0.0, 8.0);
+        team: i32 = 0 => "Team", Footwork, Range::TEAM;
         /// The capsule's radius.
         radius: f64 = 34.0 => "Radius", Unreal, Range::of("cm", 1.0, 1e4).usually(10.0, 120.0);
         /// Half the capsule's height, round ends included.
@@ -53,6 +53,12 @@ settings! {
         blocks_characters: bool = true => "Blocks Characters", Plugin;
         /// Whether it has a Targeting component with a config.
         targeting: bool = true => "Targeting", Plugin;
+        /// Whether it has a Motion Warping component.
+        motion_warping: bool = true => "Motion Warping", Plugin;
+        /// How long after an attack's start its target arrives, as a player's does on a server.
+        target_delay: f64 = 0.0 => "Target Delay", Footwork, Range::up_to(0.5, "s");
+        /// Shows the approach above this character alone. It changes no movement.
+        debug_overlay_approach: bool = false => "Debug Overlay Approach", Plugin;
     }
 }
 
@@ -97,6 +103,8 @@ pub struct Entry {
     pub section: Section,
     pub setting: &'static Setting,
     pub value: Value,
+    /// False while the table's other values leave it with no effect.
+    pub enabled: bool,
 }
 
 impl Settings {
@@ -109,12 +117,42 @@ impl Settings {
         self.actors.get(actor).map_or("?", |actor| &actor.name)
     }
 
+    /// The style and weapon of an actor who may have switched them in play; see [`Controls`].
+    ///
+    /// [`Controls`]: crate::body::Controls
+    pub fn loadout<'a>(
+        &'a self,
+        actor: ActorId,
+        style: &'a Option<Name>,
+        weapon: &'a Option<Name>,
+    ) -> Option<(&'a Name, Option<&'a Name>)> {
+        let own = &self.actors.get(actor)?.settings;
+        let weapon = weapon.as_ref().or(own.weapon.as_ref()).filter(|name| !name.is_empty());
+        Some((style.as_ref().unwrap_or(&own.style), weapon))
+    }
+
+    fn enables(&self, section: &Section, key: &str) -> bool {
+        match section {
+            Section::Style(name) => {
+                self.combat.styles.get(name).is_none_or(|style| style.enables(key))
+            }
+            Section::Window(name, index) => {
+                let window =
+                    self.combat.montages.get(name).and_then(|montage| montage.windows.get(*index));
+                window.is_none_or(|window| window.enables(key))
+            }
+            _ => true,
+        }
+    }
+
     /// Every setting, table by table. Starting positions are not settings.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
         let mut add = |section: Section, group: &dyn Group| {
             entries.extend(group.settings().iter().filter_map(|setting| {
-                Some(Entry { section: section.clone(), setting, value: group.get(setting.key)? })
+                let (value, enabled) =
+                    (group.get(setting.key)?, self.enables(&section, setting.key));
+                Some(Entry { section: section.clone(), setting, value, enabled })
             }));
         };
         let Combat { styles, weapons, montages, moves } = &self.combat;

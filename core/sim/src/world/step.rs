@@ -2,7 +2,7 @@
 
 use super::{Action, ActorState, Decision, Event, Input, Settings, World};
 use crate::ActorId;
-use crate::attack::{AttackState, Attacker, Other, Style};
+use crate::attack::{AttackState, Attacker, Extensions, Other, Style};
 use crate::body::{Body, Controls, Mover, Obstacle};
 use crate::level::Level;
 use crate::math::wrap_degrees;
@@ -14,13 +14,20 @@ use std::sync::Arc;
 pub struct Model {
     pub settings: Arc<Settings>,
     pub level: Arc<Level>,
+    /// A recording does not hold these: it replays only with the same ones.
+    pub extensions: Extensions,
     /// For an actor whose style nothing defines.
     fallback_style: Style,
 }
 
 impl Model {
     pub fn new(settings: Arc<Settings>, level: Arc<Level>) -> Self {
-        Self { settings, level, fallback_style: Style::default() }
+        Self {
+            settings,
+            level,
+            extensions: Extensions::default(),
+            fallback_style: Style::default(),
+        }
     }
 
     /// Frame 0.
@@ -70,10 +77,23 @@ impl Model {
         world.time += dt;
     }
 
+    /// The plugin's Get Effective Stop Distance: the one in force, or the one that an attack with
+    /// none of its own would have now.
+    pub fn effective_stop_distance(&self, world: &World, actor: ActorId) -> Option<f64> {
+        let ActorState { controls, attack, .. } = world.actors.get(actor)?;
+        let (style, weapon) = self.settings.loadout(actor, &controls.style, &controls.weapon)?;
+        let combat = &self.settings.combat;
+        let playing = attack.playing.as_ref().map(|attack| attack.stop_distance);
+        let weapon = weapon.and_then(|name| combat.weapons.get(name)?.attack_stop_distance);
+        playing
+            .or(weapon)
+            .or(Some(combat.styles.get(style).unwrap_or(&self.fallback_style).stop_distance))
+    }
+
     fn apply(&self, action: &Action, state: &mut ActorState) {
         let controls = &mut state.controls;
         match *action {
-            Action::Attack(ref name) => state.attack.requested = Some(name.clone()),
+            Action::Attack(ref name) => state.attack.pressed = Some(name.clone()),
             Action::Lock(target) => controls.lock = target,
             Action::Aim(yaw) => controls.aim = wrap_degrees(yaw),
             Action::Stick(stick) => controls.stick = stick.clamp_length_max(1.0),
@@ -84,6 +104,8 @@ impl Model {
                 }
                 controls.jump = held;
             }
+            Action::Style(ref name) => controls.style = Some(name.clone()),
+            Action::Weapon(ref name) => controls.weapon = Some(name.clone().unwrap_or_default()),
             Action::Die => state.alive = false,
         }
     }
@@ -103,29 +125,36 @@ impl Model {
         let mut decide =
             |decision| events.push(Event { actor: id, decision: Decision::Attack(decision) });
         if !*alive {
-            attack.interrupt(&mut decide);
-            attack.requested = None;
+            attack.stop(&mut decide);
         }
-        let (style, weapon) = (&actor.settings.style, actor.settings.weapon.as_ref());
+        let loadout = self.settings.loadout(id, &controls.style, &controls.weapon);
+        let (style_name, weapon_name) = loadout.unwrap_or((&actor.settings.style, None));
         let attacker = Attacker {
             actor: id,
             team: actor.settings.team,
             targeting: actor.settings.targeting,
+            motion_warping: actor.settings.motion_warping,
+            target_delay: actor.settings.target_delay,
+            extensions: &self.extensions,
+            style_name,
+            weapon_name,
             controls,
             combat,
-            style: combat.styles.get(style).unwrap_or(&self.fallback_style),
-            weapon: weapon.and_then(|name| combat.weapons.get(name)),
+            style: combat.styles.get(style_name).unwrap_or(&self.fallback_style),
+            weapon: weapon_name.and_then(|name| combat.weapons.get(name)),
             everyone,
             mover,
         };
-        let free = attack.step(&attacker, (style, weapon), body, dt, &mut decide);
+        let free = attack.step(&attacker, body, dt, &mut decide);
         if free > 0.0 {
             let stick = if *alive { controls.stick } else { DVec2::ZERO };
             let travel = match actor.start.velocity.filter(|_| *alive) {
                 Some(velocity) => velocity.truncate() * free,
                 None => body.accelerate(stick, controls.gait, locomotion, free),
             };
-            body.face_movement(stick, locomotion, free);
+            if *alive {
+                attack.facing.turn_freely(&attacker, body, free);
+            }
             mover.travel(body, travel, free);
         }
         if dt > 0.0 {
@@ -150,11 +179,13 @@ impl Model {
             .map(|(id, (state, actor))| Other {
                 actor: id,
                 position: state.body.position,
+                yaw: state.body.yaw,
                 velocity: state.body.velocity,
                 capsule: actor.capsule(),
                 team: actor.settings.team,
                 alive: state.alive,
                 targetable: actor.settings.targetable,
+                blocks: state.alive && actor.settings.blocks_characters,
             })
             .collect()
     }

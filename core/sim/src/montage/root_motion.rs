@@ -1,0 +1,72 @@
+//! The travel that an animation has of its own.
+
+use crate::math::{facing, rotate};
+use glam::DVec3;
+
+/// Straight between its keys, and at rest at time 0 unless a key says otherwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RootMotion {
+    /// In order of time. With none, the montage is animated on the spot.
+    pub keys: Vec<RootKey>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RootKey {
+    pub at: f64,
+    /// From the montage's start, in the space that the body has there.
+    pub offset: DVec3,
+    /// The turn since the start; it may pass 180.
+    pub yaw: f64,
+}
+
+/// A stretch of root motion, in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Motion {
+    pub travel: DVec3,
+    pub turn: f64,
+}
+
+impl RootMotion {
+    pub fn at(&self, time: f64) -> RootKey {
+        let next = self.keys.partition_point(|key| key.at <= time);
+        let before = self.keys.get(next.wrapping_sub(1)).copied().unwrap_or_default();
+        let Some(after) = self.keys.get(next) else { return before };
+        let share = (time - before.at) / (after.at - before.at);
+        let yaw = before.yaw + (after.yaw - before.yaw) * share;
+        RootKey { at: time, offset: before.offset.lerp(after.offset, share), yaw }
+    }
+
+    /// What plays between two times, for a body that faces `yaw` at the first.
+    pub(crate) fn between(&self, from: f64, to: f64, yaw: f64) -> Motion {
+        if self.keys.is_empty() {
+            return Motion { travel: DVec3::ZERO, turn: 0.0 };
+        }
+        let (from, to) = (self.at(from), self.at(to));
+        Motion {
+            travel: rotate(to.offset - from.offset, facing(yaw - from.yaw)),
+            turn: to.yaw - from.yaw,
+        }
+    }
+
+    /// Whether the time between `from` and `to` is part of a leap: it has begun to rise or fall,
+    /// and has not yet done so for the last time.
+    pub(crate) fn leaps(&self, from: f64, to: f64) -> bool {
+        let rest = [RootKey::default()];
+        let legs = rest.iter().chain(&self.keys).zip(&self.keys);
+        let mut sloping = legs.filter(|(before, after)| before.offset.z != after.offset.z);
+        sloping.clone().any(|(before, _)| before.at < to)
+            && sloping.any(|(_, after)| after.at > from)
+    }
+}
+
+/// Unreal's skew warp: stretches one `step` of the root motion `left` in a window so that all of it
+/// comes to `way`. Where next to none is left, the difference is spread over the time instead.
+pub(crate) fn skew(step: DVec3, left: DVec3, way: DVec3, time_share: f64) -> DVec3 {
+    // Heights are left out of the measure: a leap that comes back down has none left, yet travels.
+    let (flat_step, flat_left) = (step.truncate(), left.truncate());
+    let travels = flat_left.length() > 0.1;
+    let share =
+        if travels { flat_step.dot(flat_left) / flat_left.length_squared() } else { time_share };
+    // A swing that draws back further than it ends would multiply the difference without bound.
+    step + (way - left) * share.clamp(-1.0, 1.0)
+}
