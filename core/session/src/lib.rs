@@ -10,10 +10,12 @@
 //! # Ok::<(), footwork_session::Error>(())
 //! ```
 
+mod clip;
 mod compare;
 mod document;
 mod error;
 mod frame;
+mod gltf_file;
 mod mesh;
 mod recording;
 mod scenario;

@@ -1,4 +1,4 @@
-//! Text files as editors save them.
+//! Reads whole files, and text as editors save it.
 
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
@@ -7,13 +7,27 @@ use std::path::Path;
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    decode(&bytes).map_err(|(line, cause)| Error::new(format!("{}:{line}", path.display()), cause))
+}
+
+/// An error is the line and the cause.
+pub(crate) fn decode(bytes: &[u8]) -> std::result::Result<String, (usize, String)> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
         None => Ok(text.into_owned()),
-        Some(at) => Err(Error::new(
-            format!("{}:{}", path.display(), text[..at].matches('\n').count() + 1),
+        Some(at) => Err((
+            text[..at].matches('\n').count() + 1,
             format!("not {} text; save the file as UTF-8", encoding.name()),
         )),
     }
+}
+
+/// An error gives the cause, but does not name the file.
+pub(crate) fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    // Reading a pipe or a device might never end.
+    if path.exists() && !path.is_file() {
+        return Err("cannot be read: it is not a file".into());
+    }
+    std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))
 }

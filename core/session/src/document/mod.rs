@@ -14,7 +14,7 @@ pub use value::to_json;
 
 use crate::Error;
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub(crate) enum Content {
 pub(crate) struct Place {
     source: Arc<str>,
     /// What paths written here are relative to.
-    pub folder: Arc<Path>,
+    folder: Arc<Path>,
     line: Option<usize>,
 }
 
@@ -50,6 +50,12 @@ impl Place {
     pub(crate) fn file(path: &Path) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).into();
         Self { folder, ..Self::named(&path.display().to_string()) }
+    }
+
+    /// The file that `name`, written here, stands for.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        // Windows users write backslashes; a slash works on every platform.
+        self.folder.join(name.replace('\\', "/"))
     }
 
     fn on_line(&self, line: usize) -> Self {

@@ -1,12 +1,12 @@
 //! Reads a level's geometry from OBJ and glTF files.
 
-mod accessor;
 mod gltf;
 mod obj;
 mod polygon;
 #[cfg(test)]
 mod tests;
 
+use crate::text::read_bytes;
 use footwork_sim::level::{Form, Solid};
 use glam::DVec3;
 use std::path::Path;
@@ -27,8 +27,10 @@ pub(crate) fn load(path: &Path, cm_per_unit: f64, up: Up) -> Result<Vec<Solid>, 
     let space = Space { cm_per_unit, up };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let meshes = match extension.to_str() {
-        Some("obj") => obj::parse(&read(path)?, space)?,
-        Some("gltf" | "glb") => gltf::parse(&read(path)?, path.parent().unwrap_or(path), space)?,
+        Some("obj") => obj::parse(&read_bytes(path)?, space)?,
+        Some("gltf" | "glb") => {
+            gltf::parse(&read_bytes(path)?, path.parent().unwrap_or(path), space)?
+        }
         _ => return Err("a mesh must be an .obj, .gltf or .glb file".into()),
     };
     solids(meshes)
@@ -88,12 +90,4 @@ impl Space {
             Ok(point)
         }
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    // Reading a pipe or a device might never end.
-    if path.exists() && !path.is_file() {
-        return Err("cannot be read: it is not a file".into());
-    }
-    std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))
 }

@@ -1,6 +1,6 @@
 //! Lays parameter files, `--set` and what-ifs over a scenario or over recorded settings.
 
-use super::{RUN_KEYS, read_settings, settings_tree};
+use super::{RUN_KEYS, clip, read_settings, settings_tree};
 use crate::document::{Content, Node, Place, Table, key, nearest};
 use crate::{Changes, Error, Overlay, Result};
 use footwork_sim::setting::Group;
@@ -38,6 +38,7 @@ pub(super) fn merge_all(
     warnings: &mut Vec<String>,
 ) -> Result<()> {
     let mut added = Vec::new();
+    clip::refuse_both(root)?;
     for Overlay { root: over, is_file } in overlays {
         for named @ (table, ..) in NAMED {
             let known = root.get(table);
@@ -54,8 +55,10 @@ pub(super) fn merge_all(
                 }
             }
         }
+        clip::make_way(root, &over, warnings)?;
         root.merge(over, "")?;
     }
+    clip::resolve_all(root, warnings)?;
     for ((table, needed, users), name, near, is_file) in added {
         let Some(node) = root.get(table).and_then(|known| known.get(&name)) else { continue };
         let complete = needed.is_none_or(|needed| node.get(needed).is_some());

@@ -41,21 +41,26 @@ fn read_mesh(table: &Table) -> Result<Vec<Solid>> {
             None => Ok(Vec::new()),
         };
     };
-    let cm_per_unit = match table.node.get("units").map(|units| &units.content) {
-        Some(Content::Number(_)) => {
-            table.number("units", Range::of("cm", 1e-6, 1e6))?.unwrap_or(100.0)
-        }
-        _ => match table.choice("units", UNITS)?.as_deref() {
-            Some("cm") => 1.0,
-            Some("in") => 2.54,
-            _ => 100.0,
-        },
-    };
-    let up = if table.choice("up", AXES)?.as_deref() == Some("z") { Up::Z } else { Up::Y };
-    // Windows users write backslashes; a slash works on every platform.
-    let path = node.place.folder.join(name.replace('\\', "/"));
+    let (cm_per_unit, up) = (units(table)?.unwrap_or(100.0), up(table)?.unwrap_or(Up::Y));
+    let path = node.place.path(&name);
     mesh::load(&path, cm_per_unit, up)
         .map_err(|cause| table.refuse("mesh", format!("{}: {cause}", path.display())))
+}
+
+/// Centimetres to one unit of a file.
+pub(super) fn units(table: &Table) -> Result<Option<f64>> {
+    if let Some(Content::Number(_)) = table.node.get("units").map(|units| &units.content) {
+        return table.number("units", Range::of("cm", 1e-6, 1e6));
+    }
+    Ok(table.choice("units", UNITS)?.map(|name| match &*name {
+        "cm" => 1.0,
+        "in" => 2.54,
+        _ => 100.0,
+    }))
+}
+
+pub(super) fn up(table: &Table) -> Result<Option<Up>> {
+    Ok(table.choice("up", AXES)?.map(|axis| if axis == "z" { Up::Z } else { Up::Y }))
 }
 
 fn read_box(table: &Table) -> Result<Solid> {

@@ -1,5 +1,6 @@
 //! Scenarios: settings, a level and a script of inputs, in one TOML file.
 
+mod clip;
 mod layers;
 mod level;
 mod montage;

@@ -7,7 +7,8 @@ use footwork_sim::setting::Range;
 
 pub(super) fn read(table: &Table) -> Result<Montage> {
     let mut montage = Montage::default();
-    table.read(&mut [&mut montage.settings], &["section", "root_motion", "window"])?;
+    // A `clip` has become keys by now; it is listed so that a misspelling gets the right hint.
+    table.read(&mut [&mut montage.settings], &["section", "root_motion", "clip", "window"])?;
     table.require(&["length"])?;
     let length = montage.settings.length;
     if length == 0.0 {

@@ -1,8 +1,9 @@
 //! glTF's buffers and accessors. The gltf crate's own readers panic on malformed ones.
 
+use crate::text::read_bytes;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, DVec4, Vec3};
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType, Type};
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
@@ -13,14 +14,14 @@ use std::path::Path;
 /// An accessor with no buffer view is all zeros, so only this bounds the memory that it takes.
 const MAX_ZERO_ELEMENTS: u64 = 1 << 22;
 
-pub(super) struct Accessors<'a> {
+pub(crate) struct Accessors<'a> {
     accessors: &'a [Accessor],
     views: &'a [View],
-    /// A buffer's fault counts only when geometry needs that buffer.
+    /// A buffer's fault counts only when an accessor needs that buffer.
     buffers: Vec<Result<Vec<u8>, String>>,
 }
 
-pub(super) fn item<'a, T, I>(list: &'a [T], index: Index<I>, kind: &str) -> Result<&'a T, String> {
+pub(crate) fn item<'a, T, I>(list: &'a [T], index: Index<I>, kind: &str) -> Result<&'a T, String> {
     list.get(index.value()).ok_or_else(|| format!("{kind} {index} does not exist"))
 }
 
@@ -40,7 +41,7 @@ impl<'a> Accessors<'a> {
         Self { accessors, views, buffers: buffers.collect() }
     }
 
-    pub(super) fn positions(&self, index: Index<Accessor>) -> Result<Vec<DVec3>, String> {
+    pub(crate) fn positions(&self, index: Index<Accessor>) -> Result<Vec<DVec3>, String> {
         let point = |bytes: &[u8]| {
             let floats = bytes.as_chunks().0;
             Vec3::from([0, 1, 2].map(|axis| f32::from_le_bytes(floats[axis]))).as_dvec3()
@@ -55,7 +56,32 @@ impl<'a> Accessors<'a> {
         .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
-    pub(super) fn indices(
+    /// Finite elements of up to four numbers, padded with zeros. Integers are normalised ones.
+    pub(crate) fn numbers(
+        &self,
+        index: Index<Accessor>,
+        shape: Type,
+    ) -> Result<Vec<DVec4>, String> {
+        let accessor = item(self.accessors, index, "accessor")?;
+        match (accessor.type_, accessor.component_type) {
+            (Valid(found), Valid(GenericComponentType(kind)))
+                if found == shape && (kind == ComponentType::F32 || accessor.normalized) =>
+            {
+                self.elements(accessor, kind.size() * shape.multiplicity(), |bytes| {
+                    let mut numbers = bytes.chunks(kind.size()).map(|bytes| number(kind, bytes));
+                    DVec4::from([(); 4].map(|()| numbers.next().unwrap_or(0.0)))
+                })
+            }
+            _ => Err(format!("expected {} of floats", format!("{shape:?}").to_uppercase())),
+        }
+        .and_then(|elements| match elements.iter().position(|each| !each.is_finite()) {
+            Some(bad) => Err(format!("element {bad} is NaN or infinite")),
+            None => Ok(elements),
+        })
+        .map_err(|cause| format!("accessor {index}: {cause}"))
+    }
+
+    pub(crate) fn indices(
         &self,
         index: Index<Accessor>,
         vertex_count: usize,
@@ -138,6 +164,17 @@ fn unsigned(bytes: &[u8]) -> u32 {
     bytes.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
 }
 
+/// A float, or an integer that stands for a part of 1.
+fn number(kind: ComponentType, bytes: &[u8]) -> f64 {
+    let bits = unsigned(bytes);
+    match kind {
+        ComponentType::F32 => f32::from_bits(bits).into(),
+        ComponentType::I8 => (f64::from(bits as i8) / 127.0).max(-1.0),
+        ComponentType::I16 => (f64::from(bits as i16) / 32767.0).max(-1.0),
+        _ => f64::from(bits) / f64::from(u32::MAX >> (32 - 8 * bytes.len())),
+    }
+}
+
 fn read_buffer(buffer: &Buffer, chunk: Option<&[u8]>, folder: &Path) -> Result<Vec<u8>, String> {
     let bytes = match buffer.uri.as_deref() {
         None => chunk.ok_or("it has no URI, and no binary chunk holds it")?.to_vec(),
@@ -152,7 +189,7 @@ fn read_buffer(buffer: &Buffer, chunk: Option<&[u8]>, folder: &Path) -> Result<V
         }
         Some(uri) => {
             let name = percent_decode_str(uri).decode_utf8_lossy();
-            super::read(&folder.join(&*name)).map_err(|cause| format!("`{name}` {cause}"))?
+            read_bytes(&folder.join(&*name)).map_err(|cause| format!("`{name}` {cause}"))?
         }
     };
     let declared = buffer.byte_length.0;
