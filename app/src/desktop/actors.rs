@@ -5,9 +5,11 @@ use super::theme::{self, ROW};
 use super::widgets::{self, Cells, Desk};
 use crate::draw::palette;
 use crate::workbench::Command;
-use eframe::egui::Ui;
+use eframe::egui::{Checkbox, Rect, Ui, UiBuilder, WidgetInfo, WidgetType};
 use footwork_analysis::words;
-use footwork_session::Sample;
+use footwork_session::{Sample, key};
+use footwork_sim::setting::Value;
+use footwork_sim::{ActorId, Section};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -17,7 +19,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let actor = &settings.actors[id];
         let sample = frame.as_ref().and_then(|frame| frame.actors.get(id));
         let response = widgets::row(ui, ROW, bench.selection.actor == id, &actor.name);
-        Cells::new(ui, response.rect)
+        let (text, tick) = response.rect.split_left_right_at_x(response.rect.right() - 26.0);
+        overlay(ui, desk, id, tick.shrink(1.5));
+        Cells::new(ui, text)
             .icon(Icon::Disc, theme::solid(palette::team(actor.settings.team)))
             .right(&sample.map(doing).unwrap_or_default(), theme::small(), theme::WEAK)
             .rest(&actor.name, theme::body(), theme::TEXT);
@@ -29,6 +33,19 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             desk.emit(Command::FrameSelection);
         }
     });
+}
+
+fn overlay(ui: &mut Ui, desk: &mut Desk, id: ActorId, rect: Rect) {
+    let Some(actor) = desk.bench.tuning.settings().actors.get(id) else { return };
+    let mut on = actor.settings.debug_overlay_approach;
+    let mut cell = ui.new_child(UiBuilder::new().id_salt(id).max_rect(rect));
+    let response = cell.add(Checkbox::without_text(&mut on));
+    let label = format!("Debug Overlay Approach: show the approach of {} alone", actor.name);
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, on, &label));
+    if response.on_hover_text(label).changed() {
+        let key = key::of(&Section::Actor(actor.name.clone()), "debug_overlay_approach");
+        desk.emit(Command::Set(key, Value::Flag(on)));
+    }
 }
 
 fn doing(sample: &Sample) -> String {

@@ -1,5 +1,6 @@
 //! The widget for each kind of setting. None of them checks a value: the workbench does.
 
+use crate::workbench::CurveKind;
 use eframe::egui::{
     Checkbox, ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui, WidgetInfo,
 };
@@ -46,8 +47,12 @@ pub(super) fn edit(
             unsettable(ui, setting, value, Value::List(Vec::new()), |ui| integers(ui, value))
         }
         Kind::TimeCurve | Kind::AngleCurve => {
-            ui.label(words::shown(setting, value));
-            None
+            let presets = CurveKind::of(setting.kind)?.presets().into_iter();
+            let mut options: Vec<_> = presets.map(|(curve, name)| (curve, name.into())).collect();
+            if *value != Value::Unset && options.iter().all(|(curve, _)| curve != value) {
+                options.push((value.clone(), "Custom".into()));
+            }
+            choose(ui, setting, value, options)
         }
         Kind::Choice(choices) => {
             choose(ui, setting, value, choices.iter().map(|c| text(c.key, c.label)).collect())
@@ -178,6 +183,7 @@ fn defined_names(entry: &Entry, settings: &Settings) -> Option<Vec<Name>> {
     Some(match (entry.setting.key, &entry.section) {
         ("style", _) => combat.styles.keys().cloned().collect(),
         ("weapon", _) => combat.weapons.keys().cloned().collect(),
+        ("next", _) => combat.moves.keys().cloned().collect(),
         ("montage", _) => combat.montages.keys().cloned().collect(),
         ("section", Section::Move(name)) => {
             let montage = combat.montages.get(&combat.moves.get(name)?.montage)?;

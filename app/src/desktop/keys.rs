@@ -13,7 +13,7 @@ pub(super) const DRIVING: [(&str, &str); 8] = [
     ("Shift", "sprint"),
     ("Ctrl", "walk"),
     ("Space", "jump"),
-    ("Click", "attack"),
+    ("Click", "attack, chain"),
     ("Drag", "aim"),
     ("Tab", "lock"),
     ("Esc", "pause"),
@@ -93,6 +93,8 @@ fn drive(input: &InputState, aim: f64, commands: &mut Vec<Command>) {
         commands.extend(match key {
             Key::Tab => Some(Command::ToggleLock),
             Key::Backtick => Some(Command::FocusConsole),
+            Key::Q => Some(Command::NextStyle),
+            Key::E => Some(Command::NextWeapon),
             Key::Escape => Some(Command::Pause),
             _ => digit.and_then(|digit| digit.checked_sub(1)).map(Command::PickMove),
         });

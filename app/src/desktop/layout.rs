@@ -78,7 +78,7 @@ pub(super) fn standard() -> Tree<Pane> {
     let right = split(Vertical, &[(why, 0.57), (parameters, 0.43)]);
     let top = split(Horizontal, &[(left, 0.19), (scene, 0.51), (right, 0.3)]);
     let bottom = split(Horizontal, &[(plots, 0.56), (log, 0.44)]);
-    let root = split(Vertical, &[(top, 0.655), (timeline, 0.135), (bottom, 0.21)]);
+    let root = split(Vertical, &[(top, 0.645), (timeline, 0.155), (bottom, 0.2)]);
     Tree::new("panels", root, tiles)
 }
 
@@ -153,7 +153,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
         ui.spacing_mut().item_spacing.x = 5.0;
         match tabs.active.and_then(|tile| tiles.get_pane(&tile)) {
             Some(Pane::Scene) => scene::controls(ui, self.desk),
-            Some(Pane::Parameters) => parameters::controls(ui, self.desk),
+            Some(Pane::Parameters) => self.panels.parameters.controls(ui, self.desk),
             Some(Pane::Timeline) => self.panels.timeline.controls(ui),
             Some(Pane::Plots) => plots::legend(ui, self.desk),
             Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),

@@ -3,11 +3,13 @@
 mod actors;
 mod attempts;
 mod console;
+mod curve;
 mod dialog;
 mod edges;
 mod editors;
 mod findings;
 mod framing;
+mod hud;
 mod icons;
 mod keys;
 mod layout;

@@ -1,19 +1,23 @@
 //! Every declared setting, with the tables that decide the selected attempt first.
 
-use super::editors;
 use super::icons::Icon;
 use super::theme::{self, ROW};
 use super::widgets::{self, Cells, Desk, marked};
-use crate::workbench::{Command, Workbench};
+use super::{curve, editors};
+use crate::workbench::{Command, Curve, CurveKind, Workbench};
 use eframe::egui::{
-    Align, Frame, Id, Label, Layout, Panel, Rect, RichText, Sense, Ui, UiBuilder, vec2,
+    Align, Align2, Frame, Id, Label, Layout, Panel, Rect, RichText, Sense, TextEdit, Ui, UiBuilder,
+    vec2,
 };
 use footwork_analysis::words;
 use footwork_sim::setting::Value;
 use footwork_sim::{Entry, Section};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 type Keyed = (String, Entry);
+
+/// How many rows high a curve's plot is.
+const PLOT_ROWS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Parameters {
@@ -24,22 +28,43 @@ pub(super) struct Parameters {
     scroll_to_revealed: bool,
     /// The tables in play. They keep their order during a drag, whatever the cursor does.
     in_play: Vec<Section>,
+    /// Tables whose unset overrides are listed. The others fold them into one row.
+    unfolded: BTreeSet<Section>,
+    /// Only settings with all these words in their label or key are listed.
+    filter: String,
+    /// The fix that was last brought into view: the first key of the selected finding's.
+    followed: Option<String>,
 }
 
 enum Row<'a> {
-    Heading { table: &'a [Keyed], open: bool, in_play: bool },
+    Heading {
+        table: &'a [Keyed],
+        open: bool,
+        in_play: bool,
+    },
     Setting(&'a Keyed),
-}
-
-pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
-    for command in [Command::ResetAll, Command::Redo, Command::Undo] {
-        desk.button(ui, command);
-    }
+    /// One of the rows that a curve's plot covers, counted from its top.
+    Plot(&'a Keyed, usize),
+    Overrides {
+        section: &'a Section,
+        unset: usize,
+        open: bool,
+    },
 }
 
 impl Parameters {
+    pub(super) fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        for command in [Command::ResetAll, Command::Redo, Command::Undo] {
+            desk.button(ui, command);
+        }
+        let width = (ui.available_width() - 120.0).clamp(30.0, 150.0);
+        let filter = TextEdit::singleline(&mut self.filter).hint_text("Filter");
+        ui.add(filter.background_color(theme::RAISED).desired_width(width));
+    }
+
     pub(super) fn reveal(&mut self, key: String) {
         (self.revealed, self.scroll_to_revealed) = (Some(key), true);
+        self.filter.clear();
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -53,6 +78,13 @@ impl Parameters {
         if ui.ctx().dragged_id().is_none() {
             self.in_play = bench.takes.as_ref().map_or(Vec::new(), |t| t.recorded().in_play());
         }
+        let fix = bench.selected_finding().and_then(|finding| finding.fix.keys().next());
+        if self.followed.as_ref() != fix {
+            self.followed = fix.cloned();
+            if !self.scroll_to_revealed {
+                (self.revealed, self.scroll_to_revealed) = (fix.cloned(), true);
+            }
+        }
         let wanted = self.revealed.clone().filter(|_| std::mem::take(&mut self.scroll_to_revealed));
         let is_wanted = |(key, _): &Keyed| Some(key) == wanted.as_ref();
         if let Some((_, entry)) = bench.tuning.entries().iter().find(|keyed| is_wanted(keyed)) {
@@ -64,9 +96,32 @@ impl Parameters {
             rows.iter().position(|row| matches!(row, Row::Setting(k) if is_wanted(k)))
         {
             let offset = (index as f32 + 0.5) * ROW - ui.available_height() / 2.0;
+            // A row of the first page keeps its table's heading in view.
+            let offset =
+                if (index + 1) as f32 * ROW <= ui.available_height() { 0.0 } else { offset };
             area = area.vertical_scroll_offset((offset / ROW).floor().max(0.0) * ROW);
         }
+        let mut plotted = None;
         widgets::list(ui, area, (rows.len(), ROW), |ui, index| match rows[index] {
+            Row::Plot(keyed, row) => {
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+                // The first of its rows that is in view draws the whole plot.
+                if plotted.replace(&keyed.0) != Some(&keyed.0) {
+                    let top = rect.min - vec2(0.0, row as f32 * ROW);
+                    let size = vec2(rect.width(), PLOT_ROWS as f32 * ROW);
+                    plot(ui, desk, keyed, Rect::from_min_size(top, size));
+                }
+            }
+            Row::Overrides { section, unset, open } => {
+                let text = widgets::counted(unset, "unset override");
+                let response = widgets::row(ui, ROW, false, &text);
+                Cells::new(ui, response.rect)
+                    .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
+                    .rest(&text, theme::body(), theme::WEAK);
+                if response.clicked() && !self.unfolded.remove(section) {
+                    self.unfolded.insert(section.clone());
+                }
+            }
             Row::Heading { table, open, in_play } => {
                 if heading(ui, bench, table, open, in_play) {
                     self.opened.insert(table[0].1.section.clone(), !open);
@@ -83,17 +138,86 @@ impl Parameters {
         let mut tables: Vec<_> =
             bench.tuning.entries().chunk_by(|a, b| a.1.section == b.1.section).collect();
         tables.sort_by_key(|table| place(table).unwrap_or(usize::MAX));
-        let mut rows = Vec::new();
+        let (mut rows, filtering) = (Vec::new(), !self.filter.trim().is_empty());
         for table in tables {
             let in_play = place(table).is_some();
             let open = self.opened.get(&table[0].1.section).copied().unwrap_or(in_play);
-            rows.push(Row::Heading { table, open, in_play });
-            if open {
-                rows.extend(table.iter().map(Row::Setting));
+            let matching: Vec<_> = table.iter().filter(|keyed| self.matches(keyed)).collect();
+            if matching.is_empty() {
+                continue;
             }
+            let open = open || filtering;
+            rows.push(Row::Heading { table, open, in_play });
+            if !open {
+                continue;
+            }
+            // By the recorded value, so that a row stays where it is while it is edited.
+            let (overrides, plain): (Vec<_>, Vec<_>) =
+                matching.into_iter().partition(|(key, entry)| {
+                    let recorded = bench.tuning.recorded_value(key).unwrap_or(&entry.value);
+                    !filtering
+                        && entry.setting.key.contains("override")
+                        && *recorded == Value::Unset
+                });
+            rows.extend(plain.into_iter().flat_map(rows_of));
+            let section = &table[0].1.section;
+            let open = self.unfolded.contains(section);
+            let is_unset = |(_, entry): &Keyed| entry.value == Value::Unset;
+            let unset = overrides.iter().filter(|keyed| is_unset(keyed)).count();
+            if !overrides.is_empty() {
+                rows.push(Row::Overrides { section, unset, open });
+            }
+            let listed = |keyed: &&Keyed| {
+                open || !is_unset(keyed) || self.revealed.as_ref() == Some(&keyed.0)
+            };
+            rows.extend(overrides.into_iter().filter(listed).flat_map(rows_of));
         }
         rows
     }
+
+    fn matches(&self, (key, entry): &Keyed) -> bool {
+        self.filter.split_whitespace().all(|word| {
+            format!("{key} {}", entry.setting.label).to_lowercase().contains(&word.to_lowercase())
+        })
+    }
+}
+
+fn curve_of(entry: &Entry) -> Option<Curve> {
+    Curve::of(CurveKind::of(entry.setting.kind)?, &entry.value)
+}
+
+fn rows_of(keyed: &Keyed) -> impl Iterator<Item = Row<'_>> {
+    let plot = 0..curve_of(&keyed.1).map_or(0, |_| PLOT_ROWS);
+    [Row::Setting(keyed)].into_iter().chain(plot.map(move |row| Row::Plot(keyed, row)))
+}
+
+/// A row's name, editor and reset button.
+fn columns(row: Rect) -> [Rect; 3] {
+    let (name, rest) = row.split_left_right_at_x(row.left() + (row.width() * 0.47).min(240.0));
+    let (editor, reset) = rest.split_left_right_at_x(rest.right() - 28.0);
+    [name.with_min_x(name.left() + 17.0), editor, reset.with_min_x(reset.left() + 2.0)]
+}
+
+/// By key, so that a widget keeps its drag or its focus as the list scrolls.
+fn cell(ui: &mut Ui, id: (&str, &str), rect: Rect, enabled: bool) -> Ui {
+    let layout = Layout::left_to_right(Align::Center);
+    let mut cell = ui.new_child(UiBuilder::new().id(Id::new(id)).max_rect(rect).layout(layout));
+    if !enabled {
+        cell.disable();
+    }
+    cell
+}
+
+fn plot(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, rect: Rect) {
+    let Some(curve) = curve_of(entry) else { return };
+    let [name, editor, _] = columns(rect);
+    let at = name.left_center() + vec2(16.0, 0.0);
+    ui.painter().text(at, Align2::LEFT_CENTER, curve::HELP, theme::small(), theme::WEAK);
+    let changed = desk.bench.tuning.changes().contains_key(key);
+    let color = if changed { theme::GHOST } else { theme::ACCENT };
+    let ui = &mut cell(ui, (key, "plot"), editor, entry.enabled);
+    let new = curve::edit(ui, entry.setting.label, &curve, &entry.value, color);
+    desk.commands.extend(new.map(|new| Command::Set(key.clone(), new)));
 }
 
 /// Returns whether it was clicked.
@@ -122,36 +246,33 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     if revealed {
         ui.painter().rect_filled(rect, 4.0, theme::SELECTED.gamma_multiply(0.6));
     }
-    let (name, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.47).min(240.0));
-    let (editor, reset) = rest.split_left_right_at_x(rest.right() - 28.0);
-    let (mark, color) = changed.map_or((None, theme::TEXT), |_| (Some(Icon::Disc), theme::GHOST));
-    if let Some(mark) = mark {
-        mark.paint(ui.painter(), name.left_center() + vec2(11.0, 0.0), color);
+    let [name, editor, reset] = columns(rect);
+    if changed.is_some() {
+        Icon::Disc.paint(ui.painter(), rect.left_center() + vec2(11.0, 0.0), theme::GHOST);
     }
-    let label = name.with_min_x(name.left() + 17.0);
-    Cells::new(ui, label).rest(entry.setting.label, theme::body(), color);
+    let color = if changed.is_some() { theme::GHOST } else { theme::TEXT };
+    let color = if entry.enabled { color } else { color.gamma_multiply(0.45) };
+    Cells::new(ui, name).rest(entry.setting.label, theme::body(), color);
     ui.interact(name, Id::new((key, "name")), Sense::hover())
         .on_hover_ui(|ui| help(ui, key, entry, tuning.recorded_value(key)));
 
-    // By key, so that a widget keeps its drag or its focus as the list scrolls.
-    let mut cell = |part: &str, rect: Rect| {
-        let layout = Layout::left_to_right(Align::Center);
-        ui.new_child(UiBuilder::new().id(Id::new((key, part))).max_rect(rect).layout(layout))
-    };
-    let value = &entry.value;
-    if let Some(new) = editors::edit(&mut cell("editor", editor), entry, value, tuning.settings()) {
+    let editor = &mut cell(ui, (key, "editor"), editor, entry.enabled);
+    if let Some(new) = editors::edit(editor, entry, &entry.value, tuning.settings()) {
         desk.emit(Command::Set(key.clone(), new));
     }
     if let Some(changed) = changed {
-        let ui = &mut cell("reset", reset.with_min_x(reset.left() + 2.0));
+        let ui = &mut cell(ui, (key, "reset"), reset, true);
         desk.icon_button(ui, Icon::Reset, Command::Reset(changed.into()));
     }
 }
 
-fn help(ui: &mut Ui, key: &str, Entry { setting, .. }: &Entry, recorded: Option<&Value>) {
+fn help(ui: &mut Ui, key: &str, Entry { setting, enabled, .. }: &Entry, recorded: Option<&Value>) {
     ui.set_max_width(340.0);
     ui.strong(setting.label);
     ui.label(setting.help());
+    if !enabled {
+        ui.colored_label(theme::WARNING, "It does nothing with the other settings as they are.");
+    }
     let recorded = recorded.map_or("another list".into(), |value| words::shown(setting, value));
     let default = words::shown(setting, &(setting.default)());
     ui.weak(format!("Recorded: {recorded}. Default: {default}."));

@@ -1,12 +1,11 @@
 //! The 3D panel: the frame at the cursor, the ghost, and the hints of live play.
 
 use super::widgets::{self, Desk};
-use super::{framing, keys, theme};
+use super::{framing, hud};
 use crate::draw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
-use crate::workbench::{Command, Live, Workbench};
-use eframe::egui::text::LayoutJob;
-use eframe::egui::{Align2, Color32, Rect, TextFormat, Ui, vec2};
+use crate::workbench::Command;
+use eframe::egui::Ui;
 use eframe::wgpu::TextureFormat;
 use footwork_sim::level::Level;
 use std::sync::Arc;
@@ -61,7 +60,8 @@ impl ScenePanel {
             (model.level.clone(), LevelMesh::new(draw::level_triangles(&model.level)))
         });
         let history = bench.frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
-        let mut shapes = draw::shapes(&history, &model.settings, bench.view.draws);
+        let mut shapes =
+            draw::shapes(&history, &model.settings, bench.tuning.settings(), bench.view.draws);
         shapes.extend(bench.ghost().into_iter().flat_map(|ghost| draw::ghost(ghost, cursor)));
 
         let actor =
@@ -82,55 +82,11 @@ impl ScenePanel {
             desk.emit(Command::Attack);
         }
         if let Some(live) = &bench.live {
-            live_hints(ui, view.response.rect, bench, live);
+            hud::show(ui, view.response.rect, desk, live);
         }
         if std::mem::take(&mut self.must_frame) {
             framing::frame_selection(&mut self.viewport.camera, bench, &frame, &model.level);
             ui.ctx().request_repaint();
         }
-    }
-}
-
-fn live_hints(ui: &Ui, view: Rect, bench: &Workbench, live: &Live) {
-    let pair = |job: &mut LayoutJob, (key, color): (&str, Color32), meaning: &str| {
-        let gap = if job.is_empty() { 0.0 } else { 12.0 };
-        job.append(key, gap, TextFormat::simple(theme::small(), color));
-        job.append(meaning, 4.0, TextFormat::simple(theme::small(), theme::WEAK));
-    };
-    let (mut state, mut hints) = (LayoutJob::default(), LayoutJob::default());
-    if bench.is_driving() {
-        pair(&mut state, ("RECORDING", theme::BAD), "");
-        for (index, name) in live.moves.iter().enumerate().take(9) {
-            let color = if index == live.picked { theme::ACCENT } else { theme::WEAK };
-            let text = if index == live.picked {
-                format!("[{} {name}]", index + 1)
-            } else {
-                format!("{} {name}", index + 1)
-            };
-            pair(&mut state, (&text, color), "");
-        }
-        if let Some(enemy) = live.lock() {
-            pair(
-                &mut state,
-                ("Locked on", theme::STRONG),
-                bench.tuning.settings().actor_name(enemy),
-            );
-        }
-        keys::DRIVING.iter().for_each(|(key, does)| pair(&mut hints, (key, theme::STRONG), does));
-    } else {
-        pair(
-            &mut state,
-            ("PAUSED", theme::WARNING),
-            " Scrub back and tune: changes apply from here on",
-        );
-        pair(&mut hints, ("Space", theme::STRONG), "resume");
-    }
-    let painter = ui.painter_at(view);
-    for (mut job, corner) in [(state, Align2::LEFT_TOP), (hints, Align2::CENTER_BOTTOM)] {
-        job.wrap.max_width = view.width() - 60.0;
-        let galley = painter.layout_job(job);
-        let rect = corner.align_size_within_rect(galley.size(), view.shrink(16.0));
-        painter.rect_filled(rect.expand2(vec2(9.0, 6.0)), 5.0, theme::CHROME.gamma_multiply(0.88));
-        painter.galley(rect.min, galley, theme::TEXT);
     }
 }

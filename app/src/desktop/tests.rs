@@ -1,5 +1,6 @@
 //! The window, driven through its real widgets.
 
+mod demo;
 mod editing;
 
 use super::*;

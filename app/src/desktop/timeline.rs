@@ -7,8 +7,8 @@ use super::widgets::{self, Cells, Desk};
 use crate::draw::palette;
 use crate::workbench::{Command, Workbench};
 use eframe::egui::{
-    Align2, Button, PointerButton, Rangef, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo,
-    WidgetType, pos2, vec2,
+    Align2, Button, Color32, PointerButton, Rangef, Rect, Response, RichText, Sense, Ui, Vec2,
+    WidgetInfo, WidgetType, pos2, vec2,
 };
 use footwork_analysis::words;
 use footwork_session::{Activity, ActivityKind, Timeline};
@@ -241,21 +241,19 @@ fn lane(
                 }
                 if bar.width() > 44.0 {
                     wide.push(index);
-                    let cells = Cells::new(ui, bar.intersect(rect));
-                    cells.right(&activity.label, theme::small(), theme::STRONG);
+                    let own = activities[index + 1..].iter().filter(|a| a.actor == actor);
+                    let parts = own.take_while(|part| part.kind != ActivityKind::Attack);
+                    let ends = parts.map(|part| x_of(part.last_frame.unwrap_or(usize::MAX)));
+                    let free = bar.with_min_x(ends.fold(left, f32::max));
+                    write_if_it_fits(ui, free.intersect(rect), &activity.label, theme::STRONG);
                 }
             }
             _ if !detailed => {}
             ActivityKind::Window(window) => {
                 let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
                 painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
-                let text = window.label().trim_end_matches(" Window");
-                let size =
-                    painter.layout_no_wrap(text.into(), theme::small(), theme::CHROME).size();
-                if bar.intersect(rect).width() > size.x + 22.0 {
-                    let cells = Cells::new(ui, bar.intersect(rect).shrink2(vec2(4.0, 0.0)));
-                    cells.rest(text, theme::small(), theme::CHROME);
-                }
+                let text = window.label().trim_end_matches(" Window").trim_start_matches("UPC ");
+                write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
             }
             ActivityKind::Hit => {
                 let color = theme::solid(palette::HIT);
@@ -274,6 +272,13 @@ fn lane(
     }
     ui.set_clip_rect(clip);
     handles
+}
+
+fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) {
+    let galley = ui.painter().layout_no_wrap(text.into(), theme::small(), color);
+    if room.width() > galley.size().x + 18.0 {
+        ui.painter().galley(room.left_center() + vec2(9.0, -galley.size().y / 2.0), galley, color);
+    }
 }
 
 fn describe(activity: &Activity) -> String {

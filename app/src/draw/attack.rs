@@ -6,11 +6,15 @@ use super::shape::{Geometry, Rgba};
 use footwork_analysis::words::cm;
 use footwork_analysis::{Measures, Outcome, Take};
 use footwork_session::{Frame, Sample};
-use footwork_sim::attack::AttackDecision;
+use footwork_sim::attack::{AttackDecision, Cut};
+use footwork_sim::math::facing;
 use footwork_sim::montage::{Window, WindowType};
 use footwork_sim::{ActorId, Settings};
 use glam::DVec3;
 use std::sync::Arc;
+
+/// How far the facing line runs with no target, in centimetres.
+const FACING_LINE: f64 = 400.0;
 
 /// An attack that is playing in a frame, with its decisions so far.
 pub(super) struct Playing<'a> {
@@ -19,6 +23,13 @@ pub(super) struct Playing<'a> {
     actor: ActorId,
     sample: &'a Sample,
     decisions: Vec<&'a AttackDecision>,
+}
+
+/// Where Keep Distance stopped the attacker, and for whom.
+struct Hold {
+    at: DVec3,
+    enemy: ActorId,
+    stop_distance: f64,
 }
 
 impl<'a> Playing<'a> {
@@ -67,7 +78,10 @@ impl<'a> Playing<'a> {
 
     pub(super) fn draw(&self, pen: &mut Pen) {
         self.draw_path(pen);
-        self.draw_stop_ring(pen);
+        self.draw_facing_line(pen);
+        self.draw_rings(pen);
+        self.draw_make_room(pen);
+        self.draw_movement_input(pen);
         self.draw_swing(pen);
     }
 
@@ -76,31 +90,93 @@ impl<'a> Playing<'a> {
         let mut legs: Vec<(Option<usize>, Vec<DVec3>)> = Vec::new();
         let mut goal = None;
         for decision in &self.decisions {
-            let AttackDecision::Travel { window, from, to, landing, .. } = **decision else {
+            let AttackDecision::Travel { window, from, to, aim, landing, .. } = **decision else {
                 continue;
             };
             match legs.last_mut() {
                 Some((last, points)) if *last == window => points.push(to),
                 _ => legs.push((window, vec![from, to])),
             }
-            goal = landing.map(|landing| (window, to, landing)).or(goal);
+            goal = landing.map(|landing| (window, to, aim, landing)).or(goal);
         }
         for (window, points) in legs {
             pen.line("path", self.color_of(window), points, 4.0);
         }
-        if let Some((window, from, landing)) = goal {
+        if let Some((window, from, aim, landing)) = goal {
             let color = self.color_of(window);
             pen.line("way_left", with_alpha(color, 150), [from, landing], 1.5);
             pen.add("landing_point", color, Geometry::Point { at: landing, radius: 6.0 });
+            for arm in [DVec3::new(22.0, 22.0, 0.0), DVec3::new(22.0, -22.0, 0.0)] {
+                pen.line(
+                    "aim_point",
+                    color,
+                    aim.into_iter().flat_map(|at| [at - arm, at + arm]),
+                    2.5,
+                );
+            }
         }
     }
 
-    /// The attacker's capsule touches the ring when the gap is the stop distance.
-    fn draw_stop_ring(&self, pen: &mut Pen) {
-        if let (Some(target), Some(stop)) = (self.sample.steering_target, self.sample.stop_distance)
-            && let Some(enemy) = self.frame.actors.get(target)
+    /// Along the capsule's facing, as far out as the target stands.
+    fn draw_facing_line(&self, pen: &mut Pen) {
+        let Sample { position, yaw, steering_target, .. } = *self.sample;
+        let target = steering_target.and_then(|target| self.frame.actors.get(target));
+        let length = target.map_or(FACING_LINE, |t| (t.position - position).truncate().length());
+        let end = position + facing(yaw).extend(0.0) * length;
+        pen.line("facing_line", with_alpha(palette::NEUTRAL, 160), [position, end], 1.5);
+    }
+
+    /// The latest of this attack.
+    fn hold(&self) -> Option<Hold> {
+        self.decisions.iter().rev().find_map(|decision| {
+            let AttackDecision::Travel { to, cuts, .. } = decision else { return None };
+            cuts.iter().find_map(|cut| match *cut {
+                Cut::KeepDistance { enemy, stop_distance, .. } => {
+                    Some(Hold { at: *to, enemy, stop_distance })
+                }
+                _ => None,
+            })
+        })
+    }
+
+    /// The attacker's capsule touches a ring when the gap is the stop distance.
+    fn draw_rings(&self, pen: &mut Pen) {
+        let ring = |pen: &mut Pen, layer, color, (actor, stop): (ActorId, f64)| {
+            if let Some(enemy) = self.frame.actors.get(actor) {
+                pen.ring(layer, color, enemy.position, self.radius(actor) + stop);
+            }
+        };
+        let mut stop = self.sample.steering_target.zip(self.sample.stop_distance);
+        if let Some(Hold { at, enemy, stop_distance }) = self.hold() {
+            ring(pen, "held_ring", palette::SPACING, (enemy, stop_distance));
+            pen.ring("held_mark", palette::SPACING, at, self.radius(self.actor));
+            stop.take_if(|stop| *stop == (enemy, stop_distance));
+        }
+        if let Some(stop) = stop {
+            ring(pen, "stop_ring", palette::NEUTRAL, stop);
+        }
+    }
+
+    /// Drawn at the capsule's front edge, where the body does not hide it.
+    fn draw_make_room(&self, pen: &mut Pen) {
+        let steps = self.decisions.iter().filter_map(|decision| match **decision {
+            AttackDecision::SteppedBack { from, to, .. } => Some((from, to)),
+            _ => None,
+        });
+        if let Some((from, to)) = steps.reduce(|(from, _), (_, to)| (from, to))
+            && let Some(back) = (to - from).try_normalize()
         {
-            pen.ring("stop_ring", palette::NEUTRAL, enemy.position, self.radius(target) + stop);
+            let front = back * -self.radius(self.actor);
+            pen.arrow("make_room", palette::SPACING, from + front, to + front);
+        }
+    }
+
+    /// Only while a glide reports something other than the stick.
+    fn draw_movement_input(&self, pen: &mut Pen) {
+        let Sample { position, movement_input, stick, .. } = *self.sample;
+        if let Some(way) = movement_input.try_normalize().filter(|_| movement_input != stick) {
+            let at = |far: f64| position + way.extend(0.0) * (self.radius(self.actor) + far);
+            pen.arrow("movement_input", palette::APPROACH, at(0.0), at(45.0));
         }
     }
 
@@ -137,13 +213,20 @@ impl<'a> Playing<'a> {
             };
         }
         let measures = Measures::of(self.frame, self.settings, self.actor, None);
-        match (self.sample.steering_target, measures.and_then(|m| m.gap), self.sample.stop_distance)
-        {
+        text += &match (
+            self.sample.steering_target,
+            measures.and_then(|m| m.gap),
+            self.sample.stop_distance,
+        ) {
             (Some(target), Some(gap), Some(stop)) => {
-                format!("{text}\ngap {} to {}, stop {}", cm(gap), name(target), cm(stop))
+                format!("\ngap {} to {}, stop {}", cm(gap), name(target), cm(stop))
             }
-            _ => format!("{text}\nno steering target"),
+            _ => "\nno steering target".into(),
+        };
+        if let Some(Hold { enemy, .. }) = self.hold() {
+            text += &format!(", held by {}", name(enemy));
         }
+        text
     }
 }
 

@@ -5,6 +5,8 @@ mod attack;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;
+#[cfg(test)]
+mod tests;
 
 use footwork_analysis::Take;
 use footwork_session::{Frame, Sample};
@@ -38,26 +40,45 @@ pub(crate) fn level_triangles(level: &Level) -> impl Iterator<Item = ([DVec3; 3]
     level.triangles().iter().map(|each| (each.corners, palette::solid(&level.solids()[each.solid])))
 }
 
-/// The shapes of the last of `frames`; the others are its history.
-pub(crate) fn shapes(frames: &[Arc<Frame>], settings: &Settings, switches: Switches) -> Vec<Shape> {
+/// The shapes of the last of `frames`; the others are its history. They were played with
+/// `settings`, and `tuned` says whose Debug Overlay Approach is on.
+pub(crate) fn shapes(
+    frames: &[Arc<Frame>],
+    settings: &Settings,
+    tuned: &Settings,
+    switches: Switches,
+) -> Vec<Shape> {
     let mut shapes = Vec::new();
     let Some(frame) = frames.last() else { return shapes };
+    let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
     for (id, (sample, actor)) in frame.actors.iter().zip(&settings.actors).enumerate() {
         let mut pen = Pen { shapes: &mut shapes, actor: id };
         let color = if sample.alive { palette::team(actor.settings.team) } else { palette::DEAD };
         body(&mut pen, ["body", "facing"], sample, actor, color);
         let mut label = actor.name.to_string();
+        let overlay = has_overlay(tuned, id, sample);
         if let Some(attack) = attack::Playing::at_end_of(frames, settings, id) {
             if switches.steering {
                 attack.draw(&mut pen);
             }
-            if switches.approach {
+            if overlay || switches.approach && !alone {
                 label = attack.label();
             }
+        } else if overlay
+            && let Some((style, weapon)) = settings.loadout(id, &sample.style, &sample.weapon)
+        {
+            label += &format!(": no attack\n{style}, {}", weapon.map_or("no weapon", |name| name));
         }
         pen.text("label", palette::NEUTRAL, above(sample, actor), label);
     }
     shapes
+}
+
+fn has_overlay(settings: &Settings, id: ActorId, sample: &Sample) -> bool {
+    let loadout = settings.loadout(id, &sample.style, &sample.weapon);
+    let style = loadout.and_then(|(style, _)| settings.combat.styles.get(style));
+    style.is_some_and(|style| style.debug_overlay_approach)
+        || settings.actors.get(id).is_some_and(|actor| actor.settings.debug_overlay_approach)
 }
 
 /// A what-if at `frame`, with its whole path. Before and after the attempt it waits at its ends.
@@ -93,7 +114,8 @@ fn body(
     let (radius, half_height) = (actor.settings.radius, actor.settings.half_height);
     pen.add(body, color, Geometry::Capsule { feet: sample.position, radius, half_height });
     let chest = sample.position + DVec3::Z * half_height * 1.3;
-    let forward = facing(sample.yaw).extend(0.0);
+    // The arrow is the mesh's facing, which lags the capsule's while a snap is hidden.
+    let forward = facing(sample.yaw + sample.root_offset).extend(0.0);
     let (from, to) = (chest + forward * radius, chest + forward * (radius + 45.0));
     pen.add(arrow, palette::with_alpha(color, 255), Geometry::Arrow { from, to });
 }

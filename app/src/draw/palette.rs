@@ -6,6 +6,8 @@ use footwork_sim::montage::WindowType;
 
 pub(crate) const APPROACH: Rgba = [255, 150, 40, 255];
 pub(crate) const WARP: Rgba = [80, 215, 110, 255];
+/// Keep Distance and Make Room.
+pub(super) const SPACING: Rgba = [240, 120, 220, 255];
 pub(crate) const SWING: Rgba = [150, 170, 255, 255];
 pub(crate) const HIT: Rgba = [255, 235, 120, 255];
 pub(crate) const MISS: Rgba = [255, 85, 85, 255];

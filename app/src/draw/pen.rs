@@ -41,6 +41,12 @@ impl Pen<'_> {
         }
     }
 
+    /// An arrow that lies just above the ground.
+    pub(super) fn arrow(&mut self, layer: &'static str, color: Rgba, from: DVec3, to: DVec3) {
+        let lift = LIFT * 4.0;
+        self.add(layer, color, Geometry::Arrow { from: from + lift, to: to + lift });
+    }
+
     pub(super) fn ring(&mut self, layer: &'static str, color: Rgba, center: DVec3, radius: f64) {
         self.line(layer, color, arc(center, radius, 0.0, 360.0), 2.0);
     }

@@ -46,8 +46,9 @@ impl FrameSender {
             self.history.pop_front();
         }
         self.history.push_back(frame);
+        let tuned = ghosts.first().map_or(settings, |take| &take.model.settings);
         let mut shapes =
-            draw::shapes(self.history.make_contiguous(), settings, Switches::default());
+            draw::shapes(self.history.make_contiguous(), settings, tuned, Switches::default());
         shapes.extend(ghosts.iter().flat_map(|take| draw::ghost(take, row.frame)));
         self.scene.add(row, shapes);
 

@@ -3,8 +3,8 @@
 use super::{Dialog, Pad, Purpose, console};
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
-use footwork_sim::ActorId;
 use footwork_sim::setting::Value;
+use footwork_sim::{ActorId, Name};
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +64,10 @@ pub(crate) enum Command {
     Steer(Pad),
     Attack,
     PickMove(usize),
+    PickStyle(Name),
+    PickWeapon(Option<Name>),
+    NextStyle,
+    NextWeapon,
     ToggleLock,
 }
 
@@ -159,7 +163,8 @@ impl Command {
             StopLive => ("Stop Recording", None),
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
-            | Attack | PickMove(_) | ToggleLock | Enter(_) => ("", None),
+            | Attack | PickMove(_) | PickStyle(_) | PickWeapon(_) | NextStyle | NextWeapon
+            | ToggleLock | Enter(_) => ("", None),
         }
     }
 }

@@ -13,6 +13,14 @@ pub(crate) struct Takes {
     tuned: Arc<Settings>,
 }
 
+/// Debug Overlay Approach moves nobody, so it alone makes no ghost.
+fn without_overlays(settings: &Settings) -> Settings {
+    let mut settings = settings.clone();
+    settings.actors.iter_mut().for_each(|actor| actor.settings.debug_overlay_approach = false);
+    settings.combat.styles.values_mut().for_each(|style| style.debug_overlay_approach = false);
+    settings
+}
+
 impl Takes {
     pub(super) fn read(session: &Arc<Session>, attempt: &Attempt) -> Result<Self> {
         let trial = Trial::new(session, attempt)?;
@@ -43,7 +51,7 @@ impl Takes {
     pub(super) fn retune(&mut self, settings: &Arc<Settings>) -> Result<()> {
         if !Arc::ptr_eq(&self.tuned, settings) {
             (self.tuned, self.ghost) = (settings.clone(), None);
-            if *settings != self.recorded().model.settings {
+            if without_overlays(settings) != without_overlays(&self.recorded().model.settings) {
                 self.ghost = Some(self.trial.play(settings.clone())?);
             }
         }

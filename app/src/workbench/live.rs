@@ -1,8 +1,10 @@
 //! Live play: the user drives one character, and every step is recorded.
 
+use super::loadout::{openers, weapon_of};
 use super::{Request, Tuning, Workbench};
 use footwork_analysis::{Attempt, Trial, attempts};
 use footwork_session::{Changes, Error, Result, Scenario, Simulation};
+use footwork_sim::attack::Combat;
 use footwork_sim::body::Gait;
 use footwork_sim::math::{bearing, facing};
 use footwork_sim::{Action, ActorId, Input, Name, Settings};
@@ -29,6 +31,7 @@ pub(crate) struct Pad {
 pub(crate) struct Live {
     simulation: Simulation,
     pub player: ActorId,
+    /// Those that open a combo.
     pub moves: Vec<Name>,
     /// The index of the move that an attack plays.
     pub picked: usize,
@@ -61,10 +64,55 @@ impl Live {
         self.pressed.extend(self.moves.get(self.picked).cloned().map(Action::Attack));
     }
 
+    fn combat(&self) -> &Combat {
+        &self.simulation.model().settings.combat
+    }
+
     pub(super) fn pick_move(&mut self, index: usize) {
-        if index < self.moves.len() {
-            self.picked = index;
+        let Some(name) = self.moves.get(index) else { return };
+        let weapon = weapon_of(self.combat(), name).cloned();
+        self.picked = index;
+        if weapon.is_some() && weapon != self.loadout().1 {
+            self.pressed.push(Action::Weapon(weapon));
         }
+    }
+
+    pub(crate) fn styles(&self) -> Vec<Name> {
+        self.combat().styles.keys().cloned().collect()
+    }
+
+    /// The last is no weapon.
+    pub(crate) fn weapons(&self) -> Vec<Option<Name>> {
+        self.combat().weapons.keys().cloned().map(Some).chain([None]).collect()
+    }
+
+    /// The player's style and weapon, as they will be in the next step.
+    pub(crate) fn loadout(&self) -> (Name, Option<Name>) {
+        let held = &self.simulation.world().actors[self.player].controls;
+        let now = self.simulation.model().settings.loadout(self.player, &held.style, &held.weapon);
+        let now = now.map(|(style, weapon)| (style.clone(), weapon.cloned())).unwrap_or_default();
+        self.pressed.iter().fold(now, |(style, weapon), action| match action {
+            Action::Style(style) => (style.clone(), weapon),
+            Action::Weapon(weapon) => (style, weapon.clone()),
+            _ => (style, weapon),
+        })
+    }
+
+    pub(super) fn pick_style(&mut self, style: &Name) {
+        self.pressed.push(Action::Style(style.clone()));
+    }
+
+    /// The picked move stays, so that any move can be tried with any weapon.
+    pub(super) fn pick_weapon(&mut self, weapon: Option<&Name>) {
+        self.pressed.push(Action::Weapon(weapon.cloned()));
+    }
+
+    pub(super) fn next_style(&mut self) {
+        self.pressed.extend(after(self.styles(), &self.loadout().0).map(Action::Style));
+    }
+
+    pub(super) fn next_weapon(&mut self) {
+        self.pressed.extend(after(self.weapons(), &self.loadout().1).map(Action::Weapon));
     }
 
     pub(crate) fn lock(&self) -> Option<ActorId> {
@@ -109,6 +157,11 @@ impl Live {
         let actions = changed.into_iter().flatten().chain(self.pressed.drain(..));
         actions.map(|action| Input { actor: self.player, action }).collect()
     }
+}
+
+/// The one that follows `current`, round and round.
+fn after<T: Clone + PartialEq>(all: Vec<T>, current: &T) -> Option<T> {
+    all.iter().skip_while(|each| *each != current).nth(1).or(all.first()).cloned()
 }
 
 /// Who can be played: `wanted`, or else the first who follows a stick. None without a move.
@@ -160,11 +213,14 @@ impl Workbench {
             self.tuning = Tuning::new(settings.clone());
             self.status += ", in the demo: the session had no attacker to play";
         }
+        let moves = openers(&settings.combat);
+        let in_hand = settings.actors[player].settings.weapon.as_ref();
+        let picked = moves.iter().position(|name| weapon_of(&settings.combat, name) == in_hand);
         self.live = Some(Live {
             simulation,
             player,
-            moves: settings.combat.moves.keys().cloned().collect(),
-            picked: 0,
+            moves,
+            picked: picked.unwrap_or(0),
             pad: Pad { aim, ..Pad::default() },
             jump_blocked: true,
             pressed: Vec::new(),

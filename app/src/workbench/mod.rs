@@ -2,10 +2,12 @@
 
 mod command;
 mod console;
+mod curve;
 mod files;
 mod ghost;
 mod jobs;
 mod live;
+mod loadout;
 mod playback;
 mod selection;
 #[cfg(test)]
@@ -15,6 +17,7 @@ mod windows;
 
 pub(crate) use command::{Command, Shortcut};
 pub(crate) use console::{Completion, Console};
+pub(crate) use curve::{Curve, CurveKind};
 pub(crate) use files::{Dialog, Purpose};
 pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
@@ -273,7 +276,13 @@ impl Workbench {
             StopLive => self.stop_live()?,
             Steer(pad) => self.drive(|live| live.steer(pad)),
             Attack => self.drive(Live::attack),
-            PickMove(index) => self.drive(|live| live.pick_move(index)),
+            PickMove(index) => self.live.iter_mut().for_each(|live| live.pick_move(index)),
+            PickStyle(style) => self.live.iter_mut().for_each(|live| live.pick_style(&style)),
+            PickWeapon(weapon) => {
+                self.live.iter_mut().for_each(|live| live.pick_weapon(weapon.as_ref()))
+            }
+            NextStyle => self.drive(Live::next_style),
+            NextWeapon => self.drive(Live::next_weapon),
             ToggleLock => self.drive(Live::toggle_lock),
         }
         Ok(())

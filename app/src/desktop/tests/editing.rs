@@ -1,6 +1,7 @@
 //! The console, window edges and curves, through their widgets.
 
 use super::*;
+use crate::workbench::{Curve, CurveKind};
 
 const END: &str = "montage.jab.window.0.end";
 
@@ -116,4 +117,69 @@ fn parameters_lists_the_windows_that_replace_the_recorded_ones() {
     window.run();
     let reach = window.get_by_role_and_label(Role::Slider, "Reach");
     assert_eq!(egui_kittest::kittest::NodeT::accesskit_node(&reach).numeric_value(), Some(90.0));
+}
+
+/// Gives a curve of the style its first preset, and returns the place of a point of its plot.
+fn plot(window: &mut Window, key: &str, kind: CurveKind) -> impl Fn(f32, f32) -> Pos2 + use<> {
+    let bench = &mut window.state_mut().bench;
+    bench.apply(Command::Set(key.into(), kind.presets().remove(0).0));
+    bench.apply(Command::EndEdit);
+    bench.apply(Command::Reveal(key.into()));
+    window.run();
+    let (_, entry) = window.state().bench.tuning.entries().iter().find(|e| e.0 == key).unwrap();
+    let rect = window.get_by_label(&format!("{} plot", entry.setting.label)).rect().shrink(7.0);
+    move |x, y| rect.lerp_inside(vec2(x, 1.0 - y))
+}
+
+fn curve_keys(window: &Window, key: &str, kind: CurveKind) -> Vec<[f64; 2]> {
+    let curve = Curve::of(kind, &changed(window, key).unwrap()).unwrap();
+    curve.keys.into_iter().map(Into::into).collect()
+}
+
+#[test]
+fn a_time_curves_keys_are_added_dragged_and_removed_and_it_stays_valid() {
+    let (_folder, mut window) = glide_window();
+    let (key, kind) = ("style.default.time_mapping_curve", CurveKind::Time);
+    let at = plot(&mut window, key, kind);
+    for pos in [at(0.3, 0.5), at(0.7, 0.8)] {
+        window.run_steps(60);
+        (0..2).for_each(|_| click_at(&mut window, pos));
+    }
+    assert_eq!(curve_keys(&window, key, kind), [[0.0, 0.0], [0.3, 0.5], [0.7, 0.8], [1.0, 1.0]]);
+    drag(&mut window, at(0.3, 0.5), at(1.2, 1.4));
+    assert_eq!(curve_keys(&window, key, kind)[1], [0.69, 0.8]);
+    assert_eq!(window.state().bench.tuning.refusal(), None);
+
+    click(&mut window, "Undo");
+    let (pos, button, modifiers) = (at(0.7, 0.8), PointerButton::Secondary, Modifiers::NONE);
+    window.hover_at(pos);
+    for pressed in [true, false] {
+        window.event(Event::PointerButton { pos, button, pressed, modifiers });
+    }
+    window.run_steps(3);
+    assert_eq!(curve_keys(&window, key, kind), [[0.0, 0.0], [0.3, 0.5], [1.0, 1.0]]);
+}
+
+#[test]
+fn an_angle_curves_key_stops_at_no_speed_and_before_its_neighbour() {
+    let (_folder, mut window) = glide_window();
+    let (key, kind) = ("style.default.facing_speed_by_angle", CurveKind::Angle);
+    let at = plot(&mut window, key, kind);
+    // The plot goes up to 30.
+    drag(&mut window, at(0.0, 12.0 / 30.0), at(1.1, -0.5));
+    assert_eq!(curve_keys(&window, key, kind), [[179.0, 0.0], [180.0, 12.0]]);
+}
+
+#[test]
+fn a_setting_that_does_nothing_is_greyed_out_until_it_does() {
+    let (_folder, mut window) = glide_window();
+    let limit = Value::Text("unlimited".into());
+    window.state_mut().bench.apply(Command::Set("style.default.speed_limit".into(), limit));
+    window.run();
+    let slider = speed_slider(&window);
+    drag(&mut window, slider.center(), slider.right_center());
+    assert_eq!(changed(&window, SPEED), None);
+    click(&mut window, "Undo");
+    drag(&mut window, slider.center(), slider.right_center());
+    assert!(speed(&window) > 2000.0);
 }
