@@ -304,3 +304,16 @@ fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
         assert_eq!(found.collect::<Vec<_>>().join(", "), named, "{}", path.display());
     }
 }
+
+#[test]
+fn the_settings_page_is_what_the_declarations_give() {
+    let page = Scratch::new().run("settings").exits(0).out;
+    assert!(
+        page == include_str!("../docs/settings.md"),
+        "run `footwork settings > docs/settings.md`"
+    );
+    let demo = footwork_session::Scenario::demo().unwrap();
+    for entry in demo.model.settings.entries() {
+        assert!(page.contains(&format!("| `{}` | {} |", entry.setting.key, entry.setting.label)));
+    }
+}

@@ -9,6 +9,7 @@ mod inspect;
 mod rerun;
 mod run;
 mod screenshot;
+mod settings;
 mod table;
 
 use crate::open::{Opened, open};
@@ -56,6 +57,7 @@ enum Command {
     Export(export::Export),
     Rerun(rerun::Rerun),
     Screenshot(screenshot::Screenshot),
+    Settings(settings::List),
 }
 
 /// How a command ended, when it did not fail.
@@ -114,6 +116,7 @@ impl Cli {
             Command::Check(command) => command.run(out),
             Command::Export(command) => command.run(out),
             Command::Rerun(command) => command.run(),
+            Command::Settings(command) => command.run(out),
             Command::Screenshot(command) => command.run(),
         }
     }

@@ -4,5 +4,7 @@
 mod duel;
 mod findings;
 mod glide;
+mod properties;
+mod settings;
 mod target;
 mod what_if;
