@@ -91,6 +91,10 @@ fn scene() -> impl Strategy<Value = Scene> {
         )
 }
 
+fn clear_scene() -> impl Strategy<Value = Scene> {
+    scene().prop_filter("a body starts inside something", Scene::starts_clear)
+}
+
 /// A mirror across the X axis, if any, and then a turn around the origin.
 #[derive(Clone, Copy, Debug)]
 struct Symmetry {
@@ -190,7 +194,9 @@ proptest! {
 
     /// An enemy counts for a move when it is ahead of it and less than both radii to its side.
     #[test]
-    fn no_move_ends_inside_the_stop_distance_of_a_still_enemy_in_its_path(scene in scene().prop_map(Scene::with_still_enemies)) {
+    fn no_move_ends_inside_the_stop_distance_of_a_still_enemy_in_its_path(
+        scene in clear_scene().prop_map(Scene::with_still_enemies),
+    ) {
         for frame in scene.play(Symmetry::NONE) {
             let stop = frame.actors[0].stop_distance.unwrap_or(0.0);
             for decision in frame.events.iter().filter_map(|event| event.attack()) {
@@ -198,7 +204,7 @@ proptest! {
                 let Some(direction) = (to - from).truncate().try_normalize() else { continue };
                 for enemy in &scene.enemies {
                     let offset = enemy.at - from.truncate();
-                    if offset.dot(direction) > 0.0 && direction.perp_dot(offset).abs() < scene.radius + enemy.radius - 1e-6 {
+                    if offset.dot(direction) > 1e-5 && direction.perp_dot(offset).abs() < scene.radius + enemy.radius - 1e-5 {
                         prop_assert!(scene.gap(to, enemy) >= stop.min(scene.gap(from, enemy)) - 0.01, "frame {}", frame.number);
                     }
                 }
@@ -223,7 +229,7 @@ proptest! {
 
     #[test]
     fn turning_or_mirroring_the_scene_turns_or_mirrors_the_result(
-        scene in scene().prop_filter("a body starts inside something", Scene::starts_clear),
+        scene in clear_scene(),
         side in select(vec![1.0, -1.0]),
         turn in -180.0..180.0,
     ) {

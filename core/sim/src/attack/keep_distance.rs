@@ -2,6 +2,7 @@
 
 use super::{Attacker, Other};
 use crate::ActorId;
+use crate::math::TINY;
 use crate::montage::{Montage, WindowKind};
 use glam::DVec2;
 
@@ -57,7 +58,9 @@ impl Line {
         let (along, side) = (offset.dot(self.direction), self.direction.perp_dot(offset));
         let radii = attacker.radii(other);
         let ring = radii + stop_distance;
-        (along > 0.0 && side.abs() < radii).then(|| along - (ring * ring - side * side).sqrt())
+        // With a margin, so that rounding does not decide a slide along a capsule.
+        (along > TINY && side.abs() < radii - TINY)
+            .then(|| along - (ring * ring - side * side).sqrt())
     }
 
     /// The one of `others` that leaves the least room, with that room. Ties go to the first.
