@@ -81,8 +81,13 @@ impl Level {
         let core = capsule.core(DVec3::ZERO);
         self.near(&bounds, feet)
             .filter_map(|triangle| sweep(&triangle, &core, capsule.radius, delta))
+            // Of contacts at once, the nearest counts: a face rather than its neighbour's seam.
             .min_by(|a, b| {
-                a.fraction.total_cmp(&b.fraction).then(b.normal.z.total_cmp(&a.normal.z))
+                let away = |contact: &Contact| {
+                    (contact.point - core.a.with_z(contact.point.z.clamp(core.a.z, core.b.z)))
+                        .length()
+                };
+                a.fraction.total_cmp(&b.fraction).then(away(a).total_cmp(&away(b)))
             })
             .map(|contact| Contact { point: contact.point + feet, ..contact })
     }
