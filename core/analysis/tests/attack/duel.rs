@@ -2,7 +2,7 @@
 
 use footwork_analysis::{AttackOutcome, Finding, Outcome, Trial, attempts, check};
 use footwork_session::{Changes, Frame, Overlay, Sample, Scenario, Session};
-use footwork_sim::attack::AttackDecision;
+use footwork_sim::attack::{AttackDecision, Plan};
 use std::sync::Arc;
 
 /// Both radii are 34, so the gap is 282 and the glide 132.
@@ -18,6 +18,8 @@ actor.dummy = { position = [350, 0, 0], team = 1 }
 
 pub(crate) const HERO: usize = 0;
 pub(crate) const DUMMY: usize = 1;
+/// The duel's melee window, for [`Duel::windows`].
+pub(crate) const SWING: (&str, f64, f64, &str) = ("melee_trace", 0.45, 0.7, "");
 /// Tick rates at which a window's edges do and do not fall on frames.
 pub(crate) const TICK_RATES: [u32; 5] = [20, 30, 60, 144, 240];
 
@@ -44,6 +46,45 @@ impl Duel {
     /// Sets a key of the first window.
     pub(crate) fn window(self, assignment: &str) -> Self {
         self.set(format!("montage.slash.window.0.{assignment}"))
+    }
+
+    /// Replaces the montage's windows. Each is a kind, a start, an end and further keys.
+    pub(crate) fn windows(self, windows: &[(&str, f64, f64, &str)]) -> Self {
+        let tables = windows.iter().map(|(kind, start, end, keys)| {
+            let comma = if keys.is_empty() { "" } else { "," };
+            format!("{{kind='{kind}',start={start},end={end}{comma}{keys}}}")
+        });
+        self.set(format!("montage.slash.window=[{}]", tables.collect::<Vec<_>>().join(",")))
+    }
+
+    /// Puts a window of another kind across the wind-up.
+    pub(crate) fn wind_up(self, kind: &str) -> Self {
+        self.windows(&[(kind, 0.1, 0.45, ""), SWING])
+    }
+
+    /// Gives the montage one straight stretch of root motion.
+    pub(crate) fn root_motion(self, from: f64, to: f64, [x, y]: [f64; 2]) -> Self {
+        self.set(format!(
+            "montage.slash.root_motion=[{{at={from},offset=[0,0,0]}},{{at={to},offset=[{x},{y},0]}}]"
+        ))
+    }
+
+    /// 160 cm of root motion ahead, across the wind-up.
+    pub(crate) fn lunge(self) -> Self {
+        self.root_motion(0.1, 0.45, [160.0, 0.0])
+    }
+
+    /// Stands the dummy on a ledge whose edge is 50 cm in front of it.
+    pub(crate) fn dummy_on_ledge(self, x: f64, height: f64) -> Self {
+        self.set(format!("level.box=[{{center=[{x},0,{}],size=[100,400,{height}]}}]", height / 2.0))
+            .set(format!("actor.dummy.position=[{x},0,{height}]"))
+    }
+
+    #[track_caller]
+    pub(crate) fn always_ends_at(&self, x: f64, y: f64) {
+        for played in self.at_every_rate() {
+            played.ends_at(x, y);
+        }
     }
 
     pub(crate) fn dummy_at(self, x: f64, y: f64) -> Self {
@@ -136,6 +177,20 @@ impl Played {
             .flat_map(|frame| &frame.events)
             .filter_map(|event| event.attack().cloned())
             .collect()
+    }
+
+    /// What each window that steers set out to do.
+    pub(crate) fn plans(&self) -> Vec<Plan> {
+        let plan = |decision| match decision {
+            AttackDecision::WindowOpened { plan, .. } => Some(plan),
+            _ => None,
+        };
+        self.decisions().into_iter().filter_map(plan).collect()
+    }
+
+    /// The hero's greatest height.
+    pub(crate) fn peak(&self) -> f64 {
+        self.frames().iter().map(|frame| frame.actors[HERO].position.z).fold(f64::MIN, f64::max)
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {
