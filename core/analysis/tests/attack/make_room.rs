@@ -97,3 +97,17 @@ fn the_step_is_to_the_stop_distance_in_force_as_the_attack_starts() {
     assert_near(later.run().at(0.2, HERO).position.x, -110.0, 1e-6);
     later.always_ends_at(-60.0, 0.0);
 }
+
+#[test]
+fn a_step_back_in_the_air_leaves_the_fall_as_it_was() {
+    let falling = crowded().set("actor.hero.position=[0,0,400]");
+    assert_near(falling.run().at(0.4, HERO).position.z, 400.0 - 490.0 * 0.16, 0.01);
+    falling.always_ends_at(-110.0, 0.0);
+}
+
+#[test]
+fn the_step_comes_first_even_without_keep_distance() {
+    let unkept = crowded().style("keep_distance=false").root_motion(0.2, 0.4, [100.0, 0.0]);
+    assert_near(unkept.run().at(0.15, HERO).position.x, -110.0, 1e-6);
+    unkept.always_ends_at(-10.0, 0.0);
+}

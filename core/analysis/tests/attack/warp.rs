@@ -163,3 +163,58 @@ fn a_warp_leaps_to_a_higher_target_and_then_falls() {
     played.ends_at(282.0, 0.0);
     assert!(played.end().grounded && played.end().position.z < 0.2);
 }
+
+#[test]
+fn a_warp_lands_on_its_targets_ledge_if_the_animations_arc_clears_the_edge() {
+    let ledge = warping("skew_warp")
+        .set("level.box=[{center=[550,0,60],size=[500,400,120]}]")
+        .set("actor.dummy.position=[700,0,120]");
+    let arc = "[{at=0.1,offset=[0,0,0]},{at=0.3,offset=[80,0,100]},{at=0.45,offset=[160,0,0]}]";
+    for played in ledge.set(format!("montage.slash.root_motion={arc}")).at_every_rate() {
+        played.ends_at(482.0, 0.0);
+        assert!(played.end().grounded);
+        assert_near(played.end().position.z, 120.0, 0.2);
+    }
+}
+
+#[test]
+fn a_leap_that_is_cut_short_falls() {
+    let played = duel()
+        .set("montage.slash.root_motion=[{at=0.2,offset=[0,0,100]},{at=1,offset=[0,0,0]}]")
+        .input(0.2, "hero", "die = true")
+        .run();
+    assert_near(played.at(0.4, HERO).position.z, 100.0 - 490.0 * 0.04, 0.2);
+}
+
+#[test]
+fn root_motion_follows_the_facing_and_its_own_turn() {
+    let keys =
+        "[{at=0.2,offset=[100,0,0]},{at=0.3,offset=[100,0,0],yaw=90},{at=0.5,offset=[100,50,0]}]";
+    let corner = duel().windows(&[]).set(format!("montage.slash.root_motion={keys}"));
+    for played in corner.set("actor.hero.yaw=-90").at_every_rate() {
+        played.ends_at(50.0, -100.0);
+        assert_near(played.end().yaw, 0.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_window_that_turns_a_root_motion_swing_still_lands_at_the_stop_distance() {
+    for degrees in [45.0, 120.0, 180.0] {
+        for played in warping("approach").dummy_toward(degrees, 600.0).at_every_rate() {
+            assert_near(played.gap_at_swing(), 150.0, 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_dash_follows_an_enemy_along_its_line() {
+    let retreating = dashing().dummy_at(600.0, 0.0).set("actor.dummy.velocity=[200,0,0]");
+    retreating.always_ends_at(690.0 - 218.0, 0.0);
+}
+
+#[test]
+fn a_window_lets_a_swing_draw_back_as_far_as_the_stop_distance() {
+    let drawing_back = warping("approach").root_motion(0.1, 0.45, [-50.0, 0.0]);
+    drawing_back.clone().dummy_at(108.0, 0.0).always_ends_at(-50.0, 0.0);
+    drawing_back.dummy_at(198.0, 0.0).always_ends_at(-20.0, 0.0);
+}

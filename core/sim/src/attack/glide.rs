@@ -173,9 +173,14 @@ impl Glide<'_> {
     fn glide(&self, target: &Other, offset: DVec2, steer: &mut Steer) -> DVec2 {
         let Moment { attacker, body, stop_distance, slice, .. } = self.now;
         let direction = offset.normalize_or_zero();
-        let way = (offset.length() - attacker.radii(target) - stop_distance).max(0.0);
-        steer.landing = Some(body.position + (direction * way).extend(0.0));
-        let shortfall = (way - self.authored_toward(offset)).max(0.0);
+        // Negative inside the stop distance, where root motion may draw back at no cost.
+        let way = offset.length() - attacker.radii(target) - stop_distance;
+        steer.landing = Some(body.position + (direction * way.max(0.0)).extend(0.0));
+        // Root motion that goes sideways meets the ring farther on.
+        let ring = attacker.radii(target) + stop_distance;
+        let side = direction.perp_dot(steer.travel.truncate());
+        let farther = ring - (ring * ring - side * side).max(0.0).sqrt();
+        let shortfall = (way + farther - self.authored_toward(offset)).max(0.0);
         let Some(cap) = self.speed_cap() else { return direction * shortfall * self.share() };
         let allowed = shortfall.min(cap.speed * slice.dt);
         let wanted = shortfall * (slice.to - slice.from) / (self.now.span.end - slice.from);

@@ -171,6 +171,7 @@ impl<'a> Playback<'a> {
             self.montage.windows_in(self.section).flat_map(|(_, _, span)| [span.start, span.end]);
         edges
             .chain(self.arrival())
+            .chain(self.montage.root_motion.next_bend_of_leap(self.attack.time))
             .filter(|&edge| edge > self.attack.time)
             .fold(self.section.end, f64::min)
     }

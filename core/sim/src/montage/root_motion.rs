@@ -51,11 +51,21 @@ impl RootMotion {
     /// Whether the time between `from` and `to` is part of a leap: it has begun to rise or fall,
     /// and has not yet done so for the last time.
     pub(crate) fn leaps(&self, from: f64, to: f64) -> bool {
-        let rest = [RootKey::default()];
-        let legs = rest.iter().chain(&self.keys).zip(&self.keys);
-        let mut sloping = legs.filter(|(before, after)| before.offset.z != after.offset.z);
-        sloping.clone().any(|(before, _)| before.at < to)
-            && sloping.any(|(_, after)| after.at > from)
+        self.sloping_legs().any(|(before, _)| before.at < to)
+            && self.sloping_legs().any(|(_, after)| after.at > from)
+    }
+
+    fn sloping_legs(&self) -> impl Iterator<Item = (RootKey, RootKey)> {
+        let keys = self.keys.iter().copied();
+        let legs = std::iter::once(RootKey::default()).chain(keys.clone()).zip(keys);
+        legs.filter(|(before, after)| before.offset.z != after.offset.z)
+    }
+
+    /// The first key after `time` at which a rise or fall bends. A long frame that skipped it
+    /// would cut across the arc, and into whatever the leap clears.
+    pub(crate) fn next_bend_of_leap(&self, time: f64) -> Option<f64> {
+        let mut ends = self.sloping_legs().flat_map(|(before, after)| [before.at, after.at]);
+        ends.find(|&at| at > time)
     }
 }
 
