@@ -9,6 +9,9 @@ use std::sync::Arc;
 pub struct Finding {
     pub symptom: &'static str,
     pub cause: &'static str,
+    /// The outcome in a word or two, singular and plural, and the cause as a designer knows it.
+    pub noun: [&'static str; 2],
+    pub blame: &'static str,
     pub attempt: Attempt,
     /// Where it shows best.
     pub frame: usize,
@@ -20,11 +23,62 @@ pub struct Finding {
     pub severity: f64,
 }
 
+/// The kinds of bad outcome, the worst last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Harm {
+    /// It did its job, but looked wrong.
+    Glitch = 1,
+    /// It went where it should not.
+    Intrusion = 2,
+    Miss = 3,
+}
+
+impl Harm {
+    /// `size` is how far past its limit it went, in a unit in which 100 is a lot.
+    pub(crate) fn severity(self, size: f64) -> f64 {
+        let size = size.clamp(0.0, 1e9);
+        f64::from(self as u8) + size / (size + 100.0)
+    }
+}
+
+/// Findings that share their move, symptom and cause.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    /// Such as "14 misses from `slash`: Fixed Speed".
+    pub title: String,
+    /// Indices into the findings, in their order.
+    pub members: Vec<usize>,
+}
+
+/// Groups ranked findings: the worst kind of harm first, and within it the largest group.
+pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> {
+    let mut groups: Vec<(&Finding, Vec<usize>)> = Vec::new();
+    for (index, finding) in findings.into_iter().enumerate() {
+        let shared = |each: &Finding| (each.attempt.label.clone(), each.symptom, each.cause);
+        match groups.iter_mut().find(|(first, _)| shared(first) == shared(finding)) {
+            Some((_, members)) => members.push(index),
+            None => groups.push((finding, vec![index])),
+        }
+    }
+    groups.sort_by_key(|(first, members)| std::cmp::Reverse((first.severity as u8, members.len())));
+    let groups = groups.into_iter().map(|(first, members)| {
+        let (count, [one, many]) = (members.len(), first.noun);
+        let noun = if count == 1 { one } else { many };
+        Group {
+            title: format!("{count} {noun} from `{}`: {}", first.attempt.label, first.blame),
+            members,
+        }
+    });
+    groups.collect()
+}
+
 /// What a system's rules see wrong in a take.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub symptom: &'static str,
     pub cause: &'static str,
+    pub noun: [&'static str; 2],
+    pub blame: &'static str,
     pub frame: usize,
     pub message: String,
     pub severity: f64,
@@ -46,10 +100,12 @@ impl Trial {
         let findings = take.faults().into_iter().map(|fault| {
             let mut fix = self.mend(&fault, changes, MAX_FAULTS_PER_FIX).unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
-            let Fault { symptom, cause, frame, message, severity, .. } = fault;
+            let Fault { symptom, cause, noun, blame, frame, message, severity, .. } = fault;
             Finding {
                 symptom,
                 cause,
+                noun,
+                blame,
                 attempt: self.attempt().clone(),
                 frame,
                 message,

@@ -1,7 +1,7 @@
 //! A take is one playing of an attempt: as recorded, or as a what-if.
 
 use crate::finding::Fault;
-use crate::{AttackOutcome, Attempt, Why, attack};
+use crate::{AttackOutcome, Attempt, Why, WhyPart, attack};
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
 use std::sync::Arc;
@@ -15,6 +15,29 @@ pub struct Take {
     pub frames: Vec<Arc<Frame>>,
     /// A what-if that had to start from the observed state, for lack of a restart state.
     pub approximate: bool,
+    /// For a what-if, what the recorded attempt was after. It cannot pass by giving that up.
+    pub(crate) goal: Option<ActorId>,
+}
+
+/// Whether a take is sound and, if not, the root of what is wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Sound,
+    Faulty { symptom: &'static str, cause: &'static str, message: String, severity: f64 },
+}
+
+impl Verdict {
+    pub fn is_sound(&self) -> bool {
+        *self == Self::Sound
+    }
+
+    /// 0 when sound; otherwise from 1 up to 2, the further from sound the higher.
+    pub fn badness(&self) -> f64 {
+        match self {
+            Self::Sound => 0.0,
+            Self::Faulty { severity, .. } => 1.0 + severity.fract(),
+        }
+    }
 }
 
 /// How a take came out, by the kind of attempt.
@@ -30,13 +53,15 @@ pub(crate) trait Rules {
     /// What went wrong, the root of it first.
     fn faults(&self, take: &Take) -> Vec<Fault>;
 
-    /// Whether the attempt did what it was for.
-    fn succeeded(&self, take: &Take) -> bool;
+    /// The actor that a what-if of this take must also reach, if there is one.
+    fn goal(&self, take: &Take) -> Option<ActorId>;
 
     /// Whether the attempt ends in `frame`.
     fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool;
 
     fn why(&self, take: &Take, frame: usize) -> Why;
+
+    fn why_not(&self, take: &Take, actor: Option<ActorId>) -> Option<WhyPart>;
 
     /// The tables whose settings decide it, the likeliest to matter first.
     fn in_play(&self, take: &Take) -> Vec<Section>;
@@ -65,7 +90,24 @@ impl Take {
 
     /// Whether it did what it was for, with nothing wrong on the way.
     pub fn is_sound(&self) -> bool {
-        self.attempt.rules().succeeded(self) && self.faults().is_empty()
+        self.faults().is_empty()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.faults().into_iter().next().map_or(
+            Verdict::Sound,
+            |Fault { symptom, cause, message, severity, .. }| Verdict::Faulty {
+                symptom,
+                cause,
+                message,
+                severity,
+            },
+        )
+    }
+
+    /// With an actor, why it was not chosen. With none, why the attempt did not steer, if it did not.
+    pub fn why_not(&self, actor: Option<ActorId>) -> Option<WhyPart> {
+        self.attempt.rules().why_not(self, actor)
     }
 
     /// The chain of decisions, with the detail of one frame.

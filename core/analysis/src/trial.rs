@@ -3,7 +3,7 @@
 
 use crate::{Attempt, Take};
 use footwork_session::{Changes, Frame, Result, Session, with_changes};
-use footwork_sim::{Action, Input, Model, Settings, World};
+use footwork_sim::{Action, ActorId, Input, Model, Settings, World};
 use std::sync::Arc;
 
 /// A what-if that outlasts the session goes on for at most this many more frames.
@@ -16,6 +16,7 @@ pub struct Trial {
     recorded: Take,
     /// The model's state in the frame before the attempt.
     restart: Option<Arc<World>>,
+    goal: Option<ActorId>,
 }
 
 impl Trial {
@@ -27,8 +28,15 @@ impl Trial {
             session.frame(attempt.start_frame)?;
         }
         let model = session.model_at(attempt.start_frame);
-        let recorded = Take { attempt: attempt.clone(), model, frames, approximate: false };
-        Ok(Self { session: session.clone(), recorded, restart: session.restart_state(before)? })
+        let recorded =
+            Take { attempt: attempt.clone(), model, frames, approximate: false, goal: None };
+        let goal = attempt.rules().goal(&recorded);
+        Ok(Self {
+            session: session.clone(),
+            recorded,
+            restart: session.restart_state(before)?,
+            goal,
+        })
     }
 
     pub fn session(&self) -> &Arc<Session> {
@@ -101,7 +109,7 @@ impl Trial {
             }
         }
         let attempt = Attempt { end_frame: Some(world.frame), ..attempt.clone() };
-        Ok(Take { attempt, model, frames, approximate: self.restart.is_none() })
+        Ok(Take { attempt, model, frames, approximate: self.restart.is_none(), goal: self.goal })
     }
 }
 

@@ -43,8 +43,17 @@ impl<'a> Miss<'a> {
             "{attack} missed {enemy} at a gap of {gap}, with a reach of {reach}: {because}."
         );
         let by = (self.seen.gap - self.swing.reach).max(0.0);
-        let severity = 3.0 + by / (by + 100.0);
-        Fault { symptom, cause, frame: self.swing.frame, message, severity, remedies }
+        let severity = crate::Harm::Miss.severity(by);
+        Fault {
+            symptom,
+            cause,
+            noun: ["miss", "misses"],
+            blame: cause,
+            frame: self.swing.frame,
+            message,
+            severity,
+            remedies,
+        }
     }
 
     fn diagnose(&self) -> Option<Fault> {

@@ -5,6 +5,7 @@ mod outcome;
 mod remedies;
 mod story;
 mod why;
+mod why_not;
 mod wording;
 
 pub use outcome::{AttackOutcome, SwingOutcome};
@@ -12,10 +13,10 @@ pub(crate) use wording::{log_level, log_text};
 
 use crate::finding::Fault;
 use crate::take::Rules;
-use crate::{Attempt, Outcome, Take, Why};
+use crate::{Attempt, Outcome, Take, Why, WhyPart};
 use footwork_session::Frame;
-use footwork_sim::Section;
 use footwork_sim::attack::AttackDecision;
+use footwork_sim::{ActorId, Section};
 use story::Story;
 
 pub(crate) struct AttackRules;
@@ -29,9 +30,13 @@ impl Rules for AttackRules {
         faults::find(&Story::of(take))
     }
 
-    fn succeeded(&self, take: &Take) -> bool {
+    fn goal(&self, take: &Take) -> Option<ActorId> {
         let story = Story::of(take);
-        story.hit() || story.meant_for().is_none() || story.swings.is_empty()
+        story.meant_for().filter(|_| story.hit() || story.missed().is_some())
+    }
+
+    fn why_not(&self, take: &Take, actor: Option<ActorId>) -> Option<WhyPart> {
+        why_not::explain(&Story::of(take), actor)
     }
 
     fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool {

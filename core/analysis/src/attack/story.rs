@@ -224,6 +224,16 @@ impl<'a> Story<'a> {
         hits.any(|(_, seen)| meant_for.is_none_or(|enemy| enemy == seen.actor))
     }
 
+    /// The enemy that it was meant for, if that outlived every swing and none hit it.
+    pub(super) fn missed(&self) -> Option<ActorId> {
+        let planned =
+            self.windows().filter(|(_, window, _)| window.melee_trace().is_some()).count();
+        let ended = self.swings.iter().map(|swing| swing.ended).collect::<Option<Vec<_>>>()?;
+        let (enemy, last) = (self.meant_for()?, *ended.iter().max()?);
+        (ended.len() >= planned && !self.hit() && self.take.sample(enemy, last)?.alive)
+            .then_some(enemy)
+    }
+
     /// The windows of the section that it plays.
     pub(super) fn windows(&self) -> impl Iterator<Item = (usize, &'a Window, Span)> + use<'a> {
         let play = self.take.model.settings.combat.play(&self.take.attempt.label);

@@ -155,7 +155,7 @@ fn window(story: &Story, steering: &Steering) -> WhyPart {
 }
 
 /// How a plan reads, and the setting that decided it.
-fn judge(story: &Story, steering: &Steering, plan: &Plan) -> (Tone, Option<String>) {
+pub(super) fn judge(story: &Story, steering: &Steering, plan: &Plan) -> (Tone, Option<String>) {
     let (style, window) = (story.style_section(), story.window_section(steering.window));
     let approach = story.window(steering.window).and_then(|window| window.approach());
     let overridable =

@@ -1,0 +1,104 @@
+//! Why an attack did not steer, and why an enemy was not chosen.
+
+use super::story::Story;
+use super::{why, wording};
+use crate::words::{cm, whole};
+use crate::{Tone, WhyLine, WhyPart};
+use footwork_session::key;
+use footwork_sim::ActorId;
+use footwork_sim::attack::{Candidate, NoTarget, PickedBy, Plan, Verdict};
+
+pub(super) fn explain(story: &Story, actor: Option<ActorId>) -> Option<WhyPart> {
+    let (heading, lines) = match actor {
+        Some(actor) => not_chosen(story, actor)?,
+        None => ("Why it did not steer".into(), not_steered(story)?),
+    };
+    Some(WhyPart { heading, frame: story.take.attempt.start_frame, lines })
+}
+
+/// None if any window moved the body toward a target.
+fn not_steered(story: &Story) -> Option<Vec<WhyLine>> {
+    if story
+        .steerings
+        .iter()
+        .any(|each| matches!(each.plan, Plan::Glide { .. } | Plan::Warp { .. }))
+    {
+        return None;
+    }
+    let settings = &story.take.model.settings;
+    let mut lines: Vec<_> =
+        story.target.err().map(|reason| no_target(story, reason)).into_iter().collect();
+    if story.target == Err(NoTarget::NoCandidate) {
+        lines.extend(story.candidates.iter().map(|candidate| refusal(story, candidate)));
+    }
+    lines.extend(story.steerings.iter().map(|steering| {
+        let (tone, key) = why::judge(story, steering, steering.plan);
+        let plan = wording::plan(steering.plan, settings);
+        WhyLine::new(tone, format!("{} {}: {plan}", steering.window_type.label(), steering.window))
+            .with_key(key)
+    }));
+    if lines.is_empty() {
+        lines.push(WhyLine::new(Tone::Passed, "It ended before a window that steers opened"));
+    }
+    Some(lines)
+}
+
+fn no_target(story: &Story, reason: NoTarget) -> WhyLine {
+    let key = match reason {
+        NoTarget::SteeringOff => Some(key::of(&story.style_section(), "steering")),
+        NoTarget::NoTargeting => {
+            Some(key::of(&story.actor_section(story.take.attempt.actor), "targeting"))
+        }
+        NoTarget::NotFromActionGraph => Some(key::of(&story.move_section(), "from_action_graph")),
+        NoTarget::NoSteeringWindow | NoTarget::NoCandidate => None,
+    };
+    WhyLine::new(Tone::Bad, format!("It took no target: {}", wording::no_target(reason)))
+        .with_key(key)
+}
+
+fn refusal(story: &Story, candidate: &Candidate) -> WhyLine {
+    let key = match candidate.verdict {
+        Verdict::NotTargetable => {
+            Some(key::of(&story.actor_section(candidate.actor), "targetable"))
+        }
+        Verdict::WrongTeam { .. } => Some(key::of(&story.style_section(), "target_teams")),
+        Verdict::BeyondScanRadius { .. } => Some(key::of(&story.style_section(), "scan_radius")),
+        Verdict::Dead | Verdict::Eligible { .. } => None,
+    };
+    WhyLine::new(Tone::Passed, wording::candidate(candidate, &story.take.model.settings))
+        .with_key(key)
+}
+
+fn not_chosen(story: &Story, actor: ActorId) -> Option<(String, Vec<WhyLine>)> {
+    let weighed = |actor| story.candidates.iter().find(|candidate| candidate.actor == actor);
+    let (candidate, name) = (weighed(actor)?, story.take.name(actor));
+    let mut lines = vec![refusal(story, candidate)];
+    match (story.target, candidate.verdict) {
+        (Ok((target, by)), _) if target == actor => {
+            lines[0].tone = Tone::Chosen;
+            return Some((format!("{name} was chosen, {}", wording::picked_by(by)), lines));
+        }
+        (Ok((target, by)), Verdict::Eligible { .. }) => {
+            let winner = story.take.name(target);
+            let text = match (by, weighed(target)) {
+                (
+                    PickedBy::Score,
+                    Some(&Candidate {
+                        distance, angle, verdict: Verdict::Eligible { score }, ..
+                    }),
+                ) => {
+                    format!(
+                        "{winner} scored lower, {score:.2}: {} away and {}° off",
+                        cm(distance),
+                        whole(angle.abs())
+                    )
+                }
+                _ => format!("{winner} was {}, which wins over any score", wording::picked_by(by)),
+            };
+            lines.push(WhyLine::new(Tone::Chosen, text));
+        }
+        (Err(reason), _) if reason != NoTarget::NoCandidate => lines.push(no_target(story, reason)),
+        _ => {}
+    }
+    Some((format!("Why not {name}?"), lines))
+}
