@@ -4,7 +4,7 @@ use footwork_session::{
     Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_recording,
     lay_over,
 };
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) struct Opened {
@@ -41,4 +41,25 @@ pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     let changes =
         changes_between(&recorded, &lay_over(&recorded, overlays, Starts::LeftOut, &mut warnings)?);
     Ok(Opened { session, changes, warnings })
+}
+
+/// The path itself, or the recordings and scenarios under a folder in order of name.
+pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
+    if !path.is_dir() {
+        return vec![Ok(path.into())];
+    }
+    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
+    let files = entries.filter_map(|entry| match entry {
+        Ok(entry) => {
+            let wanted =
+                ["mcap", "toml"].iter().any(|extension| has_extension(entry.path(), extension));
+            (wanted && !entry.path().is_dir()).then(|| Ok(entry.into_path()))
+        }
+        Err(error) => Some(Err(Error::reading(error.path().unwrap_or(path), &error))),
+    });
+    let files: Vec<_> = files.collect();
+    if files.is_empty() {
+        return vec![Err(Error::new(path.display(), "the folder holds no recording or scenario"))];
+    }
+    files
 }

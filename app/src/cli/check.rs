@@ -1,10 +1,10 @@
 //! `check`: the findings of sessions, scenarios and folders.
 
 use super::{Machine, Outcome, Overrides, Status, counted, report, warn};
-use crate::open::{Opened, has_extension, open};
+use crate::open::{Opened, files_in, open};
 use clap::Args;
 use footwork_analysis::{Finding, check, words};
-use footwork_session::{Error, Overlay, Result, to_json};
+use footwork_session::{Overlay, Result, to_json};
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -80,27 +80,6 @@ impl Check {
         });
         Ok(found.collect())
     }
-}
-
-/// The path itself, or the recordings and scenarios under a folder in order of name.
-fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
-    if !path.is_dir() {
-        return vec![Ok(path.into())];
-    }
-    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
-    let files = entries.filter_map(|entry| match entry {
-        Ok(entry) => {
-            let wanted =
-                ["mcap", "toml"].iter().any(|extension| has_extension(entry.path(), extension));
-            (wanted && !entry.path().is_dir()).then(|| Ok(entry.into_path()))
-        }
-        Err(error) => Some(Err(Error::reading(error.path().unwrap_or(path), &error))),
-    });
-    let files: Vec<_> = files.collect();
-    if files.is_empty() {
-        return vec![Err(Error::new(path.display(), "the folder holds no recording or scenario"))];
-    }
-    files
 }
 
 impl Found {
