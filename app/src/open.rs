@@ -1,9 +1,11 @@
 //! Opens any file that holds or makes a session.
 
+use footwork_analysis::Progress;
 use footwork_session::{
     Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_recording,
     lay_over,
 };
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -62,4 +64,47 @@ pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
         return vec![Err(Error::new(path.display(), "the folder holds no recording or scenario"))];
     }
     files
+}
+
+/// Sessions that were opened together, each with its file.
+pub(crate) struct Batch {
+    pub first: (Opened, Option<PathBuf>),
+    rest: Vec<(Opened, Option<PathBuf>)>,
+    /// Of the files that could not be read.
+    pub errors: Vec<String>,
+}
+
+impl Batch {
+    pub(crate) fn one(opened: Opened, file: Option<PathBuf>) -> Self {
+        Self { first: (opened, file), rest: Vec::new(), errors: Vec::new() }
+    }
+
+    pub(crate) fn into_files(self) -> impl Iterator<Item = (Opened, Option<PathBuf>)> {
+        [self.first].into_iter().chain(self.rest)
+    }
+}
+
+/// Opens files and folders on all cores, each file once. It fails only if none can be read.
+pub(crate) fn open_all(
+    paths: &[PathBuf],
+    overlays: &[Overlay],
+    progress: &Progress,
+) -> std::result::Result<Batch, String> {
+    let mut seen = std::collections::BTreeSet::new();
+    let mut files: Vec<_> = paths.iter().flat_map(|path| files_in(path)).collect();
+    files.retain(|file| file.iter().all(|f| seen.insert(f.canonicalize().unwrap_or(f.clone()))));
+    progress.expect(files.len());
+    let each = files.into_par_iter().filter(|_| !progress.is_cancelled()).map(|file| {
+        let opened = file.and_then(|file| Ok((open(&file, overlays)?, Some(file))));
+        progress.advance();
+        opened.map_err(|error| error.to_string())
+    });
+    let (mut rest, errors): (Vec<_>, Vec<_>) = each.partition_map(|opened| match opened {
+        Ok(opened) => rayon::iter::Either::Left(opened),
+        Err(error) => rayon::iter::Either::Right(error),
+    });
+    if rest.is_empty() {
+        return Err(errors.join("\n"));
+    }
+    Ok(Batch { first: rest.remove(0), rest, errors })
 }

@@ -30,12 +30,13 @@ use std::process::ExitCode;
 Examples:
   footwork                  open the built-in demo
   footwork duel.mcap        open a recording on its worst finding
+  footwork playtests/       open every session of a folder
   footwork check duel.mcap  list its findings
 
 Exit status: 0 fine; 1 findings or a difference; 2 input refused."
 )]
 struct Cli {
-    /// The recording or scenario to open in the workstation [default: the built-in demo]
+    /// The recording, scenario or folder of them to open in the workstation [default: the built-in demo]
     file: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,

@@ -15,10 +15,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let selected = bench.takes.as_ref().map(|takes| &takes.recorded().attempt);
     widgets::list(ui, widgets::filling(), (bench.attempts.len(), ROW), |ui, index| {
         let attempt = &bench.attempts[index];
-        let (icon, color, verdict) = match bench.findings.iter().find(|f| f.attempt == *attempt) {
+        let (icon, color, verdict) = match bench.shown_findings().find(|f| f.attempt == *attempt) {
             Some(finding) => (Icon::Cross, theme::BAD, finding.symptom.replace('_', " ")),
             None if attempt.end_frame.is_none() => (Icon::Dot, theme::WEAK, "unfinished".into()),
-            None if bench.checking == Checking::Done => (Icon::Tick, theme::GOOD, String::new()),
+            None if bench.checking() == Checking::Done => (Icon::Tick, theme::GOOD, String::new()),
             None => (Icon::Dot, theme::WEAK, String::new()),
         };
         let actor = bench.tuning.settings().actor_name(attempt.actor);

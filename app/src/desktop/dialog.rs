@@ -13,9 +13,10 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
     let Some(shown) = &desk.bench.dialog else { return };
     let mut dialog = shown.clone();
     let (verb, about) = match dialog.purpose {
-        Purpose::Open => {
-            ("Open", "A recording or a scenario. You can also drop one on the window.")
-        }
+        Purpose::Open => (
+            "Open",
+            "A recording, a scenario or a folder of them. You can also drop them on the window.",
+        ),
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
         Purpose::Export => ("Export", "A parameter file, to lay over a scenario or a recording."),
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
@@ -68,6 +69,9 @@ fn place(ui: &mut Ui, desk: &mut Desk, dialog: &mut Dialog) -> bool {
     ui.horizontal(|ui| {
         let label = ui.label(if is_file { "Path" } else { "Address" });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if dialog.purpose == Purpose::Open {
+                desk.button(ui, Command::BrowseFolder);
+            }
             if is_file {
                 desk.button(ui, Command::Browse);
             }

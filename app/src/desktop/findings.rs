@@ -1,66 +1,138 @@
-//! The ranked findings, and the selected one in full.
+//! The findings in their groups, and the selected one in full.
 
 use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Cells, Desk, counted, marked};
-use crate::workbench::{Checking, Command};
-use eframe::egui::{Label, RichText, Ui, vec2};
-use footwork_analysis::{Finding, words};
+use crate::workbench::{Checking, Command, Found};
+use eframe::egui::{Button, Label, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use footwork_analysis::{Finding, Group, attempts, words};
+use std::collections::BTreeSet;
 
-const ROW: f32 = 42.0;
+const ROW: f32 = 36.0;
 
 #[derive(Default)]
 pub(super) struct Findings {
     /// The finding that the list last scrolled to.
-    shown: Option<usize>,
+    shown: Option<Found>,
+    /// The groups that the user has left open, by what their members share.
+    opened: BTreeSet<String>,
+}
+
+enum Row<'a> {
+    Group(&'a Group, bool),
+    /// By its rank.
+    Member(usize),
+}
+
+/// A group's title without its count, which grows in live play.
+fn identity(found: &Found) -> String {
+    format!("{} {} {}", found.attempt.label, found.symptom, found.cause)
 }
 
 impl Findings {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
+        if bench.checking() == Checking::Unfinished {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(theme::WARNING, "Not every session was checked.");
+                desk.button(ui, Command::Resume);
+            });
+        }
         if bench.findings.is_empty() {
-            let text = match (bench.checking, bench.attempts.len()) {
+            let all = bench.sessions.iter().map(|open| attempts(&open.session).len());
+            let text = match (bench.checking(), all.sum()) {
                 (Checking::Running, _) => "Checking every attempt…".into(),
-                (Checking::Failed, _) => "The session could not be checked.".into(),
+                (Checking::Unfinished, _) => return,
                 (Checking::Done, 0) => "No findings: nothing has been attempted.".into(),
                 (Checking::Done, count) => format!("No findings in {}.", counted(count, "attempt")),
             };
             return widgets::empty(ui, &text);
         }
         let selected = bench.selection.finding;
-        let height = ui.available_height() * if selected.is_some() { 0.42 } else { 1.0 };
+        let found = selected.and_then(|rank| bench.findings.get(rank));
+        let moved = self.shown.as_ref() != found;
+        if moved {
+            self.shown = found.cloned();
+            self.opened.extend(found.map(identity));
+        }
+        let mut rows = Vec::new();
+        for group in &bench.groups {
+            let open = self.opened.contains(&identity(&bench.findings[group.members[0]]));
+            rows.push(Row::Group(group, open));
+            rows.extend(group.members.iter().filter(|_| open).map(|&rank| Row::Member(rank)));
+        }
+        let height = ui.available_height() * if selected.is_some() { 0.5 } else { 1.0 };
         let mut area =
             widgets::filling().id_salt("list").auto_shrink([false, true]).max_height(height);
-        if let Some(rank) = selected.filter(|_| self.shown != selected) {
-            area = area.vertical_scroll_offset(((rank as f32 + 0.5) * ROW - height / 2.0).max(0.0));
+        let is_selected = |row: &Row| matches!(row, Row::Member(rank) if Some(*rank) == selected);
+        if let Some(index) = rows.iter().position(is_selected).filter(|_| moved) {
+            let above = (index as f32 - (height / ROW / 2.0).floor().max(1.0)).max(0.0);
+            area = area.vertical_scroll_offset(above * ROW);
         }
-        self.shown = selected;
-        widgets::list(ui, area, (bench.findings.len(), ROW), |ui, rank| {
-            if row(ui, desk, &bench.findings[rank], selected == Some(rank)) {
-                // A row that was clicked stays under the pointer.
-                self.shown = Some(rank);
-                desk.emit(Command::SelectFinding(rank));
+        widgets::list(ui, area, (rows.len(), ROW), |ui, index| match rows[index] {
+            Row::Group(group, open) => {
+                if heading(ui, group, open) {
+                    let identity = identity(&bench.findings[group.members[0]]);
+                    if !self.opened.remove(&identity) {
+                        self.opened.insert(identity);
+                    }
+                }
+            }
+            Row::Member(rank) => {
+                if member(ui, desk, rank) {
+                    // A row that was clicked stays under the pointer.
+                    self.shown = Some(bench.findings[rank].clone());
+                }
             }
         });
         if let Some(finding) = bench.selected_finding() {
-            ui.add_space(4.0);
+            ui.separator();
             widgets::filling().id_salt("detail").show(ui, |ui| detail(ui, desk, finding));
         }
     }
 }
 
-fn row(ui: &mut Ui, desk: &Desk, finding: &Finding, selected: bool) -> bool {
-    let Finding { symptom, cause, frame, attempt, .. } = finding;
-    let response = widgets::row(ui, ROW, selected, &format!("{symptom}, {cause}, frame {frame}"));
-    let (top, bottom) = response.rect.shrink2(vec2(0.0, 3.0)).split_top_bottom_at_fraction(0.5);
-    let title = format!("{}: {}", words::title(symptom), cause.replace('_', " "));
-    let cells = Cells::new(ui, top).icon(Icon::Diamond, theme::BAD);
-    cells.rest(&title, theme::body(), theme::STRONG);
-    let actor = desk.bench.tuning.settings().actor_name(attempt.actor);
-    Cells::new(ui, bottom.with_min_x(bottom.left() + 17.0))
-        .right(&format!("frame {frame}"), theme::small(), theme::TEXT)
-        .rest(&format!("{actor}, {}", attempt.label), theme::small(), theme::TEXT);
-    response.on_hover_text(&finding.message).clicked()
+fn heading(ui: &mut Ui, group: &Group, open: bool) -> bool {
+    let response = widgets::row(ui, ROW, false, &group.title);
+    let (top, bottom) = response.rect.shrink2(vec2(0.0, 2.0)).split_top_bottom_at_fraction(0.5);
+    let title = group.title.replace('`', "");
+    let (what, blame) = title.rsplit_once(": ").unwrap_or((&title, ""));
+    Cells::new(ui, top).icon(if open { Icon::Opened } else { Icon::Pointer }, theme::BAD).rest(
+        what,
+        theme::body(),
+        theme::STRONG,
+    );
+    Cells::new(ui, bottom.with_min_x(bottom.left() + 17.0)).rest(blame, theme::small(), theme::BAD);
+    response.on_hover_text(&title).clicked()
+}
+
+/// Returns whether it was selected.
+fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
+    let bench = desk.bench;
+    let Found { session, finding } = &bench.findings[rank];
+    let Finding { symptom, cause, frame, attempt, fix, .. } = finding;
+    let open = &bench.sessions[*session];
+    let place = if bench.sessions.len() > 1 { format!(" of {}", open.name) } else { String::new() };
+    let label = format!("{symptom}, {cause}, frame {frame}{place}");
+    let response = widgets::row(ui, ROW, bench.selection.finding == Some(rank), &label);
+    let inner = response.rect.shrink2(vec2(0.0, 2.0)).with_min_x(response.rect.left() + 17.0);
+    let (text, button) = inner.split_left_right_at_x(inner.right() - 42.0);
+    let (top, bottom) = text.split_top_bottom_at_fraction(0.5);
+    let who = format!("{}, frame {frame}", open.session.settings().actor_name(attempt.actor));
+    Cells::new(ui, top).rest(&who, theme::body(), theme::TEXT);
+    Cells::new(ui, bottom).rest(&open.name, theme::small(), theme::WEAK);
+    let tried = !fix.is_empty() && {
+        let cell = UiBuilder::new().id_salt(rank).max_rect(button.shrink2(vec2(0.0, 6.5)));
+        let button = ui.new_child(cell).add(Button::new("Try"));
+        button.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Button, true, format!("Try the fix for {label}"))
+        });
+        button.on_hover_text(words::assignments(fix).join("\n")).clicked()
+    };
+    let selected = response.on_hover_text(&finding.message).clicked() || tried;
+    desk.commands.extend(selected.then_some(Command::SelectFinding(rank)));
+    desk.commands.extend(tried.then(|| Command::TryFix(fix.clone())));
+    selected
 }
 
 fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {

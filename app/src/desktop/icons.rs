@@ -19,6 +19,7 @@ pub(super) enum Icon {
     Diamond,
     Pointer,
     Opened,
+    Up,
 }
 
 impl Icon {
@@ -53,6 +54,7 @@ impl Icon {
             Self::Disc => vec![Shape::circle_filled(centre, 4.0, color)],
             Self::Diamond => vec![fill(&[(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)])],
             Self::Pointer => vec![fill(&[(-2.5, 4.0), (-2.5, -4.0), (3.5, 0.0)])],
+            Self::Up => vec![fill(&[(4.0, 2.5), (-4.0, 2.5), (0.0, -3.5)])],
             Self::Opened => vec![fill(&[(-4.0, -2.5), (4.0, -2.5), (0.0, 3.5)])],
         });
     }

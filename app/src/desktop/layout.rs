@@ -2,7 +2,7 @@
 
 use super::widgets::Desk;
 use super::{
-    actors, attempts, console, findings, log, parameters, plots, scene, theme, timeline, why,
+    actors, attempts, console, findings, log, parameters, plots, proof, scene, theme, timeline, why,
 };
 use eframe::egui::{
     CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
@@ -23,6 +23,7 @@ pub(super) enum Pane {
     Parameters,
     Timeline,
     Plots,
+    Proof,
     Log,
     Console,
 }
@@ -36,6 +37,7 @@ pub(super) struct Panels {
     timeline: timeline::TimelinePanel,
     plots: plots::Plots,
     log: log::Log,
+    proof: proof::ProofPanel,
 }
 
 impl Panels {
@@ -48,11 +50,12 @@ impl Panels {
             timeline: Default::default(),
             plots: Default::default(),
             log: Default::default(),
+            proof: Default::default(),
         }
     }
 
     pub(super) fn forget_session(&mut self) {
-        (self.parameters, self.findings, self.timeline, self.plots, self.log) = Default::default();
+        (self.parameters, self.timeline, self.plots, self.log) = Default::default();
     }
 }
 
@@ -64,10 +67,11 @@ pub(super) fn standard() -> Tree<Pane> {
         tiles.insert_tab_tile(panes)
     };
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
+    let plots = tabs(&[Pane::Plots, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Console]);
-    let [findings, scene, why, parameters, timeline, plots] = {
+    let [findings, scene, why, parameters, timeline] = {
         use Pane::*;
-        [Findings, Scene, Why, Parameters, Timeline, Plots].map(|pane| tabs(&[pane]))
+        [Findings, Scene, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
     };
     let mut split = |direction, shares: &[(TileId, f32)]| {
         let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
@@ -83,13 +87,38 @@ pub(super) fn standard() -> Tree<Pane> {
 }
 
 pub(super) fn bring_forward(tree: &mut Tree<Pane>, wanted: Pane) {
+    let had_proof = holds_proof(tree);
     tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    make_room_for_proof(tree, had_proof);
 }
 
 pub(super) fn show(ui: &mut Ui, tree: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
+    let had_proof = holds_proof(tree);
     CentralPanel::default()
         .frame(Frame::NONE.fill(theme::CHROME))
         .show(ui, |ui| tree.ui(&mut Dock { panels, desk }, ui));
+    make_room_for_proof(tree, had_proof);
+}
+
+fn holds_proof(tree: &Tree<Pane>) -> bool {
+    tree.tiles.find_pane(&Pane::Proof).is_some_and(|tile| tree.active_tiles().contains(&tile))
+}
+
+/// A table needs more height than the plots that it shares its row with, so that row grows while
+/// Proof is in front.
+fn make_room_for_proof(tree: &mut Tree<Pane>, had_proof: bool) {
+    if holds_proof(tree) == had_proof {
+        return;
+    }
+    let Some(root) = tree.root() else { return };
+    let proof = tree.tiles.find_pane(&Pane::Proof);
+    let holders: Vec<_> =
+        std::iter::successors(proof, |&tile| tree.tiles.parent_of(tile)).collect();
+    if let Some(Tile::Container(egui_tiles::Container::Linear(rows))) = tree.tiles.get_mut(root)
+        && let Some(&row) = rows.children.last().filter(|row| holders.contains(row))
+    {
+        rows.shares[row] *= if had_proof { 1.0 / 1.7 } else { 1.7 };
+    }
 }
 
 struct Dock<'a, 'bench> {
@@ -114,6 +143,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
             Pane::Plots => panels.plots.show(ui, desk),
+            Pane::Proof => panels.proof.show(ui, desk),
             Pane::Console => panels.console.show(ui, desk),
             Pane::Log => panels.log.show(ui, desk),
         }
@@ -135,6 +165,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),
             Pane::Plots => "Plots".into(),
+            Pane::Proof => "Proof".into(),
             Pane::Console => "Console".into(),
             Pane::Log => "Log".into(),
         }
@@ -155,6 +186,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Scene) => scene::controls(ui, self.desk),
             Some(Pane::Parameters) => self.panels.parameters.controls(ui, self.desk),
             Some(Pane::Timeline) => self.panels.timeline.controls(ui),
+            Some(Pane::Proof) => proof::counts(ui, self.desk),
             Some(Pane::Plots) => plots::legend(ui, self.desk),
             Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),
             _ => {}

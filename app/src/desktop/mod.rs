@@ -16,6 +16,7 @@ mod layout;
 mod log;
 mod parameters;
 mod plots;
+mod proof;
 mod scene;
 mod status;
 #[cfg(test)]
@@ -27,9 +28,10 @@ mod why;
 mod widgets;
 
 use crate::offscreen;
-use crate::open::{Opened, open};
+use crate::open::{Batch, Opened, open_all};
 use crate::workbench::{Command, Request, Workbench};
 use eframe::egui::{self, Ui, ViewportCommand};
+use footwork_analysis::Progress;
 use footwork_session::{Changes, Overlay, Scenario, Session};
 use layout::{Pane, Panels};
 use std::cell::Cell;
@@ -37,13 +39,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Opens the window on a file, or on the demo, and returns when it is closed.
+/// Opens the window on a file or a folder, or on the demo, and returns when it is closed.
 pub(crate) fn run(file: Option<PathBuf>, overlays: Vec<Overlay>) -> Result<(), String> {
-    let opened = match &file {
-        Some(path) => open(path, &overlays),
-        None => demo(&overlays),
+    let batch = match file {
+        Some(path) => open_all(&[path], &overlays, &Progress::default())?,
+        None => Batch::one(demo(&overlays).map_err(|error| error.to_string())?, None),
     };
-    let opened = opened.map_err(|error| error.to_string())?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("footwork")
         .with_inner_size([1600.0, 900.0])
@@ -51,7 +52,7 @@ pub(crate) fn run(file: Option<PathBuf>, overlays: Vec<Overlay>) -> Result<(), S
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let closing_error = Rc::default();
     let build = |creation: &eframe::CreationContext<'_>| {
-        let desktop = Desktop::new(creation, opened, file);
+        let desktop = Desktop::new(creation, batch);
         Desktop { closing_error: Rc::clone(&closing_error), ..desktop }
     };
     eframe::run_native("Footwork", options, Box::new(|creation| Ok(Box::new(build(creation)))))
@@ -71,7 +72,7 @@ pub(crate) fn screenshot(
     }
     let opened = Opened { session, changes, warnings: Vec::new() };
     let picture = offscreen::render(size, |creation| {
-        let mut desktop = Desktop::new(creation, opened, None);
+        let mut desktop = Desktop::new(creation, Batch::one(opened, None));
         desktop.bench.wait_until_idle();
         if let Some(frame) = frame {
             desktop.bench.show_frame(frame);
@@ -114,11 +115,11 @@ struct Desktop {
 }
 
 impl Desktop {
-    fn new(creation: &eframe::CreationContext<'_>, opened: Opened, file: Option<PathBuf>) -> Self {
+    fn new(creation: &eframe::CreationContext<'_>, batch: Batch) -> Self {
         let ctx = creation.egui_ctx.clone();
         theme::install(&ctx);
         Self {
-            bench: Workbench::new(opened, file, move || ctx.request_repaint()),
+            bench: Workbench::new(batch, move || ctx.request_repaint()),
             tree: layout::standard(),
             panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
             title: String::new(),
@@ -131,6 +132,8 @@ impl Desktop {
             match request {
                 Request::ForgetSession => self.panels.forget_session(),
                 Request::FrameSelection => self.panels.scene.frame_selection(),
+                Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
+                Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),
                 Request::LookAlong(yaw) => self.panels.scene.look_along(yaw),
                 Request::Reveal(key) => {
                     layout::bring_forward(&mut self.tree, Pane::Parameters);

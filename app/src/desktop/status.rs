@@ -4,7 +4,10 @@ use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Desk, counted, marked};
 use crate::workbench::{Alert, Command};
-use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Spinner, Ui};
+use eframe::egui::{
+    Align, Frame, Label, Layout, Margin, Panel, ProgressBar, RichText, Ui, WidgetInfo, WidgetType,
+};
+use std::time::Duration;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -13,33 +16,60 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui,
         |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let summary = format!(
+                let mut summary = format!(
                     "{}  ·  {}  ·  {:.1} s",
                     counted(bench.tuning.settings().actors.len(), "actor"),
                     counted(bench.attempts.len(), "attempt"),
                     bench.session.timeline().seconds(),
                 );
+                if bench.sessions.len() > 1 {
+                    summary = format!(
+                        "Session {} of {}:  {summary}",
+                        bench.shown + 1,
+                        bench.sessions.len()
+                    );
+                }
                 ui.label(RichText::new(summary).small().weak());
+                ui.add_space(12.0);
                 let changes = bench.tuning.changes().len();
                 if changes > 0 {
-                    let text = format!("What-if: {}     ", counted(changes, "change"));
+                    super::proof::summary(ui, desk);
+                    let text = format!("What-if: {}", counted(changes, "change"));
                     ui.label(RichText::new(text).small().color(theme::GHOST));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    let running: Vec<_> = bench.jobs.labels().collect();
-                    let text = if running.is_empty() {
-                        bench.status.clone()
-                    } else {
-                        ui.add(Spinner::new().size(12.0));
-                        format!("{}…", running.join(", "))
-                    };
-                    ui.add(Label::new(RichText::new(text).small()).truncate());
+                    jobs(ui, desk);
                 });
             });
         },
     );
     if let Some(alert) = &bench.alert {
         show_alert(ui, desk, alert);
+    }
+}
+
+/// What is running, or else the last thing that went well.
+fn jobs(ui: &mut Ui, desk: &mut Desk) {
+    let bench = desk.bench;
+    if bench.jobs.running().next().is_none() {
+        ui.add(Label::new(RichText::new(&bench.status).small()).truncate());
+        return;
+    }
+    ui.ctx().request_repaint_after(Duration::from_millis(100));
+    ui.shrink_clip_rect(ui.max_rect());
+    for job in bench.jobs.running() {
+        ui.label(RichText::new(format!("{}…", job.label)).small());
+        if let Some((done, total)) = job.progress.as_ref().map(|progress| progress.steps()) {
+            let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::ACCENT);
+            ui.add(bar.desired_width(70.0).desired_height(6.0))
+                .on_hover_text(format!("{done} of {total}"));
+            let cancel = ui.link(RichText::new("Cancel").small());
+            cancel.widget_info(|| {
+                WidgetInfo::labeled(WidgetType::Link, true, format!("Cancel {}", job.label))
+            });
+            desk.commands.extend(cancel.clicked().then(|| Command::Cancel(job.label.clone())));
+        }
+        ui.add_space(10.0);
     }
 }
 

@@ -16,7 +16,8 @@ use std::path::Path;
 type Window = Harness<'static, Desktop>;
 
 fn desktop(creation: &eframe::CreationContext<'_>, file: &Path) -> Desktop {
-    let mut desktop = Desktop::new(creation, open(file, &[]).unwrap(), Some(file.into()));
+    let mut desktop =
+        Desktop::new(creation, open_all(&[file.into()], &[], &Progress::default()).unwrap());
     desktop.bench.recordings = file.parent().map(|folder| folder.join("live"));
     desktop.bench.wait_until_idle();
     desktop

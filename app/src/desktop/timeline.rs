@@ -263,7 +263,7 @@ fn lane(
     }
     let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rect);
     let handles = wide.into_iter().flat_map(edges).collect();
-    for finding in bench.findings.iter().filter(|finding| finding.attempt.actor == actor) {
+    for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == actor) {
         let at = pos2(x_of(finding.frame), rect.center().y);
         if rect.expand(7.0).contains(at) {
             painter.circle_filled(at, 7.5, theme::CHROME);

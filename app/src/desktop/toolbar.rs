@@ -1,11 +1,12 @@
 //! The menus and the transport.
 
 use super::icons::Icon;
-use super::widgets::Desk;
+use super::widgets::{Desk, counted};
 use super::{keys, theme};
 use crate::workbench::{Command, Playback, Purpose};
 use eframe::egui::{
-    Align, Button, ComboBox, Frame, Label, Layout, Margin, Panel, RichText, Ui, vec2,
+    Align, Button, ComboBox, Frame, Label, Layout, Margin, Panel, RichText, Ui, WidgetInfo,
+    WidgetType, vec2,
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -22,10 +23,34 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 let is_live = desk.bench.live.is_some();
                 desk.button(ui, if is_live { Command::StopLive } else { Command::PlayLive });
                 ui.separator();
-                ui.add(Label::new(RichText::new(desk.bench.title()).strong()).truncate());
+                sessions(ui, desk);
             });
         });
     });
+}
+
+/// The name of the session on show and, if there are several, the way to the others.
+fn sessions(ui: &mut Ui, desk: &mut Desk) {
+    let bench = desk.bench;
+    let title = RichText::new(bench.title()).strong();
+    if bench.sessions.len() == 1 {
+        ui.add(Label::new(title).truncate());
+        return;
+    }
+    ui.set_max_width(ui.available_width().min(280.0));
+    let list = ComboBox::from_id_salt("sessions").selected_text(title).height(400.0).truncate();
+    let list = list.show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+        for (index, open) in bench.sessions.iter().enumerate() {
+            let found = bench.findings.iter().filter(|found| found.session == index).count();
+            let text = format!("{}  ·  {}", open.name, counted(found, "finding"));
+            if ui.selectable_label(index == bench.shown, text).clicked() {
+                desk.emit(Command::ShowSession(index));
+            }
+        }
+    });
+    list.response
+        .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Session on show"));
 }
 
 fn menus(ui: &mut Ui, desk: &mut Desk) {

@@ -13,9 +13,17 @@ pub(crate) enum Command {
     Ask(Purpose),
     EditDialog(Dialog),
     Browse,
+    BrowseFolder,
     ConfirmDialog,
     CloseDialog,
-    Open(PathBuf),
+    /// Files and folders, in place of the open sessions.
+    Open(Vec<PathBuf>),
+    /// By its index among the open ones.
+    ShowSession(usize),
+    /// The job of this label.
+    Cancel(String),
+    /// Starts again the checks and the proof, if they were cancelled.
+    Resume,
     SpawnRerun,
     DismissAlert,
     Quit,
@@ -45,6 +53,10 @@ pub(crate) enum Command {
     SelectAttempt(Attempt),
     /// By its rank.
     SelectFinding(usize),
+    /// A case of [`super::Workbench::study`], in whichever session it is.
+    SelectCase(usize),
+    /// As [`Self::SelectCase`], and brings the 3D view forward to show its ghost.
+    ShowCase(usize),
     NextFinding,
     PreviousFinding,
 
@@ -55,6 +67,7 @@ pub(crate) enum Command {
     ToggleApproachText,
     ToggleVerbose,
     FocusConsole,
+    ShowProof,
     /// A line for the console.
     Enter(String),
     ResetLayout,
@@ -91,7 +104,7 @@ impl Command {
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
             vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose, FocusConsole],
-            vec![ResetLayout],
+            vec![ShowProof, ResetLayout],
         ];
         let play = vec![
             vec![TogglePlay, Pause, ToggleLoop],
@@ -134,6 +147,9 @@ impl Command {
             Ask(Purpose::RerunFile) => ("Save for Rerun…", None),
             SpawnRerun => ("Open in Rerun", ctrl("R")),
             Browse => ("Browse…", None),
+            BrowseFolder => ("Folder…", None),
+            Resume => ("Resume", None),
+            ShowSession(_) | Cancel(_) | SelectCase(_) | ShowCase(_) => ("", None),
             CloseDialog => ("Cancel", None),
             DismissAlert => ("Dismiss", None),
             Quit => ("Quit", ctrl("Q")),
@@ -158,6 +174,7 @@ impl Command {
             ToggleApproachText => ("Approach", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
+            ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),
             StopLive => ("Stop Recording", None),

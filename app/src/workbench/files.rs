@@ -5,7 +5,7 @@ use crate::output;
 use crate::rerun_bridge::{self, Destination};
 use footwork_analysis::export::{self, Syntax};
 use footwork_session::{Error, Result, changes_between};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -51,14 +51,8 @@ impl Dialog {
 }
 
 impl Workbench {
-    /// The session's file name, without its folder.
-    pub(crate) fn title(&self) -> String {
-        let name = Path::new(self.session.name());
-        name.file_name().unwrap_or(name.as_os_str()).to_string_lossy().into_owned()
-    }
-
     pub(super) fn ask(&mut self, purpose: Purpose) {
-        let file = self.file.clone().unwrap_or_else(|| self.title().into());
+        let file = self.sessions[self.shown].file.clone().unwrap_or_else(|| self.title().into());
         let file = std::path::absolute(&file).unwrap_or(file);
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let beside = |name: String| file.with_file_name(name).display().to_string();
@@ -78,7 +72,7 @@ impl Workbench {
     }
 
     /// Lets the system's file dialog fill in the path.
-    pub(super) fn browse(&mut self) {
+    pub(super) fn browse(&mut self, wants_folder: bool) {
         let Some(dialog) = &self.dialog else { return };
         let (purpose, path) = (dialog.purpose, dialog.path());
         let pick = move || {
@@ -86,6 +80,7 @@ impl Workbench {
             let picker = rfd::FileDialog::new().set_directory(folder);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             Ok(match purpose {
+                Purpose::Open if wants_folder => picker.pick_folder(),
                 Purpose::Open => picker.pick_file(),
                 _ => picker.set_file_name(name).save_file(),
             })
@@ -118,11 +113,13 @@ impl Workbench {
         if dialog.replaces_a_file() {
             output::check_distinct(
                 &path,
-                self.file.as_deref().into_iter().chain(self.session.path()),
+                self.sessions
+                    .iter()
+                    .flat_map(|open| open.file.as_deref().into_iter().chain(open.session.path())),
             )?;
         }
         match dialog.purpose {
-            Purpose::Open => self.open(path),
+            Purpose::Open => self.open(vec![path]),
             Purpose::SaveSession => self.save_session(path),
             Purpose::Export => self.export(dialog)?,
             Purpose::RerunFile => self.send_to_rerun(Destination::File(path)),
@@ -131,21 +128,6 @@ impl Workbench {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn open(&mut self, path: PathBuf) {
-        let (label, file) = (format!("Opening {}", path.display()), path.clone());
-        self.opening = Some(path.clone());
-        let read = move || crate::open::open(&path, &[]).map_err(|error| error.to_string());
-        self.jobs.start(label, false, read, |bench, opened| {
-            if bench.opening.take_if(|wanted| *wanted == file).is_none() {
-                return;
-            }
-            bench.alert = None;
-            let stopped = bench.stop_live();
-            bench.start_on(opened, Some(file));
-            bench.report(stopped);
-        });
     }
 
     fn save_session(&mut self, path: PathBuf) {

@@ -1,22 +1,35 @@
 //! Slow work runs on its own thread, and its result comes back through a channel.
 
 use super::Workbench;
+use footwork_analysis::Progress;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// What a finished job does to the workbench, back on the UI thread.
 pub(super) type Finish = Box<dyn FnOnce(&mut Workbench) -> Result<(), String> + Send>;
+type Work = Box<dyn FnOnce() -> Finish + Send>;
 
-struct Running {
+pub(crate) struct Job {
     id: u64,
-    label: String,
+    /// Such as "Saving duel.mcap".
+    pub label: String,
+    /// None for a job that cannot be cancelled.
+    pub progress: Option<Arc<Progress>>,
     /// Whether closing the window waits for it.
     writes_file: bool,
+    /// Until it gets a thread, which is when the cancelled job before it has ended.
+    waiting: Option<Work>,
+}
+
+impl Job {
+    fn is_cancelled(&self) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.is_cancelled())
+    }
 }
 
 pub(crate) struct Jobs {
-    running: Vec<Running>,
+    jobs: Vec<Job>,
     started: u64,
     sender: Sender<(u64, Finish)>,
     receiver: Receiver<(u64, Finish)>,
@@ -27,16 +40,20 @@ pub(crate) struct Jobs {
 impl Jobs {
     pub(super) fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, receiver) = channel();
-        Self { running: Vec::new(), started: 0, sender, receiver, wake: Arc::new(wake) }
+        Self { jobs: Vec::new(), started: 0, sender, receiver, wake: Arc::new(wake) }
     }
 
-    /// What is running, such as "Opening duel.mcap".
-    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
-        self.running.iter().map(|job| job.label.as_str())
+    /// Those whose results are still wanted, oldest first.
+    pub(crate) fn running(&self) -> impl Iterator<Item = &Job> {
+        self.jobs.iter().filter(|job| !job.is_cancelled())
+    }
+
+    pub(crate) fn is_running(&self, label: &str) -> bool {
+        self.running().any(|job| job.label == label)
     }
 
     pub(super) fn is_writing(&self) -> bool {
-        self.running.iter().any(|job| job.writes_file)
+        self.jobs.iter().any(|job| job.writes_file)
     }
 
     /// Runs `work` off the UI thread, and then `finish` on it.
@@ -47,26 +64,88 @@ impl Jobs {
         work: impl FnOnce() -> Result<T, String> + Send + 'static,
         finish: impl FnOnce(&mut Workbench, T) + Send + 'static,
     ) {
-        self.started += 1;
-        let (id, sender, wake) = (self.started, self.sender.clone(), self.wake.clone());
-        let crashed = format!("{label} failed on an internal error");
-        self.running.push(Running { id, label, writes_file });
-        std::thread::spawn(move || {
-            let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(crashed));
-            let finish: Finish = Box::new(|bench| result.map(|value| finish(bench, value)));
-            // Nobody listens once the window has closed.
-            if sender.send((id, finish)).is_ok() {
-                wake();
-            }
-        });
+        let work = guarded(&label, || work().map(Some), finish);
+        self.spawn(self.started, work);
+        self.add(label, None, writes_file, None);
+    }
+
+    /// As [`Self::start`], for work that shows its progress and gives none once it is cancelled.
+    /// It cancels the job of the same label, whose result is dropped, and waits for that thread.
+    pub(super) fn start_latest<T: Send + 'static>(
+        &mut self,
+        label: &str,
+        work: impl FnOnce(&Progress) -> Result<Option<T>, String> + Send + 'static,
+        finish: impl FnOnce(&mut Workbench, T) + Send + 'static,
+    ) {
+        self.cancel(label);
+        let progress = Arc::new(Progress::default());
+        let watched = progress.clone();
+        let work = guarded(label, move || work(&watched), finish);
+        self.add(label.into(), Some(progress), false, Some(work));
+        self.start_waiting(label);
+    }
+
+    /// Its `finish` never runs, even if its work is done already.
+    pub(super) fn cancel(&mut self, label: &str) {
+        self.jobs.retain(|job| job.label != label || job.waiting.is_none());
+        let named = self.jobs.iter().filter(|job| job.label == label);
+        named.flat_map(|job| &job.progress).for_each(|progress| progress.cancel());
     }
 
     /// A job that has ended. With `wait`, none only when nothing is running.
     pub(super) fn next_finished(&mut self, wait: bool) -> Option<Finish> {
-        let blocks = wait && !self.running.is_empty();
+        let blocks = wait && !self.jobs.is_empty();
         let (id, finish) =
             if blocks { self.receiver.recv().ok() } else { self.receiver.try_recv().ok() }?;
-        self.running.retain(|job| job.id != id);
-        Some(finish)
+        let job = self.jobs.remove(self.jobs.iter().position(|job| job.id == id)?);
+        self.start_waiting(&job.label);
+        Some(if job.is_cancelled() { Box::new(|_| Ok(())) } else { finish })
     }
+
+    fn add(
+        &mut self,
+        label: String,
+        progress: Option<Arc<Progress>>,
+        writes_file: bool,
+        waiting: Option<Work>,
+    ) {
+        self.jobs.push(Job { id: self.started, label, progress, writes_file, waiting });
+        self.started += 1;
+    }
+
+    fn start_waiting(&mut self, label: &str) {
+        let first = self.jobs.iter_mut().find(|job| job.label == label && job.progress.is_some());
+        if let Some((id, work)) = first.and_then(|job| Some((job.id, job.waiting.take()?))) {
+            self.spawn(id, work);
+        }
+    }
+
+    fn spawn(&self, id: u64, work: Work) {
+        let (sender, wake) = (self.sender.clone(), self.wake.clone());
+        std::thread::spawn(move || {
+            // Nobody listens once the window has closed.
+            if sender.send((id, work())).is_ok() {
+                wake();
+            }
+        });
+    }
+}
+
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        self.jobs.iter().flat_map(|job| &job.progress).for_each(|progress| progress.cancel());
+    }
+}
+
+/// Turns a panic in `work` into an error.
+fn guarded<T: Send + 'static>(
+    label: &str,
+    work: impl FnOnce() -> Result<Option<T>, String> + Send + 'static,
+    finish: impl FnOnce(&mut Workbench, T) + Send + 'static,
+) -> Work {
+    let crashed = format!("{label} failed on an internal error");
+    Box::new(move || {
+        let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(crashed));
+        Box::new(|bench| result.map(|value| value.map_or((), |value| finish(bench, value))))
+    })
 }

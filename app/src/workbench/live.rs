@@ -1,9 +1,9 @@
 //! Live play: the user drives one character, and every step is recorded.
 
 use super::loadout::{openers, weapon_of};
-use super::{Request, Tuning, Workbench};
-use footwork_analysis::{Attempt, Trial, attempts};
-use footwork_session::{Changes, Error, Result, Scenario, Simulation};
+use super::{OpenSession, Request, Tuning, Workbench};
+use footwork_analysis::attempts;
+use footwork_session::{Error, Result, Scenario, Simulation};
 use footwork_sim::attack::Combat;
 use footwork_sim::body::Gait;
 use footwork_sim::math::{bearing, facing};
@@ -206,7 +206,15 @@ impl Workbench {
         let path = new_recording(&folder)?;
         let simulation = Simulation::live(model, &path)?;
         let aim = simulation.world().actors[player].controls.aim;
-        self.show(simulation.session().clone(), Some(path.clone()));
+        let mut recording = OpenSession::new(simulation.session().clone(), Some(path.clone()));
+        if suited.is_some() {
+            recording.base = self.sessions[self.shown].base.clone();
+        }
+        if suited.is_some() && self.sessions.len() > 1 {
+            self.add_session(recording);
+        } else {
+            self.replace_sessions(vec![recording]);
+        }
         self.alert = None;
         self.status = format!("Recording to {}", path.display());
         if suited.is_none() {
@@ -259,9 +267,5 @@ impl Workbench {
             self.check_attempt(attempt);
         }
         Ok(())
-    }
-
-    fn check_attempt(&mut self, attempt: Attempt) {
-        self.find(move |session| Trial::new(session, &attempt)?.findings(&Changes::new()));
     }
 }

@@ -4,12 +4,15 @@ mod command;
 mod console;
 mod curve;
 mod files;
+mod findings;
 mod ghost;
 mod jobs;
 mod live;
 mod loadout;
 mod playback;
 mod selection;
+mod sessions;
+mod study;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tuning;
@@ -19,18 +22,20 @@ pub(crate) use command::{Command, Shortcut};
 pub(crate) use console::{Completion, Console};
 pub(crate) use curve::{Curve, CurveKind};
 pub(crate) use files::{Dialog, Purpose};
+pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
 pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
-use crate::open::Opened;
+use crate::open::Batch;
 use crate::rerun_bridge::Destination;
-use footwork_analysis::{Attempt, Finding, Level, attempts, check, rank};
-use footwork_session::{Changes, Frame, Result, Session};
+use footwork_analysis::{Attempt, Group, Level};
+use footwork_session::{Frame, Result, Session};
 use jobs::Jobs;
 use selection::Selection;
+use sessions::OpenSession;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -58,6 +63,8 @@ pub(crate) enum Request {
     /// Another session is open: what the panels kept of the last one is void.
     ForgetSession,
     FrameSelection,
+    ShowScene,
+    ShowProof,
     /// Puts the camera behind a player who faces this yaw.
     LookAlong(f64),
     Reveal(String),
@@ -73,19 +80,16 @@ pub(crate) enum Alert {
     Warning(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Checking {
-    Running,
-    Done,
-    Failed,
-}
-
 pub(crate) struct Workbench {
+    /// Never empty.
+    pub sessions: Vec<OpenSession>,
+    /// The index of the one on show; `session` and `attempts` are of that one.
+    pub shown: usize,
     pub session: Arc<Session>,
     pub attempts: Vec<Attempt>,
-    /// Of the session as it was recorded, worst first.
-    pub findings: Vec<Finding>,
-    pub checking: Checking,
+    /// Of all sessions as they were recorded, in the order of their groups.
+    pub findings: Vec<Found>,
+    pub groups: Vec<Group>,
     pub playback: Playback,
     pub selection: Selection,
     pub tuning: Tuning,
@@ -101,27 +105,23 @@ pub(crate) struct Workbench {
     pub status: String,
     /// The folder that live play records to.
     pub recordings: Option<PathBuf>,
-    /// The recording or scenario that was opened.
-    file: Option<PathBuf>,
+    unchecked: Vec<Arc<Session>>,
+    studies: study::Studies,
     requests: Vec<Request>,
     /// Until the user moves the cursor, the worst finding takes it as soon as it is known.
     untouched: bool,
-    /// The file last asked for. One that was asked for earlier and is slower must not replace it.
-    opening: Option<PathBuf>,
 }
 
 impl Workbench {
     /// `wake` is called from another thread when a job has ended.
-    pub(crate) fn new(
-        opened: Opened,
-        file: Option<PathBuf>,
-        wake: impl Fn() + Send + Sync + 'static,
-    ) -> Self {
-        let session = opened.session.clone();
+    pub(crate) fn new(batch: Batch, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let session = batch.first.0.session.clone();
         let mut bench = Self {
             attempts: Vec::new(),
             findings: Vec::new(),
-            checking: Checking::Running,
+            groups: Vec::new(),
+            sessions: Vec::new(),
+            shown: 0,
             playback: Playback::new(&session.timeline()),
             selection: Selection::default(),
             tuning: Tuning::new(session.settings()),
@@ -134,13 +134,13 @@ impl Workbench {
             alert: None,
             status: String::new(),
             recordings: dirs::data_dir().map(|data| data.join("footwork").join("recordings")),
-            file: None,
+            unchecked: Vec::new(),
+            studies: Default::default(),
             requests: Vec::new(),
             untouched: true,
-            opening: None,
             session,
         };
-        bench.start_on(opened, file);
+        bench.start_on(batch);
         bench.refresh();
         bench
     }
@@ -223,10 +223,19 @@ impl Workbench {
         match command {
             Ask(purpose) => self.ask(purpose),
             EditDialog(dialog) => self.dialog = Some(Dialog { error: None, ..dialog }),
-            Browse => self.browse(),
+            Browse => self.browse(false),
+            BrowseFolder => self.browse(true),
             ConfirmDialog => self.confirm_dialog(),
             CloseDialog => self.dialog = None,
-            Open(path) => self.open(path),
+            Open(paths) => self.open(paths),
+            ShowSession(index) => self.switch_to(index)?,
+            Cancel(label) => self.jobs.cancel(&label),
+            Resume => {
+                self.resume_study();
+                if self.checking() == Checking::Unfinished {
+                    self.check_the_rest();
+                }
+            }
             SpawnRerun => self.send_to_rerun(Destination::Spawn),
             DismissAlert => self.alert = None,
             Quit => self.requests.push(Request::Quit),
@@ -256,6 +265,11 @@ impl Workbench {
             SelectActor(actor) => self.selection.actor = actor,
             SelectAttempt(attempt) => self.select_attempt(&attempt),
             SelectFinding(rank) => self.select_finding(rank),
+            SelectCase(case) => self.select_case(case)?,
+            ShowCase(case) => {
+                self.requests.push(Request::ShowScene);
+                self.select_case(case)?;
+            }
             NextFinding => self.select_next_finding(true),
             PreviousFinding => self.select_next_finding(false),
 
@@ -268,6 +282,7 @@ impl Workbench {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
             }
+            ShowProof => self.requests.push(Request::ShowProof),
             FocusConsole => self.requests.push(Request::FocusConsole),
             Enter(line) => self.console.enter(&line, &mut self.view),
             ResetLayout => self.requests.push(Request::ResetLayout),
@@ -311,54 +326,6 @@ impl Workbench {
         self.playback.seek(&self.session.timeline(), frame);
     }
 
-    /// Puts a session on the bench, and leaves the tuning as it is.
-    fn show(&mut self, session: Arc<Session>, file: Option<PathBuf>) {
-        self.attempts = attempts(&session);
-        let actor = self.attempts.first().map_or(0, |attempt| attempt.actor);
-        self.selection = Selection { actor, finding: None };
-        self.playback = Playback::new(&session.timeline());
-        (self.findings, self.checking, self.takes) = (Vec::new(), Checking::Done, None);
-        (self.session, self.file, self.untouched) = (session, file, false);
-        self.requests.push(Request::ForgetSession);
-    }
-
-    fn start_on(&mut self, Opened { session, changes, warnings }: Opened, file: Option<PathBuf>) {
-        self.tuning = Tuning::new(session.settings());
-        self.tuning.set_all(changes);
-        self.status = format!("Opened {}", session.name());
-        self.alert = (!warnings.is_empty()).then(|| Alert::Warning(warnings.join("\n")));
-        self.show(session, file);
-        (self.checking, self.untouched) = (Checking::Running, true);
-        self.requests.push(Request::FrameSelection);
-        self.find(|session| check(session, &Changes::new()));
-    }
-
-    /// Adds what `search` finds, off the UI thread, unless another session is open by then.
-    fn find(
-        &mut self,
-        search: impl FnOnce(&Arc<Session>) -> Result<Vec<Finding>> + Send + 'static,
-    ) {
-        let session = self.session.clone();
-        let work = move || Ok((search(&session), session));
-        self.jobs.start("Checking attempts".into(), false, work, |bench, (found, session)| {
-            if Arc::ptr_eq(&session, &bench.session) {
-                bench.checking = if found.is_ok() { Checking::Done } else { Checking::Failed };
-                let added = found.map(|found| bench.add_findings(found));
-                bench.report(added);
-            }
-        });
-    }
-
-    fn add_findings(&mut self, found: Vec<Finding>) {
-        let selected = self.selected_finding().cloned();
-        self.findings.extend(found);
-        rank(&mut self.findings);
-        self.selection.finding = self.findings.iter().position(|f| Some(f) == selected.as_ref());
-        if self.untouched {
-            self.select_finding(0);
-        }
-    }
-
     fn finish_job(&mut self, wait: bool) -> bool {
         let Some(finish) = self.jobs.next_finished(wait) else { return false };
         if let Err(message) = finish(self) {
@@ -374,10 +341,11 @@ impl Workbench {
         }
     }
 
-    /// Brings the takes in line with the cursor, the selection and the tuning.
+    /// Brings the takes and the proof in line with the cursor, the selection and the tuning.
     fn refresh(&mut self) {
         let result = self.refresh_takes();
         self.report(result);
+        self.refresh_study();
     }
 
     fn refresh_takes(&mut self) -> Result<()> {

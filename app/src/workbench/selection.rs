@@ -1,8 +1,9 @@
 //! What is selected: an actor, perhaps a finding, and the actor's attempt under the cursor.
 
 use super::{Request, Takes, Workbench};
-use footwork_analysis::{Attempt, Finding, Take};
+use footwork_analysis::{Attempt, Finding, Take, Trial};
 use footwork_sim::ActorId;
+use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub(crate) struct Selection {
@@ -17,7 +18,12 @@ fn plays_in(attempt: &Attempt, frame: usize) -> bool {
 
 impl Workbench {
     pub(crate) fn selected_finding(&self) -> Option<&Finding> {
-        self.findings.get(self.selection.finding?)
+        self.findings.get(self.selection.finding?).map(|found| &found.finding)
+    }
+
+    pub(crate) fn is_selected(&self, trial: &Trial) -> bool {
+        let selected = self.takes.as_ref().map(|takes| &takes.recorded().attempt);
+        Arc::ptr_eq(trial.session(), &self.session) && selected == Some(trial.attempt())
     }
 
     /// The what-if of the selected attempt. It is put away while the user plays.
@@ -29,14 +35,16 @@ impl Workbench {
     pub(crate) fn show_frame(&mut self, frame: usize) {
         let playing = self.attempts.iter().rfind(|attempt| plays_in(attempt, frame));
         self.selection.actor = playing.map_or(self.selection.actor, |attempt| attempt.actor);
-        self.selection.finding = self.findings.iter().position(|f| Some(&f.attempt) == playing);
+        self.selection.finding = playing.and_then(|attempt| self.rank_of(attempt));
         self.seek(frame);
         self.requests.push(Request::FrameSelection);
         self.refresh();
     }
 
     pub(super) fn select_finding(&mut self, rank: usize) {
-        let Some(finding) = self.findings.get(rank) else { return };
+        let Some(finding) = self.findings.get(rank).cloned() else { return };
+        let switched = self.switch_to(finding.session);
+        self.report(switched);
         self.selection = Selection { actor: finding.attempt.actor, finding: Some(rank) };
         self.seek(finding.frame);
         self.requests.push(Request::FrameSelection);
@@ -49,7 +57,7 @@ impl Workbench {
     }
 
     pub(super) fn select_attempt(&mut self, attempt: &Attempt) {
-        let finding = self.findings.iter().position(|finding| finding.attempt == *attempt);
+        let finding = self.rank_of(attempt);
         self.selection = Selection { actor: attempt.actor, finding };
         self.seek(attempt.start_frame);
         self.requests.push(Request::FrameSelection);

@@ -1,8 +1,8 @@
 use super::Command::*;
 use super::*;
-use crate::open::open;
-use footwork_analysis::Outcome;
-use footwork_session::{Overlay, Scenario, verify};
+use crate::open::{Opened, open};
+use footwork_analysis::{Outcome, check};
+use footwork_session::{Changes, Overlay, Scenario, verify};
 use footwork_sim::setting::Value;
 use footwork_sim::{Action, Input};
 use glam::{DVec2, DVec3};
@@ -46,7 +46,7 @@ pub(crate) fn run_with(folder: &Path, params: &str) -> Arc<Session> {
 
 fn bench_in(folder: &TempDir) -> Workbench {
     let file = folder.path().join("glide.mcap");
-    let mut bench = Workbench::new(open(&file, &[]).unwrap(), Some(file), || ());
+    let mut bench = Workbench::new(Batch::one(open(&file, &[]).unwrap(), Some(file)), || ());
     bench.recordings = Some(folder.path().join("live"));
     bench.wait_until_idle();
     bench
@@ -54,7 +54,7 @@ fn bench_in(folder: &TempDir) -> Workbench {
 
 fn bench_on(session: Arc<Session>) -> Workbench {
     let opened = Opened { session, changes: Changes::new(), warnings: Vec::new() };
-    let mut bench = Workbench::new(opened, None, || ());
+    let mut bench = Workbench::new(Batch::one(opened, None), || ());
     bench.wait_until_idle();
     bench
 }
@@ -142,8 +142,10 @@ fn a_session_opens_on_its_worst_finding() {
 #[test]
 fn findings_that_arrive_late_leave_a_cursor_that_the_user_has_moved() {
     let folder = recorded_glide();
-    let mut bench =
-        Workbench::new(open(&folder.path().join("glide.mcap"), &[]).unwrap(), None, || ());
+    let mut bench = Workbench::new(
+        Batch::one(open(&folder.path().join("glide.mcap"), &[]).unwrap(), None),
+        || (),
+    );
     bench.apply(Seek(80));
     bench.wait_until_idle();
     assert_eq!((bench.findings.len(), bench.playback.cursor), (1, 80));
@@ -206,7 +208,7 @@ fn a_file_that_cannot_be_opened_gives_its_error_and_leaves_the_session_and_the_t
     let (mut bench, broken) = (bench_in(&folder), folder.path().join("broken.mcap"));
     std::fs::write(&broken, "no recording").unwrap();
     set(&mut bench, SPEED, 900.0);
-    bench.apply(Open(broken.clone()));
+    bench.apply(Open(vec![broken.clone()]));
     bench.wait_until_idle();
     assert_eq!(bench.alert, Some(Alert::Error(open(&broken, &[]).err().unwrap().to_string())));
     assert!(bench.title() == "glide.mcap" && bench.ghost().is_some());

@@ -3,15 +3,18 @@
 use footwork_session::{Changes, Error, Result, changes_between, key, with_changes};
 use footwork_sim::setting::Value;
 use footwork_sim::{Entry, Settings};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) struct Tuning {
     recorded: Arc<Settings>,
     /// The recorded value of every setting.
     recorded_values: Changes,
+    /// The values that the other open sessions were recorded with.
+    elsewhere: BTreeMap<String, Vec<Value>>,
     now: State,
-    undo: Vec<State>,
-    redo: Vec<State>,
+    undo: Vec<Changes>,
+    redo: Vec<Changes>,
     /// The key that is being dragged, whose further changes join the last undo step.
     editing: Option<String>,
     refusal: Option<String>,
@@ -33,10 +36,26 @@ impl State {
 impl Tuning {
     pub(super) fn new(recorded: Arc<Settings>) -> Self {
         let now = State::new(Changes::new(), recorded.clone());
-        let recorded_values =
-            now.entries.iter().map(|(key, e)| (key.clone(), e.value.clone())).collect();
+        let (recorded_values, elsewhere) = (values(&recorded).collect(), BTreeMap::new());
         let (undo, redo) = (Vec::new(), Vec::new());
-        Self { recorded, recorded_values, now, undo, redo, editing: None, refusal: None }
+        Self { recorded, recorded_values, elsewhere, now, undo, redo, editing: None, refusal: None }
+    }
+
+    /// Lays the same changes over another session's settings, and keeps their history.
+    pub(super) fn rebase<'a>(
+        &mut self,
+        recorded: Arc<Settings>,
+        others: impl Iterator<Item = &'a Settings>,
+    ) {
+        self.elsewhere.clear();
+        for (key, value) in others.flat_map(values) {
+            let known = self.elsewhere.entry(key).or_default();
+            if !known.contains(&value) {
+                known.push(value);
+            }
+        }
+        (self.recorded_values, self.recorded) = (values(&recorded).collect(), recorded);
+        self.restore(self.now.changes.clone());
     }
 
     /// Every setting in force under its dotted key, table by table.
@@ -55,7 +74,7 @@ impl Tuning {
         self.recorded_values.get(key).filter(|_| self.replaced_list(key).is_none())
     }
 
-    /// Only values that differ from the recorded ones.
+    /// Only values that differ from those that some open session was recorded with.
     pub(crate) fn changes(&self) -> &Changes {
         &self.now.changes
     }
@@ -91,7 +110,7 @@ impl Tuning {
     pub(super) fn end_edit(&mut self) {
         // A drag that came back to where it began leaves nothing to undo.
         if self.editing.take().is_some() {
-            self.undo.pop_if(|before| before.changes == self.now.changes);
+            self.undo.pop_if(|before| *before == self.now.changes);
         }
     }
 
@@ -112,17 +131,26 @@ impl Tuning {
     }
 
     pub(super) fn undo(&mut self) {
-        (self.editing, self.refusal) = (None, None);
-        if let Some(state) = self.undo.pop() {
-            self.redo.push(std::mem::replace(&mut self.now, state));
+        if let Some(changes) = self.undo.pop() {
+            let undone = self.restore(changes);
+            self.redo.push(undone);
         }
     }
 
     pub(super) fn redo(&mut self) {
-        (self.editing, self.refusal) = (None, None);
-        if let Some(state) = self.redo.pop() {
-            self.undo.push(std::mem::replace(&mut self.now, state));
+        if let Some(changes) = self.redo.pop() {
+            let before = self.restore(changes);
+            self.undo.push(before);
         }
+    }
+
+    /// Returns the changes that were in force. Those that this session refuses are kept for the
+    /// others.
+    fn restore(&mut self, changes: Changes) -> Changes {
+        let state = self.checked(&changes);
+        (self.editing, self.refusal) = (None, state.as_ref().err().map(Error::to_string));
+        let state = state.unwrap_or_else(|_| State::new(changes, self.recorded.clone()));
+        std::mem::replace(&mut self.now, state).changes
     }
 
     fn change_to(&mut self, changes: &Changes, editing: Option<String>) {
@@ -133,7 +161,7 @@ impl Tuning {
         };
         let before = std::mem::replace(&mut self.now, state);
         if editing.is_none() || editing != self.editing {
-            self.undo.push(before);
+            self.undo.push(before.changes);
         }
         self.redo.clear();
         self.editing = editing;
@@ -143,11 +171,34 @@ impl Tuning {
         if let Some((key, _)) = changes.iter().find(|(_, value)| !is_finite(value)) {
             return Err(Error::new(key, "expected a finite number"));
         }
-        let settings = with_changes(&self.recorded, changes)?;
-        let changes = changes_between(&self.recorded, &settings);
-        let settings = if changes.is_empty() { self.recorded.clone() } else { Arc::new(settings) };
-        Ok(State::new(changes, settings))
+        let mut own = changes.clone();
+        own.retain(|key, _| holds(&self.recorded_values, key) || !holds(&self.elsewhere, key));
+        let settings = with_changes(&self.recorded, &own)?;
+        let mut kept = changes_between(&self.recorded, &settings);
+        let settings = if kept.is_empty() { self.recorded.clone() } else { Arc::new(settings) };
+        // What changes nothing here may still change another session.
+        for (key, value) in changes {
+            let differs = match self.elsewhere.get(key) {
+                Some(known) => known.iter().any(|known| known != value),
+                None => holds(&self.elsewhere, key),
+            };
+            if differs && !key.rsplitn(3, '.').nth(2).is_some_and(|list| kept.contains_key(list)) {
+                kept.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        Ok(State::new(kept, settings))
     }
+}
+
+fn values(settings: &Settings) -> impl Iterator<Item = (String, Value)> + use<> {
+    settings.entries().into_iter().map(|entry| (key::of_entry(&entry), entry.value))
+}
+
+/// Whether `key` is one of the settings, or a list of them.
+fn holds<T>(settings: &BTreeMap<String, T>, key: &str) -> bool {
+    let inside = format!("{key}.");
+    let next = settings.range(inside.clone()..).next();
+    settings.contains_key(key) || next.is_some_and(|(next, _)| next.starts_with(&inside))
 }
 
 fn is_finite(value: &Value) -> bool {

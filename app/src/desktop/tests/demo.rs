@@ -6,7 +6,8 @@ use footwork_session::ActivityKind;
 
 fn demo_window(folder: &Path) -> Window {
     let builder = Harness::builder().with_size([1600.0, 900.0]).with_step_dt(1.0 / 60.0);
-    let mut window = builder.build_eframe(|c| Desktop::new(c, demo(&[]).unwrap(), None));
+    let mut window =
+        builder.build_eframe(|c| Desktop::new(c, Batch::one(demo(&[]).unwrap(), None)));
     window.state_mut().bench.recordings = Some(folder.into());
     window.state_mut().bench.wait_until_idle();
     window.run_steps(3);
