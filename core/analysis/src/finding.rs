@@ -120,7 +120,7 @@ impl Trial {
     /// another fault, that one's remedies are added in turn.
     fn mend(&self, fault: &Fault, changes: &Changes, depth: usize) -> Option<Changes> {
         let mut uncovered = Vec::new();
-        for remedy in &fault.remedies {
+        for remedy in fault.remedies.iter().filter(|remedy| !remedy.is_empty()) {
             let mut tried = changes.clone();
             tried.extend(remedy.clone());
             // A remedy that is refused as a setting is no fix.

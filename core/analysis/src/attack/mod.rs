@@ -1,8 +1,8 @@
 //! The rules for attacks: how they are measured, diagnosed and explained.
 
 mod faults;
+mod intent;
 mod outcome;
-mod remedies;
 mod story;
 mod why;
 mod why_not;

@@ -36,7 +36,7 @@ impl AttackOutcome {
     pub(super) fn of(story: &Story) -> Self {
         let meant_for = story.meant_for();
         let swing = story.swings.first().map(|swing| {
-            let seen = meant_for.and_then(|enemy| swing.sighting(enemy));
+            let seen = meant_for.and_then(|enemy| story.sighting(swing, enemy));
             let (gap, facing_error) = seen.map(|seen| (seen.gap, seen.angle)).unzip();
             SwingOutcome { frame: swing.frame, reach: swing.reach, gap, facing_error }
         });

@@ -1,14 +1,15 @@
 //! One attack's decisions, gathered from its frames into the order in which they are told.
 
-use crate::{Attempt, Take};
+use crate::{Attempt, Measures, Take};
 use footwork_session::Frame;
 use footwork_sim::attack::{
     AttackDecision, Candidate, Cut, NoTarget, PickedBy, Plan, Sighting, StopDistances, StopSource,
-    TurnedTo, Verdict,
+    Style, TurnedTo,
 };
 use footwork_sim::body::Blocker;
 use footwork_sim::montage::{Span, Window, WindowType};
 use footwork_sim::{ActorId, Name, Section};
+use glam::DVec3;
 
 pub(super) struct Story<'a> {
     pub take: &'a Take,
@@ -32,6 +33,19 @@ pub(super) struct Story<'a> {
     pub room: Option<Room>,
     /// Everything that shortened its travel, each with its frame.
     pub cuts: Vec<(usize, &'a Cut)>,
+    pub travels: Vec<Leg>,
+}
+
+/// One slice of its travel.
+pub(super) struct Leg {
+    pub frame: usize,
+    pub window: Option<usize>,
+    pub from: DVec3,
+    pub to: DVec3,
+    pub seconds: f64,
+    pub aim: Option<DVec3>,
+    pub landing: Option<DVec3>,
+    pub stop_distance: f64,
 }
 
 /// The Make Room step.
@@ -108,6 +122,7 @@ impl<'a> Story<'a> {
             late: None,
             room: None,
             cuts: Vec::new(),
+            travels: Vec::new(),
         };
         for frame in &take.frames {
             for decision in decisions_in(&take.attempt, frame) {
@@ -164,7 +179,18 @@ impl<'a> Story<'a> {
                     after_swings,
                 });
             }
-            AttackDecision::Travel { window, from, to, ref cuts, .. } => {
+            AttackDecision::Travel { window, from, to, seconds, aim, landing, ref cuts } => {
+                let stop_distance = stop.map_or(0.0, |stop| stop.in_force().1);
+                self.travels.push(Leg {
+                    frame,
+                    window,
+                    from,
+                    to,
+                    seconds,
+                    aim,
+                    landing,
+                    stop_distance,
+                });
                 self.travelled += (to - from).truncate().length();
                 self.cuts.extend(cuts.iter().map(|cut| (frame, cut)));
                 if let Some(steering) = self.steering_mut(window) {
@@ -206,14 +232,21 @@ impl<'a> Story<'a> {
         self.steerings.iter_mut().rfind(|steering| Some(steering.window) == window)
     }
 
-    /// The enemy that the attack was for: its target, or else the one that it would have taken.
+    /// The enemy that the attack was for: its target, or else the one that it was aimed at.
     pub(super) fn meant_for(&self) -> Option<ActorId> {
-        self.target.ok().map(|(target, _)| target).or_else(|| {
-            let scored = self.candidates.iter().filter_map(|candidate| match candidate.verdict {
-                Verdict::Eligible { score } => Some((candidate.actor, score)),
-                _ => None,
-            });
-            scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(actor, _)| actor)
+        super::intent::meant_for(self)
+    }
+
+    pub(super) fn style(&self) -> Option<&'a Style> {
+        self.take.model.settings.combat.styles.get(&self.style)
+    }
+
+    /// An enemy as a swing began. One too far off for the swing to note is measured from the frame.
+    pub(super) fn sighting(&self, swing: &Swing, enemy: ActorId) -> Option<Sighting> {
+        swing.enemies.iter().find(|seen| seen.actor == enemy).copied().or_else(|| {
+            let (frame, settings) = (self.take.frame(swing.frame)?, &self.take.model.settings);
+            let measures = Measures::of(frame, settings, self.take.attempt.actor, Some(enemy))?;
+            Some(Sighting { actor: enemy, gap: measures.gap?, angle: measures.facing_error? })
         })
     }
 
@@ -276,11 +309,5 @@ impl<'a> Story<'a> {
             StopSource::Style => (self.style_section(), "stop_distance"),
         };
         Some(footwork_session::key::of(&section, name))
-    }
-}
-
-impl Swing<'_> {
-    pub(super) fn sighting(&self, enemy: ActorId) -> Option<&Sighting> {
-        self.enemies.iter().find(|seen| seen.actor == enemy)
     }
 }

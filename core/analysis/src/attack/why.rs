@@ -141,7 +141,7 @@ fn window(story: &Story, steering: &Steering) -> WhyPart {
     if !detail.is_empty() {
         lines.push(WhyLine::new(tone, detail).with_key(key));
     }
-    if let Some(closed) = steering.closed {
+    if let Some(closed) = steering.closed.filter(|_| !matches!(steering.plan, Plan::Idle { .. })) {
         let tone = if closed.short_by > settings.findings.landing_tolerance {
             Tone::Bad
         } else {
@@ -205,10 +205,10 @@ fn swing(story: &Story, swing: &Swing) -> WhyPart {
     let mut lines: Vec<_> = swing.hits.iter().map(hit).collect();
     let missed =
         story.meant_for().filter(|&enemy| swing.hits.iter().all(|(_, seen)| seen.actor != enemy));
-    if let Some(seen) = missed.and_then(|enemy| swing.sighting(enemy)) {
+    if let Some(seen) = missed.and_then(|enemy| story.sighting(swing, enemy)) {
         let (tone, verb) =
             if swing.ended.is_some() { (Tone::Bad, "Missed") } else { (Tone::Plain, "Swung at") };
-        let line = WhyLine::new(tone, format!("{verb} {}", wording::sighting(seen, settings)));
+        let line = WhyLine::new(tone, format!("{verb} {}", wording::sighting(&seen, settings)));
         lines.push(line.with_key(key::of(&story.window_section(swing.window), "reach")));
     }
     if lines.is_empty() {

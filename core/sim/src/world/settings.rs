@@ -65,8 +65,18 @@ settings! {
 settings! {
     /// Where a result stops being sound. These change findings, never movement.
     pub struct FindingLimits {
-        /// How far from the stop distance a travel may end and still count as having arrived.
+        /// A landing this close has arrived, and an enemy that shifts this little has stood still.
         landing_tolerance: f64 = 10.0 => "Landing Tolerance", Footwork, Range::up_to(100.0, "cm");
+        /// How far an attack may travel on toward an enemy after reaching the stop distance.
+        inside_tolerance: f64 = 25.0 => "Inside Tolerance", Footwork, Range::up_to(200.0, "cm");
+        /// A faster glide is a blink.
+        max_glide_speed: f64 = 1500.0 => "Max Glide Speed", Footwork, Range::of("cm/s", 1.0, 1e6).usually(500.0, 4000.0);
+        /// A shorter window takes the blame for a blink, rather than the Speed Limit.
+        short_window: f64 = 0.2 => "Short Window", Footwork, Range::up_to(0.5, "s");
+        /// A larger turn in one frame is a snap; the Attack Facing snap does not count.
+        max_turn_per_frame: f64 = 90.0 => "Max Turn per Frame", Footwork, Range::of("°", 1.0, 180.0);
+        /// An attack that steers at no one is meant for an enemy up to this far to either side of its aim.
+        aim_angle: f64 = 90.0 => "Aim Angle", Footwork, Range::of("°", 0.0, 180.0);
     }
 }
 
