@@ -32,7 +32,7 @@ pub(super) struct Parameters {
     unfolded: BTreeSet<Section>,
     /// Only settings with all these words in their label or key are listed.
     filter: String,
-    /// The fix that was last brought into view: the first key of the selected finding's.
+    /// The key last brought into view: the one that the selected finding blames, or its fix's first.
     followed: Option<String>,
 }
 
@@ -78,7 +78,9 @@ impl Parameters {
         if ui.ctx().dragged_id().is_none() {
             self.in_play = bench.takes.as_ref().map_or(Vec::new(), |t| t.recorded().in_play());
         }
-        let fix = bench.selected_finding().and_then(|finding| finding.fix.keys().next());
+        let fix = bench
+            .selected_finding()
+            .and_then(|finding| finding.blamed_key.as_ref().or(finding.fix.keys().next()));
         if self.followed.as_ref() != fix {
             self.followed = fix.cloned();
             if !self.scroll_to_revealed {

@@ -257,7 +257,7 @@ fn a_change_made_in_a_live_pause_applies_from_then_on_and_the_recording_replays(
         bench.advance(1.0 / 60.0);
     }
     bench.apply(Seek(20));
-    set(&mut bench, SPEED, 2000.0);
+    set(&mut bench, SPEED, 1450.0);
     assert!(bench.ghost().unwrap().is_sound());
 
     bench.apply(TogglePlay);

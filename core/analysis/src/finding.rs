@@ -1,6 +1,6 @@
 //! Findings: bad outcomes, each with its cause and, where a what-if confirms one, a fix.
 
-use crate::{Attempt, Take, Trial, attempts};
+use crate::{Attempt, Take, Tone, Trial, attempts};
 use footwork_session::{Changes, Result, Session};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -17,6 +17,8 @@ pub struct Finding {
     pub frame: usize,
     /// One sentence, with the measured value and the limit.
     pub message: String,
+    /// The key of the setting that Why blames first for what led up to it, if any.
+    pub blamed_key: Option<String>,
     /// Values that mend the attempt in a what-if; empty where no setting does.
     pub fix: Changes,
     /// For ranking: its whole part is the kind of harm, and the rest grows with the harm's size.
@@ -101,7 +103,11 @@ impl Trial {
             let mut fix = self.mend(&fault, changes, MAX_FAULTS_PER_FIX).unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
             let Fault { symptom, cause, noun, blame, frame, message, severity, .. } = fault;
+            let earlier = take.why(frame).parts.into_iter().filter(|part| part.frame < frame);
+            let lines = earlier.flat_map(|part| part.lines);
+            let blamed_key = lines.filter(|line| line.tone == Tone::Bad).find_map(|line| line.key);
             Finding {
+                blamed_key,
                 symptom,
                 cause,
                 noun,

@@ -95,7 +95,10 @@ fn a_setting_alone_is_no_finding_and_nor_is_empty_air() {
 fn the_fix_is_the_narrowest_that_mends() {
     let keys = |duel: Duel| duel.run().findings().remove(0).fix.into_keys().collect::<Vec<_>>();
     assert_eq!(keys(duel().style("stop_distance=200")), ["move.slash.stop_distance"]);
-    assert_eq!(keys(duel().window("stop_distance_override=200")), ["montage.slash.window.0.stop_distance_override"]);
+    assert_eq!(
+        keys(duel().window("stop_distance_override=200")),
+        ["montage.slash.window.0.stop_distance_override"]
+    );
     let slow = keys(duel().dummy_at(600.0, 0.0).style("speed_limit=fixed_speed"));
     assert!(slow.iter().all(|key| key.starts_with("montage.slash.window.0.")), "{slow:?}");
 }
@@ -103,7 +106,8 @@ fn the_fix_is_the_narrowest_that_mends() {
 #[test]
 fn a_what_if_cannot_pass_by_giving_up_its_enemy() {
     let trial = duel().dummy_at(600.0, 0.0).style("speed_limit=fixed_speed").run().trial(0);
-    let blind = [("style.default.scan_radius", 100.0), ("style.default.max_approach_distance", 100.0)];
+    let blind =
+        [("style.default.scan_radius", 100.0), ("style.default.max_approach_distance", 100.0)];
     let blind = blind.map(|(key, number)| (key.into(), Value::Number(number))).into();
     assert!(!trial.what_if(&blind).unwrap().is_sound());
 }
@@ -111,7 +115,10 @@ fn a_what_if_cannot_pass_by_giving_up_its_enemy() {
 #[test]
 fn an_attack_that_steers_at_no_one_is_meant_only_for_an_enemy_ahead_or_locked() {
     let off = duel().style("steering=off");
-    assert_eq!(off.clone().dummy_toward(80.0, 400.0).run().faults(), [("no_steering", "steering_off")]);
+    assert_eq!(
+        off.clone().dummy_toward(80.0, 400.0).run().faults(),
+        [("no_steering", "steering_off")]
+    );
     assert_eq!(off.clone().dummy_toward(100.0, 400.0).run().faults(), []);
     assert_eq!(off.clone().dummy_at(800.0, 0.0).run().faults(), []);
     assert_eq!(off.clone().set("actor.dummy.team=0").run().faults(), []);
@@ -122,8 +129,12 @@ fn an_attack_that_steers_at_no_one_is_meant_only_for_an_enemy_ahead_or_locked() 
 
 #[test]
 fn being_inside_the_stop_distance_is_no_finding_unless_the_attack_went_there() {
-    let lunge = duel().style("steering=off").set("montage.slash.root_motion=[{at=0.45,offset=[260,0,0]}]");
-    assert_eq!(lunge.clone().style("keep_distance=false").run().faults(), [("slides_into_enemy", "keep_distance_off")]);
+    let lunge =
+        duel().style("steering=off").set("montage.slash.root_motion=[{at=0.45,offset=[260,0,0]}]");
+    assert_eq!(
+        lunge.clone().style("keep_distance=false").run().faults(),
+        [("slides_into_enemy", "keep_distance_off")]
+    );
     for sound in [
         lunge.clone().dummy_at(350.0, 100.0),
         lunge.set("actor.dummy.velocity=[-300,0,0]"),
@@ -137,7 +148,10 @@ fn being_inside_the_stop_distance_is_no_finding_unless_the_attack_went_there() {
 #[test]
 fn the_attack_facing_snap_is_no_snap_turn() {
     let behind = duel().dummy_toward(170.0, 350.0).window("start=0");
-    assert_eq!(behind.clone().style("attack_facing=aim").input(0.0, "hero", "aim = 170").run().faults(), []);
+    assert_eq!(
+        behind.clone().style("attack_facing=aim").input(0.0, "hero", "aim = 170").run().faults(),
+        []
+    );
     assert_mended(behind.style("facing_interp_speed=0"), "snap_turn", "facing_interp_speed");
 }
 
@@ -165,19 +179,30 @@ fn misses_rank_above_blinks_and_those_that_share_a_cause_are_grouped() {
         .run();
     let findings = played.findings();
     // Each glide covers 140 cm of 522, so each miss is nearer than the one before.
-    assert_eq!(findings.iter().map(|finding| finding.attempt.start_frame).collect::<Vec<_>>(), [1, 91, 181, 1]);
-    let titles: Vec<_> = group(&findings).into_iter().map(|group| (group.title, group.members)).collect();
-    let expected = [("3 misses from `slash`: Fixed Speed", vec![0, 1, 2]), ("1 glide too fast from `slash`: Unlimited speed", vec![3])];
+    assert_eq!(
+        findings.iter().map(|finding| finding.attempt.start_frame).collect::<Vec<_>>(),
+        [1, 91, 181, 1]
+    );
+    let titles: Vec<_> =
+        group(&findings).into_iter().map(|group| (group.title, group.members)).collect();
+    let expected = [
+        ("3 misses from `slash`: Fixed Speed", vec![0, 1, 2]),
+        ("1 glide too fast from `slash`: Unlimited speed", vec![3]),
+    ];
     assert_eq!(titles, expected.map(|(title, members)| (title.to_string(), members)));
 }
 
 #[test]
 fn why_not_says_why_an_attack_did_not_steer_and_why_an_enemy_was_not_chosen() {
-    let why_not = |duel: Duel, actor| format!("{:?}", duel.run().trial(0).recorded().why_not(actor));
+    let why_not =
+        |duel: Duel, actor| format!("{:?}", duel.run().trial(0).recorded().why_not(actor));
     assert_eq!(why_not(duel(), None), "None");
     let pair = duel().enemy("other", 0.0, 600.0);
     for (text, part) in [
-        (why_not(duel().window("approach_target_name=Foe"), None), "name is `Foe`, and the component's is `Target`"),
+        (
+            why_not(duel().window("approach_target_name=Foe"), None),
+            "name is `Foe`, and the component's is `Target`",
+        ),
         (why_not(duel().set("actor.dummy.targetable=false"), None), "actor.dummy.targetable"),
         (why_not(duel().dummy_at(800.0, 0.0), None), "beyond the Max Approach Distance of 750 cm"),
         (why_not(pair.clone(), Some(2)), "other, 600 cm away, 90° to the right: score 1.00"),

@@ -44,6 +44,7 @@ fn scenes(kind: WindowType) -> Vec<Duel> {
         walker("stick = [0, 1]").set("level.box=[{center=[0,300,15],size=[200,200,30]},{center=[0,600,200],size=[200,100,40]}]"),
         walker("stick = [0, 1]").set("locomotion.step_height=0").set("level.box=[{center=[0,300,2],size=[200,200,4]}]"),
         duel().input(1.25, "hero", "stick = [0, 1]"),
+        base.clone().style("steering=off"),
         stick,
         limited,
         strafed,
