@@ -1,6 +1,8 @@
 //! The command line, end to end.
 
 mod support;
+#[path = "cli/tune.rs"]
+mod tune;
 
 use support::{DUEL, Ran, Scratch, assert_near, shared, short_glide};
 

@@ -1,7 +1,10 @@
 //! The waits that a user feels. `docs/speed.md` has the targets and the figures.
 
+#[path = "../../core/analysis/tests/tune/playtest.rs"]
+mod playtest;
+
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use footwork_analysis::{Trial, attempts};
+use footwork_analysis::{Progress, Trial, attempts};
 use footwork_session::{Changes, Scenario, Session};
 use footwork_sim::setting::Value;
 use std::fmt::Write;
@@ -66,5 +69,17 @@ fn an_hour(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, simulate, an_hour);
+/// A hundred sessions of one attack each, so that every what-if also checks its own settings.
+fn a_playtest(criterion: &mut Criterion) {
+    let (study, progress) = (playtest::faulty(1, 100), Progress::default());
+    let changes = Changes::from([("move.slash.stop_distance".into(), Value::Number(140.0))]);
+    let mut group = criterion.benchmark_group("playtest");
+    group.throughput(Throughput::Elements(100)).sample_size(10);
+    group.bench_function("what_ifs", |b| b.iter(|| study.scores(&changes, &progress).unwrap()));
+    group.bench_function("tune", |b| {
+        b.iter(|| study.tune(&Changes::new(), &playtest::ranges(), &progress).unwrap())
+    });
+}
+
+criterion_group!(benches, simulate, an_hour, a_playtest);
 criterion_main!(benches);

@@ -11,6 +11,7 @@ mod run;
 mod screenshot;
 mod settings;
 mod table;
+mod tune;
 
 use crate::open::{Opened, open};
 use crate::output;
@@ -55,6 +56,7 @@ enum Command {
     Log(inspect::Log),
     Attempts(attempts::Attempts),
     Check(check::Check),
+    Tune(tune::Tune),
     Export(export::Export),
     Rerun(rerun::Rerun),
     Screenshot(screenshot::Screenshot),
@@ -115,6 +117,7 @@ impl Cli {
             Command::Log(command) => command.run(out),
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),
+            Command::Tune(command) => command.run(out),
             Command::Export(command) => command.run(out),
             Command::Rerun(command) => command.run(),
             Command::Settings(command) => command.run(out),

@@ -27,6 +27,7 @@ mod measure;
 mod study;
 mod take;
 mod trial;
+mod tune;
 mod why;
 pub mod words;
 
@@ -38,4 +39,5 @@ pub use measure::Measures;
 pub use study::{Effect, Progress, Proof, ProofRow, Score, Study};
 pub use take::{Outcome, Take, Verdict};
 pub use trial::Trial;
+pub use tune::{Hidden, Sweep, SweepCell, Tally, Tuned, TunedValue, Vary};
 pub use why::{Tone, Why, WhyLine, WhyPart};

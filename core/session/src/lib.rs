@@ -25,7 +25,7 @@ mod text;
 mod timeline;
 
 pub use compare::{Comparison, Difference, compare, verify};
-pub use document::{Changes, Overlay, key, to_json};
+pub use document::{Changes, Overlay, key, nearest, to_json};
 pub use error::{Error, Result};
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use recording::{FORMAT_VERSION, is_recording};

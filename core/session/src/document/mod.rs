@@ -8,7 +8,8 @@ mod table;
 mod value;
 
 pub use overlay::{Changes, Overlay};
-pub(crate) use table::{Table, nearest};
+pub(crate) use table::Table;
+pub use table::nearest;
 pub(crate) use value::from_json;
 pub use value::to_json;
 

@@ -39,6 +39,12 @@ impl Overlay {
         }
     }
 
+    /// Whether it gives the dotted `key` a value, other than within a whole list.
+    pub fn sets(&self, key: &str) -> bool {
+        let parts = key::split(key).unwrap_or_default();
+        parts.iter().try_fold(&self.root, |node, part| node.get(part)).is_some()
+    }
+
     fn single(key: &str, value: Node) -> Result<Self> {
         let parts = key::split(key).ok_or_else(|| {
             value.refuse("", "expected a dotted key, such as style.default.stop_distance")

@@ -1,0 +1,238 @@
+//! Searches ranges of settings for the values that mend the most attempts with the least change.
+
+mod hidden;
+mod search;
+mod sweep;
+mod vary;
+
+pub use hidden::Hidden;
+pub use sweep::{Sweep, SweepCell};
+pub use vary::Vary;
+
+use crate::{Harm, Outcome, Progress, Proof, ProofRow, Score, Study, Take, Verdict};
+use footwork_session::{Changes, Error, Result};
+use footwork_sim::Entry;
+use footwork_sim::setting::{Setting, Value};
+use rayon::prelude::*;
+use search::{Axis, Cost, Point, Search};
+use std::collections::BTreeMap;
+
+/// From this many attempts on, every `HOLD_BACK_EVERY`th of each move is kept from the search.
+const HOLD_BACK_FROM: usize = 20;
+const HOLD_BACK_EVERY: usize = 5;
+
+/// How many of some attempts came out in each way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub attempts: usize,
+    pub sound: usize,
+    pub hits: usize,
+    /// The others, by the symptom at their root.
+    pub symptoms: BTreeMap<&'static str, usize>,
+}
+
+impl Tally {
+    pub fn of<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Self {
+        let mut tally = Self::default();
+        for Score { outcome: Outcome::Attack(attack), verdict, .. } in scores {
+            tally.attempts += 1;
+            tally.hits += usize::from(attack.hit);
+            match verdict {
+                Verdict::Sound => tally.sound += 1,
+                Verdict::Faulty { symptom, .. } => *tally.symptoms.entry(symptom).or_default() += 1,
+            }
+        }
+        tally
+    }
+
+    /// From 0 to 1.
+    pub fn sound_share(&self) -> f64 {
+        self.sound as f64 / self.attempts.max(1) as f64
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Tuned {
+    /// The changes that it started from, with the tuned values on them.
+    pub changes: Changes,
+    pub values: Vec<TunedValue>,
+    /// The attempts that the search saw, and those that it did not.
+    pub searched: Proof,
+    pub held_back: Proof,
+    pub hidden: Vec<Hidden>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TunedValue {
+    pub vary: Vary,
+    pub setting: &'static Setting,
+    /// None where the sessions differ.
+    pub before: Option<Value>,
+    /// None where it is best left as it was.
+    pub after: Option<f64>,
+}
+
+impl TunedValue {
+    /// Before and after, with their units.
+    pub fn shown(&self) -> [String; 2] {
+        let shown = |value: &Value| crate::words::shown(self.setting, value);
+        [
+            self.before.as_ref().map_or("differs by session".into(), shown),
+            self.after.map_or("unchanged".into(), |after| shown(&Value::Number(after))),
+        ]
+    }
+}
+
+impl Tuned {
+    /// The searched attempts and then any that were held back, each under its name.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &Proof)> {
+        let parts = [("Tuned on", &self.searched), ("Held back", &self.held_back)];
+        parts.into_iter().filter(|(_, proof)| !proof.rows.is_empty())
+    }
+
+    /// Each attempt that is not sound with the tuned values, and whether it was held back.
+    pub fn still_broken(&self) -> impl Iterator<Item = (&ProofRow, bool)> {
+        let searched = self.searched.rows.iter().map(|row| (row, false));
+        let rows = searched.chain(self.held_back.rows.iter().map(|row| (row, true)));
+        rows.filter(|(row, _)| !row.after.verdict.is_sound())
+    }
+}
+
+impl Proof {
+    /// Before and after.
+    pub fn tallies(&self) -> [Tally; 2] {
+        let rows = || self.rows.iter();
+        [Tally::of(rows().map(|row| &row.before)), Tally::of(rows().map(|row| &row.after))]
+    }
+}
+
+impl Study {
+    /// Searches `varied` on top of `base`; none if it was cancelled. The result is the same on any
+    /// number of threads.
+    pub fn tune(
+        &self,
+        base: &Changes,
+        varied: &[Vary],
+        progress: &Progress,
+    ) -> Result<Option<Tuned>> {
+        let entries = self.resolve(base, varied)?;
+        let takes = self.takes(base)?;
+        let before: Vec<_> = takes.iter().map(Score::of).collect();
+        let axes: Vec<_> = varied.iter().zip(&entries).map(|(v, e)| axis(v, e, &takes)).collect();
+        drop(takes);
+
+        let held = self.held_back();
+        let seen = || (0..held.len()).filter(|&case| !held[case]);
+        let searched = Self { cases: seen().map(|case| self.cases[case].clone()).collect() };
+        let was_sound: Vec<_> = seen().map(|case| before[case].verdict.is_sound()).collect();
+        let changes_at = |point: &Point| {
+            laid_over(base, varied.iter().map(|vary| &vary.key), point.iter().copied())
+        };
+        let cost = |point: &Point| {
+            searched.all_scores(&changes_at(point)).map_or(Cost::REFUSED, |s| cost(&was_sound, &s))
+        };
+        // Few attempts are quick to play, so they get a longer search.
+        let rounds = (1000 / was_sound.len()).clamp(12, 40);
+        let search =
+            Search { axes: &axes, cost: &cost, rounds, tolerance: 0.0, margin: 0.1, progress };
+        let point = match search.run() {
+            Some(point) => point,
+            None if progress.is_cancelled() => return Ok(None),
+            None => {
+                let home = changes_at(&axes.iter().map(|axis| Some(axis.home)).collect());
+                let cause =
+                    self.settings_with(&home).err().map_or(String::new(), |e| e.to_string());
+                return Err(Error::new("every value tried in the ranges is refused", cause));
+            }
+        };
+
+        let mut changes = changes_at(&point);
+        let takes = self.takes(&changes)?;
+        let rows = before.into_iter().zip(&takes).enumerate();
+        let (held_back, searched) = rows
+            .map(|(case, (before, take))| ProofRow { case, before, after: Score::of(take) })
+            .partition(|row| held[row.case]);
+        let values = varied.iter().zip(&entries).zip(point).map(|((vary, entries), after)| {
+            let Entry { setting, value, .. } = &entries[0];
+            let before = entries.iter().all(|entry| entry.value == *value).then(|| value.clone());
+            TunedValue { vary: vary.clone(), setting, before, after }
+        });
+        let values: Vec<_> = values.collect();
+        // A number that stays is part of the answer too.
+        for TunedValue { vary, before, .. } in &values {
+            if let Some(number @ Value::Number(_)) = before {
+                changes.entry(vary.key.clone()).or_insert(number.clone());
+            }
+        }
+        Ok(Some(Tuned {
+            changes,
+            values,
+            searched: Proof { rows: searched },
+            held_back: Proof { rows: held_back },
+            hidden: entries.iter().flat_map(|entries| hidden::find(&entries[0], &takes)).collect(),
+        }))
+    }
+
+    fn held_back(&self) -> Vec<bool> {
+        let mut counts = BTreeMap::new();
+        let each = self.cases.iter().map(|(trial, _)| {
+            let count = counts.entry(&trial.attempt().label).or_insert(0);
+            *count += 1;
+            self.cases.len() >= HOLD_BACK_FROM && *count % HOLD_BACK_EVERY == 0
+        });
+        each.collect()
+    }
+
+    fn all_scores(&self, changes: &Changes) -> Result<Vec<Score>> {
+        Ok(self.scores(changes, &Progress::default())?.unwrap_or_default())
+    }
+
+    fn takes(&self, changes: &Changes) -> Result<Vec<Take>> {
+        let each = self.cases.par_iter().zip(self.settings_with(changes)?);
+        let each = each.map(|((trial, _), settings)| match trial.recorded() {
+            recorded if recorded.model.settings == settings => Ok(recorded.clone()),
+            _ => trial.play(settings),
+        });
+        each.collect()
+    }
+}
+
+/// `base`, with those of `values` that are set.
+fn laid_over<'a>(
+    base: &Changes,
+    keys: impl Iterator<Item = &'a String>,
+    values: impl Iterator<Item = Option<f64>>,
+) -> Changes {
+    let set =
+        keys.zip(values).filter_map(|(key, value)| Some((key.clone(), Value::Number(value?))));
+    base.clone().into_iter().chain(set).collect()
+}
+
+/// A change is measured from the middle one of the recorded values or, for a setting that is
+/// unset, of the values that stood in for it.
+fn axis(vary: &Vary, entries: &[Entry], takes: &[Take]) -> Axis {
+    let &Vary { low, high, .. } = vary;
+    let mut values: Vec<_> = entries.iter().filter_map(|entry| entry.value.number()).collect();
+    let may_leave = values.iter().all(|value| (low..=high).contains(value));
+    if values.is_empty() {
+        values.extend(takes.iter().filter_map(|take| hidden::inherited(take, &entries[0])));
+    }
+    values.sort_by(f64::total_cmp);
+    let home =
+        values.get(values.len() / 2).map_or(f64::midpoint(low, high), |v| v.clamp(low, high));
+    Axis { low, high, home, may_leave }
+}
+
+/// The number of attempts that are not sound. Ties go to the fewest that were sound before, or miss.
+fn cost(was_sound: &[bool], scores: &[Score]) -> Cost {
+    let tie = 1.0 / (2 * scores.len() + 1) as f64;
+    let (mut broken, mut ties, mut badness) = (0_u32, 0_u32, 0.0);
+    for (&was_sound, Score { verdict, .. }) in was_sound.iter().zip(scores) {
+        if let Verdict::Faulty { severity, .. } = verdict {
+            broken += 1;
+            ties += u32::from(was_sound) + u32::from(*severity >= f64::from(Harm::Miss as u8));
+            badness += verdict.badness();
+        }
+    }
+    Cost { loss: f64::from(broken) + f64::from(ties) * tie, tilt: badness * tie * tie }
+}

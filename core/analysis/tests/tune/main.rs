@@ -1,0 +1,143 @@
+//! Tuning and sweeps. Every duel has a reach of 160 cm, a stop distance of 150 and a 0.35 s window.
+
+mod playtest;
+
+use footwork_analysis::{Effect, Progress, Study, Tally, Tuned, Vary};
+use footwork_session::{Changes, Overlay, Scenario};
+
+const SPEED: &str = "style.default.max_approach_speed";
+const FIXED: &str = "style.default.speed_limit=fixed_speed";
+
+/// One duel for each gap, with its `--set`s.
+fn duels(each: &[(f64, &[&str])]) -> Study {
+    let sessions = each.iter().map(|(gap, sets)| {
+        let text = format!(
+            r#"seconds = 1.2
+            montage.slash = {{ length = 1, window = [
+              {{ kind = "approach", start = 0.1, end = 0.45 }},
+              {{ kind = "melee_trace", start = 0.45, end = 0.7 }}] }}
+            move.slash.montage = "slash"
+            weapon.pike.attack_stop_distance = 220
+            actor.hero.position = [0, 0, 0]
+            actor.dummy = {{ position = [{}, 0, 0], team = 1 }}
+            input = [{{ at = 0, actor = "hero", attack = "slash" }}]"#,
+            gap + 68.0
+        );
+        let sets: Vec<_> = sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
+        Scenario::parse("duel.toml", &text, &sets).unwrap().run(None).unwrap()
+    });
+    Study::new(&sessions.collect::<Vec<_>>()).unwrap()
+}
+
+fn tune(study: &Study, varied: &[Vary]) -> Tuned {
+    study.tune(&Changes::new(), varied, &Progress::default()).unwrap().unwrap()
+}
+
+fn vary(key: &str, low: f64, high: f64) -> Vary {
+    Vary { key: key.into(), low, high }
+}
+
+#[test]
+fn tuned_on_one_half_of_a_faulty_set_the_other_half_hits() {
+    for seed in 1..=5 {
+        let mut seen = playtest::faulty(seed, 200);
+        let unseen = Study { cases: seen.cases.split_off(100) };
+        let tuned = tune(&seen, &playtest::ranges());
+        let proof = unseen.prove(&tuned.changes, &Progress::default()).unwrap().unwrap();
+        let [before, after] = proof.tallies();
+        println!("seed {seed}: {before:?} to {after:?} with {:?}", tuned.changes.values());
+        assert!(before.hits == 0 && after.hits >= 95, "seed {seed}");
+        assert_eq!([tuned.searched.rows.len(), tuned.held_back.rows.len()], [80, 20]);
+    }
+}
+
+#[test]
+fn the_result_is_the_same_again_and_on_one_thread_or_two() {
+    let study = playtest::faulty(9, 12);
+    let [one, two, again] = [1, 2, 2].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let Tuned { changes, searched, .. } = pool.install(|| tune(&study, &playtest::ranges()));
+        (changes, searched)
+    });
+    assert_eq!([&one, &two], [&two, &again]);
+    assert_eq!(one.1.count(Effect::Fixes), 12);
+}
+
+#[test]
+fn the_change_is_small_and_round_and_spares_what_does_not_matter() {
+    let varied = [vary(SPEED, 300.0, 3000.0), vary("style.default.scan_radius", 800.0, 2000.0)];
+    let tuned = tune(&duels(&[(532.0, &[FIXED])]), &varied);
+    let (speed, needed) = (tuned.values[0].after.unwrap(), (532.0 - 160.0) / 0.35);
+    assert!(speed > needed && speed < needed * 1.15 && speed % 50.0 == 0.0, "{speed}");
+    assert_eq!(tuned.values[1].after, None);
+}
+
+#[test]
+fn one_attempt_is_not_mended_at_the_price_of_another() {
+    // With no stop distance of the move's, the first stops at its pike's 220, beyond its reach, and
+    // the second at 100, within its reach of 120.
+    let short = ["style.default.stop_distance=100", "montage.slash.window.1.reach=120"];
+    let study = duels(&[(300.0, &["actor.hero.weapon=pike"]), (300.0, &short)]);
+    let tuned = tune(&study, &[vary("move.slash.stop_distance", 140.0, 200.0)]);
+    assert_eq!(tuned.values[0].after, None);
+    let tuned = tune(&study, &[vary("move.slash.stop_distance", 50.0, 200.0)]);
+    assert!((100.0..=120.0).contains(&tuned.values[0].after.unwrap()), "{:?}", tuned.changes);
+    assert_eq!(tuned.still_broken().count(), 0);
+}
+
+#[test]
+fn values_that_the_settings_refuse_are_passed_over() {
+    let study = duels(&[(300.0, &["montage.slash.window.0.end=0.9"])]);
+    let tuned = tune(&study, &[vary("montage.slash.window.0.end", 0.0, 1.0)]);
+    assert_eq!(tuned.searched.count(Effect::Fixes), 1);
+    let all_refused = [vary("montage.slash.window.0.end", 0.0, 0.05)];
+    let error = study.tune(&Changes::new(), &all_refused, &Progress::default()).unwrap_err();
+    assert!(error.to_string().contains("every value tried"), "{error}");
+}
+
+#[test]
+fn whatever_hides_a_varied_key_is_named_with_its_attempts() {
+    for (name, set) in [
+        ("stop_distance", "move.slash.stop_distance=200"),
+        ("stop_distance", "montage.slash.window.0.stop_distance_override=200"),
+        ("max_approach_speed", "montage.slash.window.0.max_approach_speed_override=200"),
+        ("max_approach_speed", "montage.slash.window.0.speed_limit_override=unlimited"),
+        ("max_approach_speed", "style.default.speed_limit=unlimited"),
+        ("max_approach_distance", "montage.slash.window.0.max_approach_distance_override=200"),
+        ("facing_interp_speed", "montage.slash.window.0.facing_interp_speed_override=1"),
+        ("lead_strength", "montage.slash.window.0.lead_strength_override=0"),
+        ("make_room_seconds", "move.slash.make_room_seconds=0"),
+    ] {
+        let study = duels(&[(300.0, &[FIXED, set]), (300.0, &[FIXED]), (310.0, &[FIXED, set])]);
+        let tuned = tune(&study, &[vary(&format!("style.default.{name}"), 0.0, 1000.0)]);
+        let found: Vec<_> = tuned.hidden.iter().map(|h| (h.by.as_deref(), h.attempts)).collect();
+        assert_eq!(found, [(set.split('=').next(), 2)]);
+    }
+    let study = duels(&[(300.0, &["actor.hero.weapon=pike"])]);
+    let said = |key| tune(&study, &[vary(key, 50.0, 200.0)]).hidden[0].because.clone();
+    assert_eq!(said("style.default.stop_distance"), "`weapon.pike.attack_stop_distance` is 220 cm");
+    assert_eq!(said("style.freeflow.stop_distance"), "no attempt uses Style freeflow");
+}
+
+#[test]
+fn a_sweep_is_sound_exactly_where_the_glide_comes_within_reach() {
+    let study = duels(&[(400.0, &[FIXED])]);
+    let varied = [vary(SPEED, 300.0, 1100.0), vary("montage.slash.window.0.start", 0.0, 0.2)];
+    let sweep = study.sweep(&Changes::new(), &varied, 4, &Progress::default()).unwrap().unwrap();
+    assert_eq!(sweep.cells.len(), 25);
+    for cell in &sweep.cells {
+        let covered = cell.values[0] * (0.45 - cell.values[1]);
+        let Tally { sound, symptoms, .. } = cell.tally.as_ref().unwrap();
+        let short = symptoms.contains_key("lands_short");
+        assert_eq!((*sound == 1, short), (covered >= 240.0, covered < 240.0), "{cell:?}");
+    }
+}
+
+#[test]
+fn cancelled_work_gives_no_result() {
+    let (study, progress) = (duels(&[(532.0, &[FIXED])]), Progress::default());
+    let varied = [vary(SPEED, 300.0, 3000.0)];
+    progress.cancel();
+    assert!(study.tune(&Changes::new(), &varied, &progress).unwrap().is_none());
+    assert!(study.sweep(&Changes::new(), &varied, 4, &progress).unwrap().is_none());
+}
