@@ -2,7 +2,8 @@
 
 use super::widgets::Desk;
 use super::{
-    actors, attempts, console, findings, log, parameters, plots, proof, scene, theme, timeline, why,
+    actors, attempts, console, findings, log, parameters, plots, proof, scene, sweep, theme,
+    timeline, tune, why,
 };
 use eframe::egui::{
     CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
@@ -19,6 +20,8 @@ pub(super) enum Pane {
     Attempts,
     Actors,
     Scene,
+    Sweep,
+    Tune,
     Why,
     Parameters,
     Timeline,
@@ -37,6 +40,8 @@ pub(super) struct Panels {
     timeline: timeline::TimelinePanel,
     plots: plots::Plots,
     log: log::Log,
+    sweep: sweep::SweepPanel,
+    tune: tune::TunePanel,
     proof: proof::ProofPanel,
 }
 
@@ -50,6 +55,8 @@ impl Panels {
             timeline: Default::default(),
             plots: Default::default(),
             log: Default::default(),
+            sweep: Default::default(),
+            tune: Default::default(),
             proof: Default::default(),
         }
     }
@@ -69,9 +76,10 @@ pub(super) fn standard() -> Tree<Pane> {
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
     let plots = tabs(&[Pane::Plots, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Console]);
-    let [findings, scene, why, parameters, timeline] = {
+    let scene = tabs(&[Pane::Scene, Pane::Sweep, Pane::Tune]);
+    let [findings, why, parameters, timeline] = {
         use Pane::*;
-        [Findings, Scene, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
+        [Findings, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
     };
     let mut split = |direction, shares: &[(TileId, f32)]| {
         let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
@@ -139,6 +147,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Attempts => attempts::show(ui, desk),
             Pane::Actors => actors::show(ui, desk),
             Pane::Scene => panels.scene.show(ui, desk),
+            Pane::Sweep => panels.sweep.show(ui, desk),
+            Pane::Tune => panels.tune.show(ui, desk),
             Pane::Why => why::show(ui, desk),
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
@@ -161,6 +171,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Attempts => counted("Attempts", bench.attempts.len()),
             Pane::Actors => "Actors".into(),
             Pane::Scene => "3D".into(),
+            Pane::Sweep => "Sweep".into(),
+            Pane::Tune => "Tune".into(),
             Pane::Why => "Why".into(),
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),

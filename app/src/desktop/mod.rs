@@ -17,13 +17,16 @@ mod log;
 mod parameters;
 mod plots;
 mod proof;
+mod ranges;
 mod scene;
 mod status;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod timeline;
 mod toolbar;
+mod tune;
 mod why;
 mod widgets;
 

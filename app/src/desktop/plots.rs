@@ -175,7 +175,7 @@ impl Plots {
 }
 
 /// About `count` grid lines at round values; the library's own come only in powers of ten.
-fn round_steps((from, to): (f64, f64), count: f64) -> Vec<GridMark> {
+pub(super) fn round_steps((from, to): (f64, f64), count: f64) -> Vec<GridMark> {
     let step_size = round_step((to - from) / (count + 1.0));
     let marks = (from / step_size).ceil() as i64..=(to / step_size).floor() as i64;
     marks.map(|mark| GridMark { value: mark as f64 * step_size, step_size }).collect()

@@ -2,6 +2,7 @@
 
 mod demo;
 mod editing;
+mod searching;
 
 use super::*;
 use crate::workbench::tests::{SPEED, recorded_glide, run_with};

@@ -1,6 +1,6 @@
 //! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
 
-use super::{Dialog, Pad, Purpose, console};
+use super::{Dialog, Pad, Purpose, Question, console};
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_sim::setting::Value;
@@ -33,6 +33,8 @@ pub(crate) enum Command {
     EndEdit,
     Reset(String),
     TryFix(Changes),
+    Tune(Question),
+    Sweep(Question),
     ResetAll,
     Undo,
     Redo,
@@ -154,6 +156,7 @@ impl Command {
             DismissAlert => ("Dismiss", None),
             Quit => ("Quit", ctrl("Q")),
             Reset(_) => ("Reset", None),
+            Tune(_) | Sweep(_) => ("", None),
             TryFix(_) => ("Try this fix", None),
             ResetAll => ("Reset All", None),
             Undo => ("Undo", ctrl("Z")),

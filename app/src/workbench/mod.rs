@@ -10,6 +10,7 @@ mod jobs;
 mod live;
 mod loadout;
 mod playback;
+mod searches;
 mod selection;
 mod sessions;
 mod study;
@@ -26,6 +27,7 @@ pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
+pub(crate) use searches::{Question, SWEEPING, TUNING};
 pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
@@ -107,6 +109,7 @@ pub(crate) struct Workbench {
     pub recordings: Option<PathBuf>,
     unchecked: Vec<Arc<Session>>,
     studies: study::Studies,
+    searches: searches::Searches,
     requests: Vec<Request>,
     /// Until the user moves the cursor, the worst finding takes it as soon as it is known.
     untouched: bool,
@@ -135,6 +138,7 @@ impl Workbench {
             status: String::new(),
             recordings: dirs::data_dir().map(|data| data.join("footwork").join("recordings")),
             unchecked: Vec::new(),
+            searches: Default::default(),
             studies: Default::default(),
             requests: Vec::new(),
             untouched: true,
@@ -247,6 +251,8 @@ impl Workbench {
                 self.requests.extend(fix.keys().next().cloned().map(Request::Reveal));
                 self.tuning.set_all(fix);
             }
+            Tune(question) => self.tune(question),
+            Sweep(question) => self.sweep(question),
             ResetAll => self.tuning.reset_all(),
             Undo => self.tuning.undo(),
             Redo => self.tuning.redo(),

@@ -79,6 +79,11 @@ impl Tuning {
         &self.now.changes
     }
 
+    /// Whether any open session has this setting.
+    pub(crate) fn knows(&self, key: &str) -> bool {
+        self.now.entries.iter().any(|(known, _)| known == key) || self.elsewhere.contains_key(key)
+    }
+
     /// The recorded settings with the changes on them.
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.now.settings

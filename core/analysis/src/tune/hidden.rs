@@ -3,7 +3,7 @@
 use crate::words::{heading, shown};
 use crate::{Outcome, Take};
 use footwork_session::key;
-use footwork_sim::attack::{StopSource, Style};
+use footwork_sim::attack::{Steering, StopSource, Style};
 use footwork_sim::montage::{Approach, MovingTarget, SpeedLimit, WindowMode};
 use footwork_sim::setting::Group;
 use footwork_sim::{Entry, Section};
@@ -148,7 +148,13 @@ fn in_window(
     };
     let curve =
         || own(window.facing_speed_by_angle_override.is_some(), "facing_speed_by_angle_override");
+    let steers = ["max_approach", "lead_strength", "facing_interp"];
     match name {
+        _ if style.steering != Steering::TowardTarget
+            && steers.iter().any(|s| name.starts_with(s)) =>
+        {
+            styles(true, "steering")
+        }
         "max_approach_speed" if glides => limit().or_else(|| {
             let set = window.max_approach_speed_override.is_some();
             let by = or_switch(set, "max_approach_speed_override", "override_speed_limit");

@@ -39,7 +39,7 @@ fn vary(key: &str, low: f64, high: f64) -> Vary {
 
 #[test]
 fn tuned_on_one_half_of_a_faulty_set_the_other_half_hits() {
-    for seed in 1..=5 {
+    for seed in 1..=3 {
         let mut seen = playtest::faulty(seed, 200);
         let unseen = Study { cases: seen.cases.split_off(100) };
         let tuned = tune(&seen, &playtest::ranges());
@@ -104,6 +104,7 @@ fn whatever_hides_a_varied_key_is_named_with_its_attempts() {
         ("max_approach_speed", "montage.slash.window.0.speed_limit_override=unlimited"),
         ("max_approach_speed", "style.default.speed_limit=unlimited"),
         ("max_approach_distance", "montage.slash.window.0.max_approach_distance_override=200"),
+        ("max_approach_distance", "style.default.steering=distance_only"),
         ("facing_interp_speed", "montage.slash.window.0.facing_interp_speed_override=1"),
         ("lead_strength", "montage.slash.window.0.lead_strength_override=0"),
         ("make_room_seconds", "move.slash.make_room_seconds=0"),

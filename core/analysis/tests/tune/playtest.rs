@@ -20,7 +20,7 @@ pub(crate) fn faulty(seed: u64, count: usize) -> Study {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let sessions = (0..count).map(|_| {
         let rate = [30, 60, 120][random.random_range(0..3)];
-        let style = ["default", "freeflow", "over_shoulder"][random.random_range(0..3)];
+        let style = ["default", "freeflow", "heavy"][random.random_range(0..3)];
         let mut within = |low: f64, high: f64| random.random_range(low..high);
         let (own, other, bearing) = (within(25.0, 50.0), within(25.0, 60.0), within(-180.0, 180.0));
         let distance = within(200.0, 480.0) + own + other;
@@ -30,6 +30,7 @@ pub(crate) fn faulty(seed: u64, count: usize) -> Study {
         let text = format!(
             r#"seconds = 1.3
             tick_rate = {rate}
+            style.heavy = {{ attack_facing = "aim", moving_target = "committed", facing_interp_speed = 8 }}
             montage.slash = {{ length = 1, window = [
               {{ kind = "approach", start = {opens}, end = {swing}, speed_limit_override = "fixed_speed", max_approach_speed_override = 400, max_approach_distance_override = 450 }},
               {{ kind = "melee_trace", start = {swing}, end = 0.75 }}] }}
