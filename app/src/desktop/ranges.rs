@@ -91,7 +91,7 @@ impl Ranges {
     }
 
     pub(super) fn add_button(&mut self, ui: &mut Ui, bench: &Workbench, text: &str) {
-        if let Some(picked) = self.pick(ui, bench, text, 150.0) {
+        if let Some(picked) = self.pick(ui, bench, text, 172.0) {
             self.varied.push(picked);
             self.begun = true;
         }

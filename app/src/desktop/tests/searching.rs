@@ -79,7 +79,7 @@ fn a_click_on_a_sweep_applies_that_point_of_the_plot_or_the_heat_map() {
     assert_eq!(changed(&window), [1200.0]);
     assert!(window.state().bench.ghost().unwrap().is_sound());
 
-    pick(&mut window, "Add a second setting", "move.slash.stop_distance");
+    pick(&mut window, "Add a second setting", "move.jab.stop_distance");
     click(&mut window, "Selected attempt");
     settle(&mut window);
     // The top row is a stop distance of 400 cm, far beyond the reach.
