@@ -21,11 +21,15 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+pub(crate) fn is_scenario(path: &Path) -> bool {
+    has_extension(path, "toml") && !is_recording(path)
+}
+
 pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     if path.is_dir() {
         return Err(Error::new(path.display(), "is a folder, not a recording or a scenario"));
     }
-    if has_extension(path, "toml") && !is_recording(path) {
+    if is_scenario(path) {
         let scenario = Scenario::read(path, overlays)?;
         let session = scenario.run(None)?;
         return Ok(Opened { session, changes: Changes::new(), warnings: scenario.warnings });

@@ -1,24 +1,41 @@
-//! `export`: the settings in force, in a form that can be loaded again.
+//! `export`: the settings, as a parameter file, a checklist or Unreal's text.
 
-use super::{Outcome, Overrides, Status};
-use crate::open::Opened;
+use super::{Failure, Outcome, Overrides, Status, report, warn};
+use crate::open::{Opened, is_scenario};
 use crate::output;
 use clap::{Args, ValueEnum};
-use footwork_analysis::export::{self, Syntax};
-use footwork_session::with_changes;
-use std::io::Write;
-use std::path::PathBuf;
+use footwork_analysis::attempts;
+use footwork_analysis::export::{self, Category, Exported, Syntax};
+use footwork_session::{
+    Error, Result, Scenario, changes_between, decode_text, read_text, with_changes,
+};
+use footwork_sim::Settings;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// Writes the settings in force as a parameter file
+/// Writes the settings in force as a parameter file, a checklist or Unreal's text
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  footwork export duel.mcap --set style.default.max_approach_speed=1200 --format toml -o tuned.toml"
-)]
+#[command(after_help = "\
+Examples:
+  footwork export duel.mcap --set style.default.max_approach_speed=1200 --changed -o tuned.toml
+  footwork export duel.mcap --params tuned.toml --format checklist
+  footwork export duel.mcap --params tuned.toml --format unreal --paste clipboard")]
 pub(super) struct Export {
     /// A recording or a scenario
     session: PathBuf,
-    #[arg(long, value_enum, default_value = "toml")]
-    format: Format,
+    /// [default: unreal with --paste, json or checklist for an -o that ends in .json or .md, else toml]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Only what --set and --params change in the session's own settings
+    #[arg(long)]
+    changed: bool,
+    /// A copied Details category to give back with the new values: a file, `-` for standard input, or `clipboard`
+    #[arg(long, value_name = "FILE")]
+    paste: Option<PathBuf>,
+    /// The table that the pasted text belongs to, such as style.default or montage.slash.window.0
+    #[arg(long = "for", value_name = "TABLE", requires = "paste")]
+    owner: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -26,25 +43,125 @@ pub(super) struct Export {
     overrides: Overrides,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
+    /// A parameter file
     Toml,
+    /// A parameter file
     Json,
+    /// Markdown: each change, under the place where it is set in Unreal
+    Checklist,
+    /// Struct text or, with --paste, a Details category
+    Unreal,
 }
 
 impl Export {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         self.overrides.protect(&self.session, self.output.as_deref())?;
+        let format = self.format()?;
+        let category = self.paste.as_deref().map(|from| self.category(from)).transpose()?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
-        let settings = with_changes(&session.settings(), &changes)?;
-        let text = match self.format {
-            Format::Toml => export::everything(&settings, Syntax::Toml)?,
-            Format::Json => export::everything(&settings, Syntax::Json)?,
+        let after = with_changes(&session.settings(), &changes)?;
+        let compares = self.changed || matches!(format, Format::Checklist | Format::Unreal);
+        let before = match compares && is_scenario(&self.session) {
+            true => self.own_settings()?,
+            false => session.settings(),
         };
+        if self.changed && changes_between(&before, &after).is_empty() {
+            report(
+                "note",
+                &"nothing is changed: the changes are what --set and --params give, against the session's own settings",
+            );
+        }
+        let attempts = &attempts(&session);
+        let export =
+            export::Export { before: &before, after: &after, attempts, changed_only: self.changed };
+        let Exported { text, notes } = match (format, &category) {
+            (Format::Toml, _) => export.parameters(Syntax::Toml)?,
+            (Format::Json, _) => export.parameters(Syntax::Json)?,
+            (Format::Checklist, _) => export.checklist(),
+            (Format::Unreal, None) => export.structs(),
+            (Format::Unreal, Some(category)) => self.round_trip(&export, category)?,
+        };
+        warn(&notes);
         match &self.output {
             Some(path) => output::write(path, text.as_bytes())?,
             None => out.write_all(text.as_bytes())?,
         }
         Ok(Status::Fine)
+    }
+
+    fn format(&self) -> Result<Format> {
+        let ends = |end| self.output.as_ref().is_some_and(|o| crate::open::has_extension(o, end));
+        match (self.format, &self.paste) {
+            (None | Some(Format::Unreal), Some(_)) => Ok(Format::Unreal),
+            (Some(_), Some(_)) => Err(Error::new("--paste", "goes with --format unreal only")),
+            (Some(format), None) => Ok(format),
+            (None, None) if ends("json") => Ok(Format::Json),
+            (None, None) if ends("md") => Ok(Format::Checklist),
+            (None, None) => Ok(Format::Toml),
+        }
+    }
+
+    /// A scenario's settings without the overrides.
+    fn own_settings(&self) -> Result<Arc<Settings>> {
+        let own = Scenario::read(&self.session, &[]).map_err(|cause| {
+            Error::new("changes are against the scenario alone, which is refused", cause)
+        })?;
+        let changed = Scenario::read(&self.session, &self.overrides.overlays()?)?;
+        let run = |scenario: &Scenario| {
+            let starts = scenario.model.settings.actors.iter().map(|actor| actor.start.clone());
+            (scenario.seconds, scenario.tick_rate, scenario.seed, starts.collect::<Vec<_>>())
+        };
+        if run(&own) != run(&changed) {
+            report(
+                "warning",
+                &"a run's length, tick rate, seed and starting positions are not settings, and their changes are left out",
+            );
+        }
+        Ok(own.model.settings)
+    }
+
+    fn category(&self, from: &Path) -> Result<Category> {
+        match from.to_str() {
+            Some("-") => {
+                let (source, mut bytes) = ("standard input", Vec::new());
+                std::io::stdin().read_to_end(&mut bytes).map_err(|e| Error::new(source, e))?;
+                Category::parse(source, &decode_text(source, &bytes)?)
+            }
+            Some("clipboard") => {
+                let text = arboard::Clipboard::new().and_then(|mut board| board.get_text());
+                let text = text.map_err(|cause| Error::reading(from, cause))?;
+                Category::parse("clipboard", &text)
+            }
+            _ => {
+                self.overrides.protect(from, self.output.as_deref())?;
+                Category::parse(&from.display().to_string(), &read_text(from)?)
+            }
+        }
+    }
+
+    fn round_trip(
+        &self,
+        export: &export::Export,
+        category: &Category,
+    ) -> std::result::Result<Exported, Failure> {
+        let owners = self.owner.clone().map_or_else(|| export.owners(category), |own| vec![own]);
+        match owners.as_slice() {
+            [owner] if self.owner.is_none() => {
+                report(
+                    "note",
+                    &format!("the pasted text is taken as {owner}; --for names another"),
+                );
+            }
+            [first, _, ..] => {
+                return Err(Failure::Other(format!(
+                    "the pasted text fits {}; say which with --for, as in --for {first}",
+                    owners.join(", ")
+                )));
+            }
+            _ => {}
+        }
+        Ok(export.paste(category, owners.first().map(String::as_str))?)
     }
 }

@@ -1,13 +1,12 @@
 //! Asks for a path inside the window, since a machine may have no file dialog of its own.
 
 use super::icons::Icon;
-use super::theme;
-use super::widgets::{Desk, counted, marked};
+use super::widgets::{Desk, marked};
+use super::{export, theme};
 use crate::workbench::{Command, Dialog, Purpose};
 use eframe::egui::{
     Align, Button, Context, Frame, Id, Key, Label, Layout, Modal, RichText, TextEdit, Ui,
 };
-use footwork_analysis::export::Syntax;
 
 pub(super) fn show(ctx: &Context, desk: &mut Desk) {
     let Some(shown) = &desk.bench.dialog else { return };
@@ -18,7 +17,7 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
             "A recording, a scenario or a folder of them. You can also drop them on the window.",
         ),
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
-        Purpose::Export => ("Export", "A parameter file, to lay over a scenario or a recording."),
+        Purpose::Export => ("Export", export::about(dialog.format())),
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
         Purpose::RerunViewer => {
             ("Send", "The session and its what-if, to a viewer that is listening.")
@@ -27,16 +26,16 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
     let mut answer = None;
     let frame = Frame::popup(&ctx.global_style()).inner_margin(18);
     let modal = Modal::new(Id::new("dialog")).frame(frame).show(ctx, |ui| {
-        ui.set_width(560.0);
+        let exports = dialog.purpose == Purpose::Export;
+        ui.set_width(if exports { 720.0 } else { 560.0 });
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.spacing_mut().interact_size.y = 24.0;
         let title = Command::Ask(dialog.purpose).label().trim_end_matches('…');
         ui.label(RichText::new(title).heading().strong());
         ui.weak(about);
         let entered = place(ui, desk, &mut dialog);
-        if dialog.purpose == Purpose::Export {
-            export_options(ui, desk, &mut dialog);
-        }
+        let exported = exports.then(|| export::show(ui, desk.bench, &mut dialog));
+        let refused = exported == Some(None);
         let replaces = dialog.replaces_a_file();
         if let Some(error) = &dialog.error {
             marked(ui, Icon::Cross, theme::BAD, Label::new(RichText::new(error).color(theme::BAD)));
@@ -44,10 +43,13 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
             marked(ui, Icon::Diamond, theme::WARNING, Label::new("This file exists already."));
         }
         ui.horizontal(|ui| {
+            if let Some(text) = exported {
+                export::copy(ui, text);
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let text = RichText::new(if replaces { "Replace" } else { verb }).strong();
                 let confirm = Button::new(text).fill(ui.visuals().selection.bg_fill);
-                let ready = !dialog.place.trim().is_empty();
+                let ready = !dialog.place.trim().is_empty() && !refused;
                 if ui.add_enabled(ready, confirm).clicked() || entered && ready {
                     answer = Some(Command::ConfirmDialog);
                 }
@@ -86,18 +88,4 @@ fn place(ui: &mut Ui, desk: &mut Desk, dialog: &mut Dialog) -> bool {
         .inner
     })
     .inner
-}
-
-fn export_options(ui: &mut Ui, desk: &Desk, dialog: &mut Dialog) {
-    ui.horizontal(|ui| {
-        let changes = counted(desk.bench.tuning.changes().len(), "change");
-        ui.radio_value(&mut dialog.everything, false, format!("Only what changed ({changes})"));
-        ui.radio_value(&mut dialog.everything, true, "Every setting");
-        ui.separator();
-        for (syntax, extension) in [(Syntax::Toml, "toml"), (Syntax::Json, "json")] {
-            if ui.radio(dialog.syntax() == Some(syntax), extension.to_uppercase()).clicked() {
-                dialog.place = dialog.path().with_extension(extension).display().to_string();
-            }
-        }
-    });
 }

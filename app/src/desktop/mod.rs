@@ -7,6 +7,7 @@ mod curve;
 mod dialog;
 mod edges;
 mod editors;
+mod export;
 mod findings;
 mod framing;
 mod hud;

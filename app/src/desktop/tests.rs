@@ -2,6 +2,7 @@
 
 mod demo;
 mod editing;
+mod export;
 mod searching;
 
 use super::*;

@@ -1,10 +1,9 @@
 //! Opening, saving and exporting, and the dialog that asks where.
 
-use super::Workbench;
+use super::{ExportOptions, Workbench};
 use crate::output;
 use crate::rerun_bridge::{self, Destination};
-use footwork_analysis::export::{self, Syntax};
-use footwork_session::{Error, Result, changes_between};
+use footwork_session::{Result, changes_between};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +20,7 @@ pub(crate) struct Dialog {
     pub purpose: Purpose,
     /// A path, or a viewer's address.
     pub place: String,
-    /// For an export: every setting, and not the changes alone.
-    pub everything: bool,
+    pub export: ExportOptions,
     /// Why it was not accepted.
     pub error: Option<String>,
 }
@@ -33,15 +31,6 @@ impl Dialog {
         match (place.strip_prefix("~/"), dirs::home_dir()) {
             (Some(rest), Some(home)) => home.join(rest),
             _ => place.into(),
-        }
-    }
-
-    /// An export's syntax, which its extension gives.
-    pub(crate) fn syntax(&self) -> Option<Syntax> {
-        match self.path().extension()?.to_ascii_lowercase().to_str()? {
-            "toml" => Some(Syntax::Toml),
-            "json" => Some(Syntax::Json),
-            _ => None,
         }
     }
 
@@ -67,8 +56,9 @@ impl Workbench {
             Purpose::RerunViewer => "127.0.0.1:9876".into(),
         };
         let everything = self.tuning.changes().is_empty();
+        let export = ExportOptions { everything, ..ExportOptions::default() };
         self.playback.playing = false;
-        self.dialog = Some(Dialog { purpose, place, everything, error: None });
+        self.dialog = Some(Dialog { purpose, place, export, error: None });
     }
 
     /// Lets the system's file dialog fill in the path.
@@ -140,13 +130,7 @@ impl Workbench {
 
     fn export(&mut self, dialog: &Dialog) -> Result<()> {
         let path = dialog.path();
-        let syntax = dialog.syntax();
-        let syntax = syntax.ok_or(Error::writing(&path, "its name must end in .toml or .json"))?;
-        let text = if dialog.everything {
-            export::everything(self.tuning.settings(), syntax)?
-        } else {
-            export::only(self.tuning.changes(), syntax)?
-        };
+        let text = self.preview(dialog).exported?.text;
         output::write(&path, text.as_bytes())?;
         self.status = format!("Exported {}", path.display());
         Ok(())

@@ -3,6 +3,7 @@
 mod command;
 mod console;
 mod curve;
+mod export;
 mod files;
 mod findings;
 mod ghost;
@@ -22,6 +23,7 @@ mod windows;
 pub(crate) use command::{Command, Shortcut};
 pub(crate) use console::{Completion, Console};
 pub(crate) use curve::{Curve, CurveKind};
+pub(crate) use export::{ExportOptions, Format, Preview};
 pub(crate) use files::{Dialog, Purpose};
 pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;

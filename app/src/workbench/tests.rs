@@ -65,7 +65,8 @@ fn set(bench: &mut Workbench, key: &str, number: f64) {
 
 fn answer(bench: &mut Workbench, purpose: Purpose, path: &Path, everything: bool) {
     let place = path.display().to_string();
-    bench.apply(EditDialog(Dialog { purpose, place, everything, error: None }));
+    let export = ExportOptions { everything, ..ExportOptions::default() };
+    bench.apply(EditDialog(Dialog { purpose, place, export, error: None }));
     bench.apply(ConfirmDialog);
     bench.wait_until_idle();
 }

@@ -84,6 +84,10 @@ impl Tuning {
         self.now.entries.iter().any(|(known, _)| known == key) || self.elsewhere.contains_key(key)
     }
 
+    pub(crate) fn recorded(&self) -> &Settings {
+        &self.recorded
+    }
+
     /// The recorded settings with the changes on them.
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.now.settings

@@ -93,3 +93,16 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
         Section::Findings => "Finding limits".into(),
     }
 }
+
+/// With control characters written as escapes, so that a name cannot break a line or a format.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::new();
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}

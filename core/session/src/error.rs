@@ -11,12 +11,14 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     place: String,
     cause: String,
+    /// The table and the name, where a name that the settings lack is the cause.
+    pub(crate) unknown: Option<(&'static str, String)>,
 }
 
 impl Error {
     /// `place` names the file or flag, with the line and key where there are any.
     pub fn new(place: impl Display, cause: impl Display) -> Self {
-        Self { place: place.to_string(), cause: cause.to_string() }
+        Self { place: place.to_string(), cause: cause.to_string(), unknown: None }
     }
 
     pub fn reading(path: &Path, cause: impl Display) -> Self {

@@ -25,7 +25,7 @@ mod text;
 mod timeline;
 
 pub use compare::{Comparison, Difference, compare, verify};
-pub use document::{Changes, Overlay, key, nearest, to_json};
+pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
 pub use error::{Error, Result};
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use recording::{FORMAT_VERSION, is_recording};
@@ -34,5 +34,5 @@ pub use scenario::{
 };
 pub use session::{Header, Session};
 pub use simulation::{Simulation, replay};
-pub use text::read_text;
+pub use text::{decode_text, read_text};
 pub use timeline::{Activity, ActivityKind, Timeline};

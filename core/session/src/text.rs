@@ -7,7 +7,12 @@ use std::path::Path;
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
-    decode(&bytes).map_err(|(line, cause)| Error::new(format!("{}:{line}", path.display()), cause))
+    decode_text(&path.display().to_string(), &bytes)
+}
+
+/// As [`read_text`], for bytes that `source` names in errors.
+pub fn decode_text(source: &str, bytes: &[u8]) -> Result<String> {
+    decode(bytes).map_err(|(line, cause)| Error::new(format!("{source}:{line}"), cause))
 }
 
 /// An error is the line and the cause.

@@ -7,7 +7,7 @@ mod parse;
 mod table;
 mod value;
 
-pub use overlay::{Changes, Overlay};
+pub use overlay::{Changes, Overlay, is_parameter_file};
 pub(crate) use table::Table;
 pub use table::nearest;
 pub(crate) use value::from_json;

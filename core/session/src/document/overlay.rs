@@ -45,6 +45,12 @@ impl Overlay {
         parts.iter().try_fold(&self.root, |node, part| node.get(part)).is_some()
     }
 
+    /// Whether `error` says that this `--set` is about a move, style or the like that is not there.
+    pub fn is_unmatched(&self, error: &Error) -> bool {
+        let sets = |(table, name): &(&str, String)| self.root.get(table)?.get(name);
+        !self.is_file && error.unknown.as_ref().and_then(sets).is_some()
+    }
+
     fn single(key: &str, value: Node) -> Result<Self> {
         let parts = key::split(key).ok_or_else(|| {
             value.refuse("", "expected a dotted key, such as style.default.stop_distance")
@@ -55,6 +61,17 @@ impl Overlay {
         });
         Ok(Self { root, is_file: false })
     }
+}
+
+/// Whether a `.toml` file parses, and has no actor with a position and no inputs.
+pub fn is_parameter_file(path: &Path) -> bool {
+    let is_toml = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("toml"));
+    is_toml
+        && path.is_file()
+        && Overlay::read(path).is_ok_and(|Overlay { root, .. }| {
+            let actors = root.get("actor").map_or(&[][..], Node::entries);
+            root.get("input").is_none() && actors.iter().all(|(_, a)| a.get("position").is_none())
+        })
 }
 
 impl Node {

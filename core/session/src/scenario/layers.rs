@@ -67,9 +67,10 @@ pub(super) fn merge_all(
             continue;
         }
         let hint = near.map_or(String::new(), |near| format!("; the nearest is `{near}`"));
-        let error =
+        let mut error =
             node.refuse(&key::join(table, &name), format!("no {table} is named `{name}`{hint}"));
         if !is_file {
+            error.unknown = Some((table, name));
             return Err(error);
         }
         warnings.push(format!("{error}; skipped"));

@@ -1,0 +1,94 @@
+//! A JUnit report: a suite for each file, a case for each attempt, a failure for each finding.
+
+use super::{Checked, Results, print};
+use footwork_analysis::words::one_line;
+use footwork_analysis::{Attempt, Finding};
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::writer::ElementWriter;
+use std::io::Result;
+
+type Xml = Writer<Vec<u8>>;
+
+pub(super) fn report(checked: &[Checked]) -> Result<Vec<u8>> {
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    counted(&mut xml, "testsuites", "footwork check", checked)
+        .write_inner_content(|xml| checked.iter().try_for_each(|each| suite(xml, each)))?;
+    let mut bytes = xml.into_inner();
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+fn suite(xml: &mut Xml, checked: &Checked) -> Result<()> {
+    let Checked { file, results } = checked;
+    let suite = counted(xml, "testsuite", file, std::slice::from_ref(checked));
+    suite.write_inner_content(|xml| match results {
+        Ok(results) => results.attempts.iter().try_for_each(|each| case(xml, file, results, each)),
+        Err(error) => {
+            let case = element(xml, "testcase", &[("classname", file), ("name", "read the file")]);
+            let error = error.to_string();
+            case.write_inner_content(|xml| problem(xml, "error", "refused", &error, None)).map(drop)
+        }
+    })?;
+    Ok(())
+}
+
+fn case(xml: &mut Xml, file: &str, results: &Results, attempt: &Attempt) -> Result<()> {
+    let name =
+        format!("{}: {} at frame {}", results.actor(attempt), attempt.label, attempt.start_frame);
+    let case = element(xml, "testcase", &[("classname", file), ("name", &name)]);
+    if findings(results, attempt).next().is_none() {
+        return case.write_empty().map(drop);
+    }
+    case.write_inner_content(|xml| {
+        findings(results, attempt).try_for_each(|finding| {
+            let Finding { symptom, cause, frame, message, .. } = finding;
+            let message = format!("{symptom} ({cause}) at frame {frame}: {message}");
+            problem(xml, "failure", symptom, &message, print::fix(finding))
+        })
+    })?;
+    Ok(())
+}
+
+fn problem(xml: &mut Xml, tag: &str, kind: &str, message: &str, fix: Option<String>) -> Result<()> {
+    let lines: Vec<_> = [message].into_iter().chain(fix.as_deref()).map(one_line).collect();
+    element(xml, tag, &[("type", kind), ("message", message)])
+        .write_text_content(BytesText::new(&lines.join("\n")))?;
+    Ok(())
+}
+
+fn findings<'a>(results: &'a Results, attempt: &'a Attempt) -> impl Iterator<Item = &'a Finding> {
+    results.findings.iter().filter(move |finding| finding.attempt == *attempt)
+}
+
+/// An element with the counts of the cases in `checked`: all, failed and refused.
+fn counted<'a>(
+    xml: &'a mut Xml,
+    tag: &'a str,
+    name: &str,
+    checked: &[Checked],
+) -> ElementWriter<'a, Vec<u8>> {
+    let read = || checked.iter().filter_map(|each| each.results.as_ref().ok());
+    let errors = checked.len() - read().count();
+    let cases =
+        read().flat_map(|all| all.attempts.iter().map(move |each| findings(all, each).count()));
+    let (tests, failures) = (cases.clone().count() + errors, cases.filter(|&n| n > 0).count());
+    let [tests, failures, errors] = [tests, failures, errors].map(|count| count.to_string());
+    element(
+        xml,
+        tag,
+        &[("name", name), ("tests", &tests), ("failures", &failures), ("errors", &errors)],
+    )
+}
+
+/// XML has no escape for most control characters, so they are spelt out.
+fn element<'a>(
+    xml: &'a mut Xml,
+    tag: &'a str,
+    attributes: &[(&str, &str)],
+) -> ElementWriter<'a, Vec<u8>> {
+    attributes.iter().fold(xml.create_element(tag), |element, &(key, value)| {
+        element.with_attribute((key, one_line(value).as_str()))
+    })
+}

@@ -1,0 +1,197 @@
+//! `check`: the findings of sessions, scenarios and folders.
+
+mod junit;
+mod print;
+
+use super::{Machine, Outcome, Overrides, Status, counted, report, warn};
+use crate::open::{Opened, files_in, open};
+use crate::output;
+use clap::Args;
+use footwork_analysis::{Attempt, Finding, attempts, check};
+use footwork_session::{Error, Overlay, Result, is_parameter_file};
+use footwork_sim::Name;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Lists what went wrong, worst first; on a recording, --set and --params are tried as a what-if
+#[derive(Args)]
+#[command(after_help = "Example:\n  footwork check playtests/ --junit findings.xml")]
+pub(super) struct Check {
+    /// Recordings, scenarios, and folders of them
+    #[arg(required = true, value_name = "SESSION")]
+    sessions: Vec<PathBuf>,
+    /// Prints a JSON list of every finding
+    #[arg(long)]
+    json: bool,
+    /// Lists every finding of a group, and not only its worst three
+    #[arg(long)]
+    all: bool,
+    /// Also writes a JUnit report for a build server
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+/// A file, and its results or why it was refused.
+struct Checked {
+    file: String,
+    results: Result<Results>,
+}
+
+/// All that is kept of a session once it is checked.
+struct Results {
+    machine: String,
+    actors: Vec<Name>,
+    attempts: Vec<Attempt>,
+    findings: Vec<Finding>,
+    warnings: Vec<String>,
+    /// The overlays, by index, that are about something that it does not have.
+    skipped: Vec<(usize, Error)>,
+}
+
+impl Results {
+    fn actor(&self, attempt: &Attempt) -> &str {
+        self.actors.get(attempt.actor).map_or("?", |name| name)
+    }
+}
+
+impl Check {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        let overlays = self.overrides.overlays()?;
+        let checked = in_parallel(&self.files()?, |(file, path)| Checked {
+            file: file.clone(),
+            results: path.clone().and_then(|path| self.check(&path, &overlays)),
+        });
+        for each in &checked {
+            match &each.results {
+                Ok(results) => warn(&results.warnings),
+                Err(error) => report("error", error),
+            }
+        }
+        let read: Vec<_> = checked.iter().filter_map(|each| each.results.as_ref().ok()).collect();
+        self.account_for_skipped(&read)?;
+        // Before the printing, which ends early if its reader does.
+        let written = self.junit.as_deref().map_or(Ok(()), |path| {
+            let xml = junit::report(&checked).map_err(|cause| Error::writing(path, cause))?;
+            output::write(path, &xml)
+        });
+        let found = print::ranked(&checked);
+        if self.json {
+            print::json(&found, out)?;
+        } else if !read.is_empty() {
+            print::groups(&found, self.all, out)?;
+            let (findings, sessions) =
+                (counted(found.len(), "finding"), counted(read.len(), "session"));
+            writeln!(out, "{findings} in {sessions}")?;
+        }
+        written?;
+        Ok(match (read.len() < checked.len(), found.is_empty()) {
+            (true, _) => Status::Refused,
+            (false, true) => Status::Fine,
+            (false, false) => Status::Found,
+        })
+    }
+
+    /// Each file's name and path; for a folder that cannot be walked, its name and the error.
+    fn files(&self) -> Result<Vec<(String, Result<PathBuf>)>> {
+        let mut files = Vec::new();
+        for given in &self.sessions {
+            let (name, before) = (given.display().to_string(), files.len());
+            for file in files_in(given) {
+                let Ok(path) = &file else {
+                    files.push((name.clone(), file));
+                    continue;
+                };
+                self.overrides.protect(path, self.junit.as_deref())?;
+                if path != given && is_parameter_file(path) {
+                    let why = "it has no actor with a position and no inputs";
+                    report(
+                        "note",
+                        &format!("{}: passed over as a parameter file: {why}", path.display()),
+                    );
+                } else {
+                    files.push((path.display().to_string(), file));
+                }
+            }
+            if files.len() == before {
+                let error = Error::new(&name, "the folder holds no recording or scenario");
+                files.push((name, Err(error)));
+            }
+        }
+        Ok(files)
+    }
+
+    fn check(&self, path: &Path, overlays: &[Overlay]) -> Result<Results> {
+        let mut skipped: Vec<(usize, Error)> = Vec::new();
+        let Opened { session, changes, warnings } = loop {
+            let kept = overlays.iter().enumerate();
+            let kept: Vec<_> = kept.filter(|(i, _)| skipped.iter().all(|(s, _)| s != i)).collect();
+            let laid: Vec<_> = kept.iter().map(|&(_, overlay)| overlay.clone()).collect();
+            match open(path, &laid) {
+                Ok(opened) => break opened,
+                Err(error) => match kept.iter().find(|(_, overlay)| overlay.is_unmatched(&error)) {
+                    Some(&(index, _)) => skipped.push((index, error)),
+                    None => return Err(error),
+                },
+            }
+        };
+        self.machine.check(&session)?;
+        Ok(Results {
+            machine: session.header().machine.clone(),
+            actors: session.settings().actors.iter().map(|actor| actor.name.clone()).collect(),
+            attempts: attempts(&session),
+            findings: check(&session, &changes)?,
+            warnings,
+            skipped,
+        })
+    }
+
+    /// A `--set` that fits some sessions is noted. One that fits none is a slip.
+    fn account_for_skipped(&self, read: &[&Results]) -> Result<()> {
+        for (index, text) in (self.overrides.params.len()..).zip(&self.overrides.set) {
+            let all = read.iter().flat_map(|results| &results.skipped);
+            let skips: Vec<_> = all.filter(|(skipped, _)| *skipped == index).collect();
+            let Some((_, error)) = skips.first() else { continue };
+            let (taken, sessions) = (read.len() - skips.len(), counted(read.len(), "session"));
+            if taken == 0 {
+                return Err(error.clone());
+            }
+            let note = format!(
+                "--set {text} applies to {taken} of {sessions}; the rest lack what it names"
+            );
+            report("note", &note);
+        }
+        Ok(())
+    }
+}
+
+/// In the order of `files`. A thread takes one file at a time, which bounds the sessions in memory;
+/// under a parallel iterator, a thread that waits for its attempts would open further files.
+fn in_parallel<F: Sync, T: Send>(files: &[F], work: impl Fn(&F) -> T + Sync) -> Vec<T> {
+    let bar = ProgressBar::new(files.len() as u64);
+    if let Ok(style) =
+        ProgressStyle::with_template("Checking {wide_bar} {pos}/{len} files, {eta} left")
+    {
+        bar.set_style(style);
+    }
+    bar.tick();
+    let next = AtomicUsize::new(0);
+    let shares = rayon::broadcast(|_| {
+        let take = || {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let done = work(files.get(index)?);
+            bar.inc(1);
+            Some((index, done))
+        };
+        std::iter::from_fn(take).collect::<Vec<_>>()
+    });
+    bar.finish_and_clear();
+    let mut done: Vec<_> = shares.into_iter().flatten().collect();
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, done)| done).collect()
+}

@@ -1,0 +1,86 @@
+//! What the Export dialog shows, copies and writes.
+
+use super::{Dialog, Workbench};
+use footwork_analysis::attempts;
+use footwork_analysis::export::{Category, Export, Exported, Syntax};
+use footwork_session::{Error, Result};
+
+const PASTED: &str = "The pasted text";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Parameters(Syntax),
+    Checklist,
+    Unreal,
+}
+
+impl Format {
+    /// Each with its label, and the extension that chooses it.
+    pub(crate) const ALL: [(Self, &str, &str); 4] = [
+        (Self::Parameters(Syntax::Toml), "TOML", "toml"),
+        (Self::Parameters(Syntax::Json), "JSON", "json"),
+        (Self::Checklist, "Checklist", "md"),
+        (Self::Unreal, "Unreal", "txt"),
+    ];
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ExportOptions {
+    /// Every setting, and not the changes alone.
+    pub everything: bool,
+    /// A Details category, to be given back with the new values.
+    pub pasted: String,
+    /// The table that it belongs to, if the user has said.
+    pub owner: Option<String>,
+}
+
+pub(crate) struct Preview {
+    pub exported: Result<Exported>,
+    /// The tables that the pasted text could belong to, and the one that it is taken as.
+    pub owners: Vec<String>,
+    pub owner: Option<String>,
+}
+
+impl Dialog {
+    pub(crate) fn format(&self) -> Option<Format> {
+        let path = self.path();
+        let mut all = Format::ALL.into_iter();
+        all.find(|(.., end)| crate::open::has_extension(&path, end)).map(|(format, ..)| format)
+    }
+}
+
+impl Workbench {
+    pub(crate) fn preview(&self, dialog: &Dialog) -> Preview {
+        let (options, format) = (&dialog.export, dialog.format());
+        let export = Export {
+            before: self.tuning.recorded(),
+            after: self.tuning.settings(),
+            attempts: &attempts(&self.session),
+            changed_only: !options.everything && format != Some(Format::Checklist),
+        };
+        let exported = match format {
+            Some(Format::Parameters(syntax)) => export.parameters(syntax),
+            Some(Format::Checklist) => Ok(export.checklist()),
+            Some(Format::Unreal) if options.pasted.trim().is_empty() => Ok(export.structs()),
+            Some(Format::Unreal) => match Category::parse(PASTED, &options.pasted) {
+                Ok(category) => return round_trip(&export, &category, options.owner.as_ref()),
+                Err(error) => Err(error),
+            },
+            None => Err(Error::writing(
+                &dialog.path(),
+                "its name must end in .toml, .json, .md or .txt",
+            )),
+        };
+        Preview { exported, owners: Vec::new(), owner: None }
+    }
+}
+
+fn round_trip(export: &Export, category: &Category, chosen: Option<&String>) -> Preview {
+    let (owners, fitting) = (export.possible_owners(category), export.owners(category));
+    if chosen.is_none() && fitting.len() > 1 {
+        let cause = format!("it fits {}; choose one under Belongs to", fitting.join(", "));
+        return Preview { exported: Err(Error::new(PASTED, cause)), owners, owner: None };
+    }
+    let owner = chosen.or(fitting.first()).cloned();
+    Preview { exported: export.paste(category, owner.as_deref()), owners, owner }
+}

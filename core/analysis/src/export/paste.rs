@@ -1,0 +1,167 @@
+//! The round trip of a Details category: the user's own keys, given back with the new values.
+
+use super::category::{Category, Row};
+use super::literal::{self, fold};
+use super::property::Property;
+use super::{Export, Exported, place};
+use crate::words;
+use footwork_session::{Error, Result, key};
+use footwork_sim::Section;
+use footwork_sim::setting::{Kind, Value};
+
+/// The settings of one table.
+type Table<'a> = &'a [Property];
+
+impl Export<'_> {
+    /// The keys of the tables that a category may belong to, such as `style.default`: those that
+    /// fit its keys best, narrowed to the changed ones and then to those in use.
+    pub fn owners(&self, category: &Category) -> Vec<String> {
+        let properties = self.properties();
+        let mut tables = best_fitting(&properties, category);
+        let used = self.in_use();
+        let tests: [&dyn Fn(Table) -> bool; 2] = [
+            &|table| {
+                category.rows.iter().filter_map(|row| find(table, row)).any(Property::is_changed)
+            },
+            &|table| used.contains(&table[0].section),
+        ];
+        for test in tests {
+            if tables.iter().any(|table| test(table)) {
+                tables.retain(|table| test(table));
+            }
+        }
+        tables.into_iter().map(name).collect()
+    }
+
+    /// The keys of every table that has one of the category's settings.
+    pub fn possible_owners(&self, category: &Category) -> Vec<String> {
+        let properties = self.properties();
+        tables(&properties).filter(|table| fit(table, category).0 > 0).map(name).collect()
+    }
+
+    /// The category with the values of the table `owner`; with none, as it came.
+    pub fn paste(&self, category: &Category, owner: Option<&str>) -> Result<Exported> {
+        let properties = self.properties();
+        let table = match owner {
+            Some(owner) => tables(&properties)
+                .find(|table| key::split(&name(table)) == key::split(owner))
+                .filter(|table| fit(table, category).0 > 0)
+                .ok_or_else(|| self.no_owner(category, owner))?,
+            None => &[],
+        };
+        let (mut notes, mut unmatched, mut matched) = (Vec::new(), Vec::new(), Vec::new());
+        let values = category.rows.iter().map(|row| {
+            let Some(property) = find(table, row) else {
+                unmatched.push(words::one_line(&row.path));
+                return None;
+            };
+            matched.push((&property.section, property.setting.key));
+            self.new_text(property, row, &mut notes)
+        });
+        let text = category.with(values.collect());
+        if !unmatched.is_empty() {
+            let within = owner.map(|owner| format!(" of {owner}")).unwrap_or_default();
+            let keys = unmatched.join(", ");
+            notes.push(format!("these keys match no setting{within} and are unchanged: {keys}"));
+        }
+        let elsewhere = properties.iter().filter(|p| {
+            p.is_changed() && !p.is_idle() && !matched.contains(&(&p.section, p.setting.key))
+        });
+        let elsewhere: Vec<_> = elsewhere.map(|p| key::of(&p.section, p.setting.key)).collect();
+        if !elsewhere.is_empty() {
+            notes.push(format!("changed, but not in this category: {}", elsewhere.join(", ")));
+        }
+        notes.extend(self.reshaped_note());
+        if table.first().is_some_and(|first| is_component(&first.section, category)) {
+            let note = "this looks like the component's category; a style writes over those values \
+                as it applies, so set them on the style's fragment";
+            notes.push(note.into());
+        }
+        Ok(Exported { text, notes })
+    }
+
+    fn no_owner(&self, category: &Category, owner: &str) -> Error {
+        let possible = self.possible_owners(category);
+        let others = if possible.is_empty() { "none".into() } else { possible.join(", ") };
+        Error::new(
+            owner,
+            format!("is no table with one of the pasted keys; those that have one: {others}"),
+        )
+    }
+
+    /// None keeps the row's text.
+    fn new_text(&self, property: &Property, row: &Row, notes: &mut Vec<String>) -> Option<String> {
+        let Property { setting, old, new, .. } = property;
+        let pasted = literal::read(setting, &row.value);
+        let holds = |value: &Value| pasted.as_ref().is_some_and(|it| literal::same(it, value));
+        // The game's assets and teams have no counterpart here to be compared with.
+        let foreign = match setting.kind {
+            Kind::TimeCurve | Kind::AngleCurve => pasted.is_none(),
+            Kind::Integers => pasted.is_none() || *new == Value::Unset,
+            _ => literal::is_reference(setting),
+        };
+        let left_alone = !property.is_changed() && (self.changed_only || foreign);
+        if left_alone || property.is_idle() || holds(new) {
+            return None;
+        }
+        let (path, text) = (words::one_line(&row.path), words::one_line(&row.value));
+        let written = literal::rewrite(setting, new, &row.value);
+        let was_idle = property.switch().is_some() && *old == Some(Value::Unset);
+        match (&written, old) {
+            (None, _) => notes.push(format!(
+                "{path} is unchanged: {} cannot be written in the manner of \"{text}\", so set it by hand",
+                words::shown(setting, new)
+            )),
+            (Some(written), _) if *written == row.value => return None,
+            (Some(written), Some(old)) if pasted.is_some() && !holds(old) && !was_idle => {
+                let own = words::shown(setting, old);
+                notes.push(format!("{path} was {text} where the session had {own}; it is now {written}"));
+            }
+            _ => {}
+        }
+        written
+    }
+}
+
+fn tables(properties: &[Property]) -> impl Iterator<Item = Table<'_>> {
+    properties.chunk_by(|a, b| a.section == b.section)
+}
+
+fn name(table: Table) -> String {
+    table.first().map(|first| key::of_section(&first.section)).unwrap_or_default()
+}
+
+fn best_fitting<'a>(properties: &'a [Property], category: &Category) -> Vec<Table<'a>> {
+    let fits: Vec<_> = tables(properties).map(|table| (fit(table, category), table)).collect();
+    let best = fits.iter().map(|(fit, _)| *fit).max().filter(|best| best.0 > 0);
+    fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, table)| table).collect()
+}
+
+/// How many keys it has; whether they are named as the component's; and how many of the values it
+/// could hold, since only an override can be -1.
+fn fit(table: Table, category: &Category) -> (usize, bool, usize) {
+    let found = category.rows.iter().filter_map(|row| Some((find(table, row)?, row)));
+    let readable: Vec<_> = found
+        .map(|(property, row)| literal::read(property.setting, &row.value).is_some())
+        .collect();
+    let component = table.first().is_some_and(|first| is_component(&first.section, category));
+    (readable.len(), component, readable.iter().filter(|&&readable| readable).count())
+}
+
+/// The component calls a style's values its defaults.
+fn is_component(section: &Section, category: &Category) -> bool {
+    matches!(section, Section::Style(_))
+        && category.rows.iter().any(|row| fold(row.name()).starts_with("default"))
+}
+
+fn find<'a>(table: Table<'a>, row: &Row) -> Option<&'a Property> {
+    let name = fold(row.name());
+    table.iter().find(|Property { section, setting, .. }| {
+        let labels = [Some(setting.label), place::other_name(section, setting.key)];
+        labels.into_iter().flatten().any(|label| match name.strip_suffix(&fold(label)) {
+            Some("" | "default") => true,
+            Some("b" | "bdefault") => setting.kind == Kind::Flag,
+            _ => false,
+        })
+    })
+}

@@ -1,0 +1,138 @@
+//! Where a designer sets each value in Unreal.
+
+use crate::words;
+use footwork_sim::montage::{Span, Window};
+use footwork_sim::{Section, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Place {
+    ApproachFragment,
+    TargetingFragment,
+    TargetingConfig,
+    RotationFragment,
+    ApproachComponent,
+    PlayMontageNode,
+    ActionGraph,
+    Montage,
+    Window,
+    EquippableFragment,
+    Capsule,
+    Character,
+    CharacterMovement,
+    /// Nowhere: the value is the model's own.
+    Footwork,
+}
+
+impl Place {
+    pub(super) fn of(section: &Section, key: &str) -> Self {
+        match (section, key) {
+            (Section::Style(_), "steering") => Self::TargetingFragment,
+            (Section::Style(_), "target_teams" | "scan_radius") => Self::TargetingConfig,
+            (Section::Style(_), "attack_facing") => Self::RotationFragment,
+            (Section::Style(_), "keep_distance" | "approach_target_name" | "warp_target_name")
+            | (_, "debug_overlay_approach") => Self::ApproachComponent,
+            (
+                Section::Style(_),
+                "rotation_mode" | "root_offset_threshold" | "root_offset_seconds",
+            )
+            | (Section::Window(..), "reach" | "arc") => Self::Footwork,
+            (Section::Style(_), _) => Self::ApproachFragment,
+            (Section::Move(_), "from_action_graph" | "next") => Self::ActionGraph,
+            (Section::Move(_), _) => Self::PlayMontageNode,
+            (Section::Montage(_) | Section::MontageSection(..), _) => Self::Montage,
+            (Section::Window(..), _) => Self::Window,
+            (Section::Weapon(_), _) => Self::EquippableFragment,
+            (Section::Actor(_), "radius" | "half_height" | "blocks_characters") => Self::Capsule,
+            (
+                Section::Actor(_),
+                "style" | "weapon" | "targetable" | "targeting" | "motion_warping",
+            ) => Self::Character,
+            (Section::Locomotion, _) => Self::CharacterMovement,
+            _ => Self::Footwork,
+        }
+    }
+
+    /// Such as "Style default: Approach fragment". `quote` writes the user's own names.
+    pub(super) fn heading(
+        self,
+        section: &Section,
+        settings: &Settings,
+        quote: fn(&str) -> String,
+    ) -> String {
+        let part = match self {
+            Self::ApproachFragment => "Approach fragment",
+            Self::TargetingFragment => "Targeting fragment",
+            Self::TargetingConfig => "Targeting Config of the Targeting fragment",
+            Self::RotationFragment => "Rotation fragment",
+            Self::ApproachComponent if matches!(section, Section::Style(_)) => {
+                "UPC Attack Approach component of its characters"
+            }
+            Self::ApproachComponent => "UPC Attack Approach component",
+            Self::PlayMontageNode => "Play Montage node",
+            Self::ActionGraph => "action graph",
+            Self::EquippableFragment => "Equippable fragment",
+            Self::Capsule => "Capsule component",
+            Self::Character => "components",
+            Self::CharacterMovement => "Character Movement component",
+            Self::Montage | Self::Window | Self::Footwork => {
+                return owner(section, settings, quote);
+            }
+        };
+        format!("{}: {part}", owner(section, settings, quote))
+    }
+}
+
+/// The asset or character that a table of settings stands for.
+pub(super) fn owner(section: &Section, settings: &Settings, quote: fn(&str) -> String) -> String {
+    let montage = |name| settings.combat.montages.get(name);
+    match section {
+        Section::Style(name) => format!("Style {}", quote(name)),
+        Section::Move(name) => format!("Move {}", quote(name)),
+        Section::Weapon(name) => format!("Weapon {}", quote(name)),
+        Section::Actor(name) => format!("Character {}", quote(name)),
+        Section::Montage(name) => format!("Montage {}", quote(name)),
+        Section::MontageSection(name, index) => {
+            let section = montage(name).and_then(|montage| montage.sections.get(*index));
+            format!("Montage {}: section {}", quote(name), quote(section.map_or("?", |s| &s.name)))
+        }
+        Section::Window(name, _) => {
+            let window = window(section, settings).map(notify).unwrap_or_default();
+            format!("Montage {}: {window}", quote(name))
+        }
+        Section::Locomotion => "Every character".into(),
+        _ => words::heading(section, settings),
+    }
+}
+
+pub(super) fn window<'a>(section: &Section, settings: &'a Settings) -> Option<&'a Window> {
+    let Section::Window(name, index) = section else { return None };
+    settings.combat.montages.get(name)?.windows.get(*index)
+}
+
+/// A window as the montage's timeline shows it.
+pub(super) fn notify(window: &Window) -> String {
+    let name = match window.warp() {
+        Some(_) => "Motion Warping window",
+        None => window.window_type().label(),
+    };
+    format!("{name}, {}", times(window.span))
+}
+
+pub(super) fn times(Span { start, end }: Span) -> String {
+    format!("{start} to {end} s")
+}
+
+/// What the editor calls a setting, where that is not its label.
+pub(super) fn other_name(section: &Section, key: &str) -> Option<&'static str> {
+    Some(match (section, key) {
+        (Section::Style(_), "steering") => "Steering Mode",
+        (Section::Actor(_), "radius") => "Capsule Radius",
+        (Section::Actor(_), "half_height") => "Capsule Half Height",
+        (Section::Locomotion, "acceleration") => "Max Acceleration",
+        (Section::Locomotion, "braking") => "Braking Deceleration Walking",
+        (Section::Locomotion, "jump_speed") => "Jump Z Velocity",
+        (Section::Locomotion, "step_height") => "Max Step Height",
+        (Section::Locomotion, "steepest_floor") => "Walkable Floor Angle",
+        _ => return None,
+    })
+}

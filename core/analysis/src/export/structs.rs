@@ -1,0 +1,63 @@
+//! Settings as Unreal's struct text, one line for each place.
+
+use super::place::{self, Place};
+use super::property::Property;
+use super::{Export, Exported, literal};
+use crate::words;
+use footwork_session::key;
+use footwork_sim::setting::Kind;
+
+impl Export<'_> {
+    /// Each line stands under a comment that names its place.
+    pub fn structs(&self) -> Exported {
+        let mut properties = self.properties();
+        properties.retain(|property| !self.changed_only || property.is_changed());
+        let (mut text, mut notes) = (String::new(), Vec::new());
+        for place in properties.chunk_by(|a, b| (a.place, &a.section) == (b.place, &b.section)) {
+            let mut fields = Vec::new();
+            for property in place.iter().filter(|property| !property.is_idle()) {
+                let is_curve = matches!(property.setting.kind, Kind::TimeCurve | Kind::AngleCurve);
+                match field(property) {
+                    Some(field) => fields.push(field),
+                    None if property.is_changed() || is_curve => notes.push(left_out(property)),
+                    None => {}
+                }
+            }
+            if let Some(Property { place, section, .. }) =
+                place.first().filter(|_| !fields.is_empty())
+            {
+                let heading = place.heading(section, self.after, words::one_line);
+                text += &format!("; {heading}\n({})\n", fields.join(","));
+            }
+        }
+        notes.extend(self.reshaped_note());
+        Exported { text, notes }
+    }
+
+    pub(super) fn reshaped_note(&self) -> Option<String> {
+        let note = "a montage's windows, sections or root motion changed, which this text \
+            cannot say; the checklist has those changes";
+        (!self.reshaped().is_empty()).then(|| note.into())
+    }
+}
+
+/// None for what is no field of a Details panel, such as a window's times.
+fn field(Property { section, place, setting, new, .. }: &Property) -> Option<String> {
+    let name = place::other_name(section, setting.key);
+    let label = match place {
+        Place::Footwork | Place::Montage | Place::ActionGraph | Place::Character => return None,
+        Place::Window if matches!(setting.key, "start" | "end") => return None,
+        Place::Capsule | Place::CharacterMovement => name?,
+        _ => setting.label,
+    };
+    let prefix = if setting.kind == Kind::Flag { "b" } else { "" };
+    Some(format!("{prefix}{}={}", literal::pascal(label), literal::write(setting, new)?))
+}
+
+fn left_out(Property { section, place, setting, new, .. }: &Property) -> String {
+    let why = match place {
+        Place::Footwork => "it is Footwork's alone",
+        _ => "struct text cannot hold it, so set it by hand",
+    };
+    format!("{}={} is left out: {why}", key::of(section, setting.key), words::typed(new))
+}
