@@ -13,7 +13,7 @@ fn playtests() -> Scratch {
 #[test]
 fn findings_are_grouped_with_the_worst_three_unless_all_are_asked_for() {
     let scratch = playtests();
-    let ran = scratch.run("check tests").exits(1).prints("5 misses from `slash`: ");
+    let ran = scratch.run("check tests").exits(1).prints("5 misses from `slash`: Fixed Speed");
     let ran = ran.prints("tests/640.toml").prints("and 2 more").prints("5 findings in 6 sessions");
     assert_eq!(ran.out.matches("fix: --set").count(), 3);
     assert!(!ran.out.contains("600.toml") && ran.err.is_empty());

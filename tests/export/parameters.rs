@@ -90,3 +90,11 @@ fn changed_is_against_the_scenarios_own_settings() {
     assert!(ran.out == "{}\n" && ran.err.contains("nothing is changed"), "{ran:?}");
     assert!(scratch.run(&format!("{export} --set tick_rate=30")).err.contains("not settings"));
 }
+
+#[test]
+fn an_empty_parameter_file_gets_a_warning() {
+    let scratch = Scratch::with("duel.toml", DUEL);
+    scratch.write("empty.toml", "");
+    let ran = scratch.run("export duel.toml --params empty.toml").exits(0);
+    assert_eq!(ran.err, "warning: empty.toml: holds no settings\n");
+}

@@ -1,13 +1,13 @@
 //! `export`: the settings, as a parameter file, a checklist or Unreal's text.
 
 use super::{Failure, Outcome, Overrides, Status, report, warn};
-use crate::open::{Opened, is_scenario};
+use crate::open::{Opened, has_extension, is_scenario, open};
 use crate::output;
 use clap::{Args, ValueEnum};
 use footwork_analysis::attempts;
 use footwork_analysis::export::{self, Category, Exported, Syntax};
 use footwork_session::{
-    Error, Result, Scenario, changes_between, decode_text, read_text, with_changes,
+    Error, Overlay, Result, Scenario, changes_between, decode_text, read_text, with_changes,
 };
 use footwork_sim::Settings;
 use std::io::{Read, Write};
@@ -60,11 +60,13 @@ impl Export {
         self.overrides.protect(&self.session, self.output.as_deref())?;
         let format = self.format()?;
         let category = self.paste.as_deref().map(|from| self.category(from)).transpose()?;
-        let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
+        let overlays = self.overrides.overlays()?;
+        let Opened { session, changes, warnings } = open(&self.session, &overlays)?;
+        warn(&warnings);
         let after = with_changes(&session.settings(), &changes)?;
         let compares = self.changed || matches!(format, Format::Checklist | Format::Unreal);
         let before = match compares && is_scenario(&self.session) {
-            true => self.own_settings()?,
+            true => self.own_settings(&overlays)?,
             false => session.settings(),
         };
         if self.changed && changes_between(&before, &after).is_empty() {
@@ -92,7 +94,7 @@ impl Export {
     }
 
     fn format(&self) -> Result<Format> {
-        let ends = |end| self.output.as_ref().is_some_and(|o| crate::open::has_extension(o, end));
+        let ends = |end| self.output.as_ref().is_some_and(|o| has_extension(o, end));
         match (self.format, &self.paste) {
             (None | Some(Format::Unreal), Some(_)) => Ok(Format::Unreal),
             (Some(_), Some(_)) => Err(Error::new("--paste", "goes with --format unreal only")),
@@ -104,11 +106,11 @@ impl Export {
     }
 
     /// A scenario's settings without the overrides.
-    fn own_settings(&self) -> Result<Arc<Settings>> {
+    fn own_settings(&self, overlays: &[Overlay]) -> Result<Arc<Settings>> {
         let own = Scenario::read(&self.session, &[]).map_err(|cause| {
             Error::new("changes are against the scenario alone, which is refused", cause)
         })?;
-        let changed = Scenario::read(&self.session, &self.overrides.overlays()?)?;
+        let changed = Scenario::read(&self.session, overlays)?;
         let run = |scenario: &Scenario| {
             let starts = scenario.model.settings.actors.iter().map(|actor| actor.start.clone());
             (scenario.seconds, scenario.tick_rate, scenario.seed, starts.collect::<Vec<_>>())

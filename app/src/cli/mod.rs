@@ -149,7 +149,13 @@ struct Overrides {
 
 impl Overrides {
     fn overlays(&self) -> footwork_session::Result<Vec<Overlay>> {
-        let files = self.params.iter().map(|path| Overlay::read(path));
+        let files = self.params.iter().map(|path| {
+            let overlay = Overlay::read(path)?;
+            if overlay.is_empty() {
+                report("warning", &format!("{}: holds no settings", path.display()));
+            }
+            Ok(overlay)
+        });
         files.chain(self.set.iter().map(|text| Overlay::assignment(text))).collect()
     }
 

@@ -45,6 +45,10 @@ impl Overlay {
         parts.iter().try_fold(&self.root, |node, part| node.get(part)).is_some()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.root.entries().is_empty()
+    }
+
     /// Whether `error` says that this `--set` is about a move, style or the like that is not there.
     pub fn is_unmatched(&self, error: &Error) -> bool {
         let sets = |(table, name): &(&str, String)| self.root.get(table)?.get(name);
