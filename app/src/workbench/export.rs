@@ -2,8 +2,8 @@
 
 use super::{Dialog, Workbench};
 use footwork_analysis::attempts;
-use footwork_analysis::export::{Category, Export, Exported, Syntax};
-use footwork_session::{Error, Result};
+use footwork_analysis::export::{self, Category, Export, Exported, Syntax};
+use footwork_session::{Error, Result, changes_between};
 
 const PASTED: &str = "The pasted text";
 
@@ -50,7 +50,32 @@ impl Dialog {
 }
 
 impl Workbench {
+    /// Only a parameter file of the changes can hold those that are for other open sessions.
     pub(crate) fn preview(&self, dialog: &Dialog) -> Preview {
+        let changes = self.tuning.changes();
+        if let Some(Format::Parameters(syntax)) = dialog.format()
+            && !dialog.export.everything
+        {
+            let exported =
+                export::only(changes, syntax).map(|text| Exported { text, notes: Vec::new() });
+            return Preview { exported, owners: Vec::new(), owner: None };
+        }
+        let mut preview = self.preview_of_session(dialog);
+        let own = changes_between(self.tuning.recorded(), self.tuning.settings());
+        let others: Vec<_> =
+            changes.keys().filter(|key| !own.contains_key(*key)).cloned().collect();
+        if let Ok(Exported { notes, .. }) = &mut preview.exported
+            && !others.is_empty()
+        {
+            let keys = others.join(", ");
+            notes.push(format!(
+                "these change other open sessions only; export them from one of those: {keys}"
+            ));
+        }
+        preview
+    }
+
+    fn preview_of_session(&self, dialog: &Dialog) -> Preview {
         let (options, format) = (&dialog.export, dialog.format());
         let export = Export {
             before: self.tuning.recorded(),
