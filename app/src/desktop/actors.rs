@@ -18,7 +18,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::list(ui, widgets::filling(), (settings.actors.len(), ROW), |ui, id| {
         let actor = &settings.actors[id];
         let sample = frame.as_ref().and_then(|frame| frame.actors.get(id));
-        let response = widgets::row(ui, ROW, bench.selection.actor == id, &actor.name);
+        let selected = bench.asked_about().unwrap_or(bench.selection.actor) == id;
+        let response = widgets::row(ui, ROW, selected, &actor.name);
         let (text, tick) = response.rect.split_left_right_at_x(response.rect.right() - 26.0);
         overlay(ui, desk, id, tick.shrink(1.5));
         Cells::new(ui, text)
@@ -27,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             .rest(&actor.name, theme::body(), theme::TEXT);
         let response = response.on_hover_text(format!("Team {}", actor.settings.team));
         if response.clicked() {
-            desk.emit(Command::SelectActor(id));
+            desk.emit(Command::PickActor(id));
         }
         if response.double_clicked() {
             desk.emit(Command::FrameSelection);

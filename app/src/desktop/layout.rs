@@ -2,9 +2,10 @@
 
 use super::widgets::Desk;
 use super::{
-    actors, attempts, console, findings, log, parameters, plots, proof, scene, sweep, theme,
+    actors, attempts, console, findings, log, parameters, plots, proof, reach, scene, sweep, theme,
     timeline, tune, why,
 };
+use crate::workbench::Command;
 use eframe::egui::{
     CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
 };
@@ -22,6 +23,7 @@ pub(super) enum Pane {
     Scene,
     Sweep,
     Tune,
+    Reach,
     Why,
     Parameters,
     Timeline,
@@ -43,6 +45,7 @@ pub(super) struct Panels {
     sweep: sweep::SweepPanel,
     tune: tune::TunePanel,
     proof: proof::ProofPanel,
+    reach: reach::ReachPanel,
 }
 
 impl Panels {
@@ -58,6 +61,7 @@ impl Panels {
             sweep: Default::default(),
             tune: Default::default(),
             proof: Default::default(),
+            reach: Default::default(),
         }
     }
 
@@ -76,7 +80,7 @@ pub(super) fn standard() -> Tree<Pane> {
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
     let plots = tabs(&[Pane::Plots, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Console]);
-    let scene = tabs(&[Pane::Scene, Pane::Sweep, Pane::Tune]);
+    let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune]);
     let [findings, why, parameters, timeline] = {
         use Pane::*;
         [Findings, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
@@ -95,27 +99,30 @@ pub(super) fn standard() -> Tree<Pane> {
 }
 
 pub(super) fn bring_forward(tree: &mut Tree<Pane>, wanted: Pane) {
-    let had_proof = holds_proof(tree);
+    let had_proof = is_in_view(tree, Pane::Proof);
     tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
     make_room_for_proof(tree, had_proof);
 }
 
 pub(super) fn show(ui: &mut Ui, tree: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
-    let had_proof = holds_proof(tree);
+    let had_proof = is_in_view(tree, Pane::Proof);
     CentralPanel::default()
         .frame(Frame::NONE.fill(theme::CHROME))
         .show(ui, |ui| tree.ui(&mut Dock { panels, desk }, ui));
+    if is_in_view(tree, Pane::Reach) != desk.bench.mapping.watched {
+        desk.emit(Command::WatchReach(!desk.bench.mapping.watched));
+    }
     make_room_for_proof(tree, had_proof);
 }
 
-fn holds_proof(tree: &Tree<Pane>) -> bool {
-    tree.tiles.find_pane(&Pane::Proof).is_some_and(|tile| tree.active_tiles().contains(&tile))
+fn is_in_view(tree: &Tree<Pane>, pane: Pane) -> bool {
+    tree.tiles.find_pane(&pane).is_some_and(|tile| tree.active_tiles().contains(&tile))
 }
 
 /// A table needs more height than the plots that it shares its row with, so that row grows while
 /// Proof is in front.
 fn make_room_for_proof(tree: &mut Tree<Pane>, had_proof: bool) {
-    if holds_proof(tree) == had_proof {
+    if is_in_view(tree, Pane::Proof) == had_proof {
         return;
     }
     let Some(root) = tree.root() else { return };
@@ -149,6 +156,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Scene => panels.scene.show(ui, desk),
             Pane::Sweep => panels.sweep.show(ui, desk),
             Pane::Tune => panels.tune.show(ui, desk),
+            Pane::Reach => panels.reach.show(ui, desk),
             Pane::Why => why::show(ui, desk),
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
@@ -173,6 +181,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Scene => "3D".into(),
             Pane::Sweep => "Sweep".into(),
             Pane::Tune => "Tune".into(),
+            Pane::Reach => "Reach".into(),
             Pane::Why => "Why".into(),
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),
@@ -198,6 +207,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Scene) => scene::controls(ui, self.desk),
             Some(Pane::Parameters) => self.panels.parameters.controls(ui, self.desk),
             Some(Pane::Timeline) => self.panels.timeline.controls(ui),
+            Some(Pane::Reach) => reach::controls(ui, self.desk),
             Some(Pane::Proof) => proof::counts(ui, self.desk),
             Some(Pane::Plots) => plots::legend(ui, self.desk),
             Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),

@@ -19,6 +19,7 @@ mod parameters;
 mod plots;
 mod proof;
 mod ranges;
+mod reach;
 mod scene;
 mod status;
 mod sweep;

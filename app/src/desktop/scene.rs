@@ -70,14 +70,14 @@ impl ScenePanel {
         let scene = Scene {
             level,
             shapes: &shapes,
-            selected: Some(bench.selection.actor),
+            selected: bench.asked_about().or(Some(bench.selection.actor)),
             follow: follow.filter(|_| bench.view.follow || driving),
             grid_height: model.settings.actors.first().map_or(0.0, |a| a.start.position.z),
         };
         self.viewport.camera.set_top_view(bench.view.top);
         self.viewport.pointer_mode = if driving { PointerMode::Aim } else { PointerMode::Inspect };
         let view = self.viewport.show(ui, &scene);
-        desk.commands.extend(view.clicked_actor.map(Command::SelectActor));
+        desk.commands.extend(view.clicked_actor.map(Command::PickActor));
         if driving && view.response.clicked() {
             desk.emit(Command::Attack);
         }

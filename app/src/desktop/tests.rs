@@ -3,6 +3,7 @@
 mod demo;
 mod editing;
 mod export;
+mod playtests;
 mod searching;
 
 use super::*;

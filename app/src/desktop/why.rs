@@ -17,7 +17,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let why = takes.recorded().why(bench.playback.cursor);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 15.0;
-    widgets::filling().show(ui, |ui| {
+    // Each question starts at the top, where its answer is.
+    let asked = bench.asked_about();
+    let (mut area, id) = (widgets::filling(), ui.id().with("asked"));
+    if ui.data(|data| data.get_temp(id)) != Some(asked) {
+        ui.data_mut(|data| data.insert_temp(id, asked));
+        area = area.vertical_scroll_offset(0.0);
+    }
+    area.show(ui, |ui| {
         Frame::NONE
             .fill(theme::RAISED)
             .corner_radius(4)
@@ -30,6 +37,21 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                     outcome(ui, "What-if", theme::GHOST, ghost);
                 }
             });
+        let answer = asked.and_then(|actor| takes.recorded().why_not(Some(actor)));
+        // Until it is over, a window may yet steer it.
+        let is_over = takes.recorded().attempt.end_frame.is_some();
+        let unsteered = takes.recorded().why_not(None).filter(|_| is_over);
+        for (why_not, closable) in [(answer, true), (unsteered, false)] {
+            let Some(why_not) = why_not else { continue };
+            ui.add_space(4.0);
+            let frame = Frame::NONE.stroke((1.0, theme::SELECTED)).corner_radius(4);
+            frame.inner_margin(Margin { left: 7, right: 2, top: 0, bottom: 5 }).show(ui, |ui| {
+                part(ui, desk, &why_not);
+                if closable && ui.link(RichText::new("Close").small()).clicked() {
+                    desk.emit(Command::AskWhyNot(None));
+                }
+            });
+        }
         why.parts.iter().for_each(|each| part(ui, desk, each));
     });
 }
@@ -67,16 +89,19 @@ fn part(ui: &mut Ui, desk: &mut Desk, part: &WhyPart) {
 
 fn line(ui: &mut Ui, desk: &mut Desk, line: &WhyLine) {
     let (icon, mark_color, color) = look(line.tone);
-    let sense = if line.key.is_some() { Sense::click() } else { Sense::hover() };
+    let reveal = |key: &String| (format!("Show {key} in Parameters"), Command::Reveal(key.clone()));
+    let ask = |actor| ("Why it was or was not chosen".into(), Command::AskWhyNot(Some(actor)));
+    let action = line.actor.map(ask).or(line.key.as_ref().map(reveal));
+    let sense = if action.is_some() { Sense::click() } else { Sense::hover() };
     let label = Label::new(RichText::new(&line.text).color(color)).sense(sense);
     let response = marked(ui, icon, mark_color, label);
-    let Some(key) = &line.key else { return };
+    let Some((hint, command)) = action else { return };
     if response.hovered() {
         ui.painter().hline(response.rect.x_range(), response.rect.bottom(), (1.0, color));
     }
     let response = response.on_hover_cursor(CursorIcon::PointingHand);
-    if response.on_hover_text(format!("Show {key} in Parameters")).clicked() {
-        desk.emit(Command::Reveal(key.clone()));
+    if response.on_hover_text(hint).clicked() {
+        desk.emit(command);
     }
 }
 

@@ -52,6 +52,10 @@ pub(crate) enum Command {
     ToggleLoop,
 
     SelectActor(ActorId),
+    /// During the selected attack, asks why not this actor; otherwise, or if asked already, selects it.
+    PickActor(ActorId),
+    /// Of the selected attempt; none puts the answer away.
+    AskWhyNot(Option<ActorId>),
     SelectAttempt(Attempt),
     /// By its rank.
     SelectFinding(usize),
@@ -70,6 +74,8 @@ pub(crate) enum Command {
     ToggleVerbose,
     FocusConsole,
     ShowProof,
+    /// Whether the reach map is in view.
+    WatchReach(bool),
     /// A line for the console.
     Enter(String),
     ResetLayout,
@@ -177,6 +183,7 @@ impl Command {
             ToggleApproachText => ("Approach", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
+            PickActor(_) | AskWhyNot(_) | WatchReach(_) => ("", None),
             ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),

@@ -11,6 +11,7 @@ mod jobs;
 mod live;
 mod loadout;
 mod playback;
+mod reach;
 mod searches;
 mod selection;
 mod sessions;
@@ -29,6 +30,7 @@ pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
+pub(crate) use reach::Mapped;
 pub(crate) use searches::{Question, SWEEPING, TUNING};
 pub(crate) use windows::{Edge, TunedWindow};
 
@@ -100,6 +102,7 @@ pub(crate) struct Workbench {
     /// Of the attempt under the cursor.
     pub takes: Option<Takes>,
     pub live: Option<Live>,
+    pub mapping: reach::Mapping,
     pub jobs: Jobs,
     pub view: View,
     pub console: Console,
@@ -132,6 +135,7 @@ impl Workbench {
             tuning: Tuning::new(session.settings()),
             takes: None,
             live: None,
+            mapping: Default::default(),
             jobs: Jobs::new(wake),
             view: View::default(),
             console: Console::default(),
@@ -238,6 +242,7 @@ impl Workbench {
             Cancel(label) => self.jobs.cancel(&label),
             Resume => {
                 self.resume_study();
+                self.forget_map();
                 if self.checking() == Checking::Unfinished {
                     self.check_the_rest();
                 }
@@ -270,7 +275,9 @@ impl Workbench {
             SetSpeed(speed) => self.playback.speed = speed,
             ToggleLoop => self.playback.looping ^= true,
 
-            SelectActor(actor) => self.selection.actor = actor,
+            SelectActor(actor) => (self.selection.actor, self.selection.asked) = (actor, None),
+            PickActor(actor) => self.pick_actor(actor),
+            AskWhyNot(actor) => self.ask_why_not(actor),
             SelectAttempt(attempt) => self.select_attempt(&attempt),
             SelectFinding(rank) => self.select_finding(rank),
             SelectCase(case) => self.select_case(case)?,
@@ -290,6 +297,7 @@ impl Workbench {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
             }
+            WatchReach(watched) => self.mapping.watched = watched,
             ShowProof => self.requests.push(Request::ShowProof),
             FocusConsole => self.requests.push(Request::FocusConsole),
             Enter(line) => self.console.enter(&line, &mut self.view),
@@ -354,6 +362,7 @@ impl Workbench {
         let result = self.refresh_takes();
         self.report(result);
         self.refresh_study();
+        self.refresh_map();
     }
 
     fn refresh_takes(&mut self) -> Result<()> {

@@ -10,6 +10,8 @@ pub(crate) struct Selection {
     pub actor: ActorId,
     /// By its rank.
     pub finding: Option<usize>,
+    /// "Why not this actor?", and the attempt that it was asked of.
+    pub(super) asked: Option<(ActorId, Attempt)>,
 }
 
 fn plays_in(attempt: &Attempt, frame: usize) -> bool {
@@ -24,6 +26,28 @@ impl Workbench {
     pub(crate) fn is_selected(&self, trial: &Trial) -> bool {
         let selected = self.takes.as_ref().map(|takes| &takes.recorded().attempt);
         Arc::ptr_eq(trial.session(), &self.session) && selected == Some(trial.attempt())
+    }
+
+    /// The actor that the user wants to know about, while that attempt is the selected one.
+    pub(crate) fn asked_about(&self) -> Option<ActorId> {
+        let ((actor, asked_of), takes) = self.selection.asked.as_ref().zip(self.takes.as_ref())?;
+        (takes.recorded().attempt == *asked_of).then_some(*actor)
+    }
+
+    pub(super) fn ask_why_not(&mut self, actor: Option<ActorId>) {
+        let attempt = self.takes.as_ref().map(|takes| takes.recorded().attempt.clone());
+        self.selection.asked = actor.zip(attempt);
+    }
+
+    pub(super) fn pick_actor(&mut self, actor: ActorId) {
+        let weighed = self.takes.as_ref().map(Takes::recorded).is_some_and(|take| {
+            plays_in(&take.attempt, self.playback.cursor) && take.why_not(Some(actor)).is_some()
+        });
+        if weighed && self.asked_about() != Some(actor) {
+            self.ask_why_not(Some(actor));
+        } else {
+            (self.selection.actor, self.selection.asked) = (actor, None);
+        }
     }
 
     /// The what-if of the selected attempt. It is put away while the user plays.
@@ -45,7 +69,8 @@ impl Workbench {
         let Some(finding) = self.findings.get(rank).cloned() else { return };
         let switched = self.switch_to(finding.session);
         self.report(switched);
-        self.selection = Selection { actor: finding.attempt.actor, finding: Some(rank) };
+        self.selection =
+            Selection { actor: finding.attempt.actor, finding: Some(rank), asked: None };
         self.seek(finding.frame);
         self.requests.push(Request::FrameSelection);
     }
@@ -58,7 +83,7 @@ impl Workbench {
 
     pub(super) fn select_attempt(&mut self, attempt: &Attempt) {
         let finding = self.rank_of(attempt);
-        self.selection = Selection { actor: attempt.actor, finding };
+        self.selection = Selection { actor: attempt.actor, finding, asked: None };
         self.seek(attempt.start_frame);
         self.requests.push(Request::FrameSelection);
     }

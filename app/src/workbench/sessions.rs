@@ -105,6 +105,7 @@ impl Workbench {
             open.name = own.as_ref().unwrap_or(path).display().to_string();
         }
         self.forget_study();
+        self.forget_map();
         self.show(shown);
     }
 

@@ -1,3 +1,5 @@
+pub(crate) mod playtests;
+
 use super::Command::*;
 use super::*;
 use crate::open::{Opened, open};

@@ -24,6 +24,7 @@ pub mod export;
 mod finding;
 mod log;
 mod measure;
+pub mod reach;
 mod study;
 mod take;
 mod trial;

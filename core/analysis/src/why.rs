@@ -1,5 +1,7 @@
 //! An explanation, in a form that a panel or a terminal can lay out.
 
+use footwork_sim::ActorId;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Why {
     pub title: String,
@@ -20,6 +22,8 @@ pub struct WhyLine {
     pub tone: Tone,
     /// The dotted key of the setting behind it.
     pub key: Option<String>,
+    /// The candidate that it is about.
+    pub actor: Option<ActorId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +39,7 @@ pub enum Tone {
 
 impl WhyLine {
     pub(crate) fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Self { text: text.into(), tone, key: None }
+        Self { text: text.into(), tone, key: None, actor: None }
     }
 
     pub(crate) fn with_key(self, key: impl Into<Option<String>>) -> Self {

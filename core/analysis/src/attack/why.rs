@@ -45,7 +45,8 @@ fn target(story: &Story) -> WhyPart {
     });
     let lines = candidates.into_iter().map(|candidate| {
         let tone = if Some(candidate.actor) == taken { Tone::Chosen } else { Tone::Passed };
-        WhyLine::new(tone, wording::candidate(candidate, settings))
+        let line = WhyLine::new(tone, wording::candidate(candidate, settings));
+        WhyLine { actor: Some(candidate.actor), ..line }
     });
     let late = story.late.map(|(frame, seconds)| {
         let text = format!("It arrived {} s late, in frame {frame}", rounded(seconds, 3));

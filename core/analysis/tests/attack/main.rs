@@ -13,6 +13,7 @@ mod modes;
 mod moving_target;
 mod properties;
 mod queries;
+mod reach;
 mod settings;
 mod stick;
 mod target;
