@@ -53,15 +53,21 @@ impl Findings {
         let moved = self.shown.as_ref() != found;
         if moved {
             self.shown = found.cloned();
-            self.opened.extend(found.map(identity));
         }
         let mut rows = Vec::new();
         for group in &bench.groups {
             let open = self.opened.contains(&identity(&bench.findings[group.members[0]]));
             rows.push(Row::Group(group, open));
-            rows.extend(group.members.iter().filter(|_| open).map(|&rank| Row::Member(rank)));
+            // A closed group still shows its selected member, so that the other groups stay in sight.
+            rows.extend(
+                group
+                    .members
+                    .iter()
+                    .filter(|&&rank| open || Some(rank) == selected)
+                    .map(|&rank| Row::Member(rank)),
+            );
         }
-        let height = ui.available_height() * if selected.is_some() { 0.5 } else { 1.0 };
+        let height = ui.available_height() * if selected.is_some() { 0.58 } else { 1.0 };
         let mut area =
             widgets::filling().id_salt("list").auto_shrink([false, true]).max_height(height);
         let is_selected = |row: &Row| matches!(row, Row::Member(rank) if Some(*rank) == selected);
@@ -138,11 +144,11 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
 fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
     let bench = desk.bench;
     ui.spacing_mut().item_spacing.y = 6.0;
-    ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
     ui.add(Label::new(&finding.message).wrap().selectable(true));
-    ui.separator();
     if finding.fix.is_empty() {
         ui.weak("No setting was found that mends it.");
+    } else {
+        desk.button(ui, Command::TryFix(finding.fix.clone()));
     }
     for (key, value) in &finding.fix {
         let entry = bench.tuning.entries().iter().find(|(known, _)| known == key);
@@ -153,12 +159,10 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
         let assignment = format!("{key}={}", words::typed(value));
         ui.add(Label::new(RichText::new(assignment).monospace().weak()).selectable(true));
     }
-    if !finding.fix.is_empty() {
-        desk.button(ui, Command::TryFix(finding.fix.clone()));
-    }
     let is_shown = bench.takes.as_ref().is_some_and(|t| t.recorded().attempt == finding.attempt);
     if is_shown && bench.ghost().is_some_and(|ghost| ghost.is_sound()) {
         let text = RichText::new("Your changes mend it.").color(theme::GOOD);
         marked(ui, Icon::Tick, theme::GOOD, Label::new(text));
     }
+    ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
 }

@@ -11,6 +11,7 @@ use eframe::egui::{
 };
 use footwork_analysis::reach::{Dot, ReachMap, Spot, Zone};
 use footwork_analysis::words;
+use footwork_sim::math::facing;
 use glam::DVec2;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -222,6 +223,13 @@ fn rings(painter: &Painter, view: Projection, mapped: &Mapped) {
     let radius = mapped.map.radius;
     let step = [100.0, 250.0, 500.0, 1000.0].into_iter().find(|&step| view.length(step) >= 28.0);
     let step = step.unwrap_or(radius);
+    // The distances are written along the line that the fewest marks cover.
+    let covering = |line: &DVec2| {
+        let ahead = mapped.dots.iter().filter(|dot| line.dot(dot.place) > 0.0);
+        ahead.filter(|dot| view.length(line.perp_dot(dot.place).abs()) < 24.0).count()
+    };
+    let lines = [180.0, 135.0, -135.0, 45.0, -45.0, 0.0].map(facing);
+    let line = lines.into_iter().min_by_key(covering).unwrap_or(DVec2::NEG_X);
     for distance in (1..).map(|ring| f64::from(ring) * step).take_while(|&cm| cm <= radius) {
         painter.circle_stroke(
             view.centre,
@@ -229,8 +237,7 @@ fn rings(painter: &Painter, view: Projection, mapped: &Mapped) {
             (1.0, Color32::from_white_alpha(45)),
         );
         let text = painter.layout_no_wrap(words::cm(distance), theme::small(), theme::TEXT);
-        let rect =
-            Align2::CENTER_CENTER.anchor_size(view.point(DVec2::NEG_X * distance), text.size());
+        let rect = Align2::CENTER_CENTER.anchor_size(view.point(line * distance), text.size());
         painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 3.0, theme::PANEL.gamma_multiply(0.85));
         painter.galley(rect.min, text, theme::TEXT);
     }

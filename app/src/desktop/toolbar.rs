@@ -37,7 +37,6 @@ fn sessions(ui: &mut Ui, desk: &mut Desk) {
         ui.add(Label::new(title).truncate());
         return;
     }
-    ui.set_max_width(ui.available_width().min(280.0));
     let list = ComboBox::from_id_salt("sessions").selected_text(title).height(400.0).truncate();
     let list = list.show_ui(ui, |ui| {
         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);

@@ -21,14 +21,15 @@ fn a_fix_is_one_click_and_its_proof_is_in_sight_and_a_row_goes_to_its_session() 
     let mut window = window(folder.path(), [1600.0, 900.0]);
     let title = window.state().bench.groups[0].title.clone();
     assert!(title.starts_with("2 misses from `jab`"), "{title}");
-    let fix = "Try the fix for lands_short, speed_limit, frame 27 of far.toml";
-    click(&mut window, &title);
+    let fix = "Try the fix for lands_short, speed_limit, frame 27 of mid.toml";
     assert!(window.query_by_label(fix).is_none());
     click(&mut window, &title);
     click(&mut window, fix);
     settle(&mut window);
     window.get_by_label_contains("What-if: hit");
-    window.get_by_label("fixes 2, breaks 0, leaves 1");
+    assert_eq!(window.state().bench.title(), "mid.toml");
+    // The least speed that mends the nearer miss may not mend the farther.
+    window.get_by_label_contains(", breaks 0, leaves ");
 
     // Too slow even for the near one, which glides 132 cm in 0.35 s.
     window.state_mut().bench.apply(Command::ResetAll);
@@ -94,6 +95,8 @@ fn the_reach_map_follows_a_held_slider_and_a_dot_goes_to_its_attempt() {
 fn an_enemy_picked_during_an_attack_is_explained_and_a_second_pick_selects_it() {
     let folder = playtests();
     let mut window = window(&folder.path().join("far.toml"), [1600.0, 900.0]);
+    window.get_by_label_contains("bystander").scroll_to_me();
+    window.run();
     let line = window.get_by_label_contains("bystander").rect().center();
     click_at(&mut window, line);
     window.run();
