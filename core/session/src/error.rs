@@ -13,12 +13,27 @@ pub struct Error {
     cause: String,
     /// The table and the name, where a name that the settings lack is the cause.
     pub(crate) unknown: Option<(&'static str, String)>,
+    unknown_key: Option<String>,
 }
 
 impl Error {
     /// `place` names the file or flag, with the line and key where there are any.
     pub fn new(place: impl Display, cause: impl Display) -> Self {
-        Self { place: place.to_string(), cause: cause.to_string(), unknown: None }
+        Self {
+            place: place.to_string(),
+            cause: cause.to_string(),
+            unknown: None,
+            unknown_key: None,
+        }
+    }
+
+    pub(crate) fn of_unknown_key(self, key: String) -> Self {
+        Self { unknown_key: Some(key), ..self }
+    }
+
+    /// The dotted key, if all that is wrong is that there is no such setting.
+    pub(crate) fn unknown_key(&self) -> Option<&str> {
+        self.unknown_key.as_deref()
     }
 
     pub fn reading(path: &Path, cause: impl Display) -> Self {

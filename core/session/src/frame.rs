@@ -1,5 +1,6 @@
 //! One frame of a session: what was done, what was observed and what was decided.
 
+use crate::Observation;
 use footwork_sim::body::Gait;
 use footwork_sim::{ActorId, ActorState, Event, Input, Name, World};
 use glam::{DVec2, DVec3};
@@ -15,22 +16,30 @@ pub struct Frame {
     /// By actor id.
     pub actors: Vec<Sample>,
     pub events: Vec<Event>,
+    /// In a trace, what the game says has happened.
+    pub observed: Vec<Observation>,
     pub notes: Vec<Note>,
+    /// The server's clock, where a game gives it.
+    pub server_time: Option<f64>,
     /// Of the model's whole state, where the model made the frame.
     pub checksum: Option<u64>,
 }
 
-/// A line of text in the log, such as a recorded decision that this model does not know.
+/// A line of the game's own log, or a recorded decision that this model does not know.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     pub actor: Option<ActorId>,
     pub category: String,
+    /// As the game spells it; may be empty.
+    pub level: String,
     pub text: String,
 }
 
 /// An actor as observed in one frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sample {
+    /// In a trace, the actor is not in this frame, and the other fields mean nothing.
+    pub absent: bool,
     /// The feet.
     pub position: DVec3,
     pub yaw: f64,
@@ -53,6 +62,13 @@ pub struct Sample {
     pub montage_time: Option<f64>,
     pub steering_target: Option<ActorId>,
     pub stop_distance: Option<f64>,
+    /// From here on, only what a game gives. Its movement mode, montage and section.
+    pub mode: Option<Name>,
+    pub montage: Option<Name>,
+    pub section: Option<Name>,
+    /// Named numbers and world positions, in order of name.
+    pub values: Vec<(Name, f64)>,
+    pub joints: Vec<(Name, DVec3)>,
 }
 
 impl Frame {
@@ -60,11 +76,15 @@ impl Frame {
     pub fn observe(world: &World, dt: f64, inputs: Vec<Input>, events: Vec<Event>) -> Self {
         let actors = world.actors.iter().map(Sample::observe).collect();
         let (number, time) = (world.frame, world.time);
-        Self { number, time, dt, inputs, actors, events, notes: Vec::new(), checksum: None }
+        Self { number, time, dt, inputs, actors, events, ..Self::default() }
     }
 }
 
 impl Sample {
+    pub fn absent() -> Self {
+        Self { absent: true, ..Self::default() }
+    }
+
     fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
         let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
@@ -86,6 +106,7 @@ impl Sample {
             montage_time: attack.map(|attack| attack.time),
             steering_target: attack.and_then(|attack| attack.target),
             stop_distance: attack.map(|attack| attack.stop_distance),
+            ..Self::default()
         }
     }
 
@@ -145,12 +166,17 @@ macro_rules! observed {
     )*};
 }
 
+thread_local! {
+    /// Made once: every sample has a gait.
+    static GAITS: Vec<Name> = Gait::CHOICES.iter().map(|choice| choice.key.into()).collect();
+}
+
 observed! {
     f64: |n| Cell::Number(*n), Cell::Number(n) => Some(*n);
     bool: |flag| Cell::Flag(*flag), Cell::Number(n) => Some(*n != 0.0);
     ActorId: |actor| Cell::Actor(*actor), Cell::Number(n) => Some(*n as ActorId);
     Name: |name| Cell::Text(name.clone()), Cell::Text(name) => Some(name.clone());
-    Gait: |gait| Cell::Text(gait.key().into()), Cell::Text(key) => Gait::from_key(key);
+    Gait: |gait| Cell::Text(GAITS.with(|names| names[*gait as usize].clone())), Cell::Text(key) => Gait::from_key(key);
 }
 
 impl<T: Observed> Observed for Option<T> {
@@ -198,4 +224,8 @@ pub const FIELDS: &[Field] = fields! {
     "root_offset" => root_offset;
     "style" => style;
     "weapon" => weapon;
+    "absent" => absent;
+    "mode" => mode;
+    "montage" => montage;
+    "section" => section;
 };

@@ -2,6 +2,7 @@
 
 use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
 use crate::timeline::Mark;
+use crate::trace::TraceInfo;
 use crate::{Error, Frame, Result, Timeline};
 use footwork_sim::{MODEL_VERSION, Model, Settings, World};
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// How many blocks of a recording stay decoded.
+/// At most this many blocks of a recording stay decoded, and about this many samples in them.
 const CACHED_BLOCKS: usize = 128;
+const CACHED_SAMPLES: usize = 150_000;
 
 /// What a session says about itself, once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +57,7 @@ struct Contents {
     blocks: Vec<(usize, Stored)>,
     /// By first frame; the most recently used is last.
     cache: VecDeque<(usize, Arc<Block>)>,
+    trace: Option<Arc<TraceInfo>>,
     complete: bool,
 }
 
@@ -78,6 +81,9 @@ impl Session {
         let mut writer = recording::Writer::create(path, &self.header, &self.first_model)?;
         for (frame, model) in &models {
             writer.model(*frame, model)?;
+        }
+        if let Some(info) = self.trace() {
+            writer.trace(&info)?;
         }
         let starts: Vec<_> = self.contents().blocks.iter().map(|&(first, _)| first).collect();
         for first in starts {
@@ -103,6 +109,11 @@ impl Session {
     /// False while it is being recorded, and when its recording was cut off.
     pub fn is_complete(&self) -> bool {
         self.contents().complete
+    }
+
+    /// For a session that a game made rather than the model: what its trace has given so far.
+    pub fn trace(&self) -> Option<Arc<TraceInfo>> {
+        self.contents().trace.clone()
     }
 
     /// The summary as it stands now.
@@ -194,7 +205,13 @@ impl Session {
     }
 
     pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
-        self.contents().models.push((from_frame, model));
+        let mut contents = self.contents();
+        contents.models.pop_if(|(from, _)| *from == from_frame);
+        contents.models.push((from_frame, model));
+    }
+
+    pub(crate) fn set_trace(&self, info: TraceInfo) {
+        self.contents().trace = Some(Arc::new(info));
     }
 
     pub(crate) fn add_stored(
@@ -247,9 +264,10 @@ impl Session {
 
 impl Contents {
     fn remember(&mut self, first: usize, block: Arc<Block>) {
-        if self.cache.len() >= CACHED_BLOCKS {
-            self.cache.pop_front();
-        }
+        let samples =
+            block.frames.len() * block.frames.first().map_or(0, |frame| frame.actors.len());
+        let most = (CACHED_SAMPLES / samples.max(1)).clamp(6, CACHED_BLOCKS);
+        self.cache.drain(..(self.cache.len() + 1).saturating_sub(most));
         self.cache.push_back((first, block));
     }
 }

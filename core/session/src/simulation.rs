@@ -78,7 +78,7 @@ impl Simulation {
         let mut decisions = frame.events.iter().filter_map(|event| event.attack());
         let starts_attempt = decisions.any(|d| matches!(d, AttackDecision::Started { .. }));
         let before = self.previous.as_ref().filter(|_| starts_attempt);
-        let now = self.recorder.starts_block(frame.time).then_some(&self.world);
+        let now = self.recorder.starts_block(&frame).then_some(&self.world);
         let restarts = before.into_iter().chain(now).cloned().map(Arc::new).collect();
         self.recorder.frame(Frame { checksum: Some(self.world.checksum()), ..frame }, restarts)
     }
@@ -88,7 +88,9 @@ impl Simulation {
 pub(crate) fn first_state(session: &Session) -> Result<Arc<World>> {
     let recorded = session.header().model_version;
     session.restart_state(*session.timeline().frames().start())?.ok_or_else(|| {
-        let cause = if recorded == MODEL_VERSION {
+        let cause = if session.trace().is_some() {
+            "it is a game's trace, and holds no inputs".into()
+        } else if recorded == MODEL_VERSION {
             "it holds no state to start the model from".into()
         } else {
             format!("it was made by model version {recorded}, and this is version {MODEL_VERSION}")
@@ -104,6 +106,9 @@ pub fn replay(
     path: Option<&Path>,
     warnings: &mut Vec<String>,
 ) -> Result<Arc<Session>> {
+    if session.trace().is_some() {
+        first_state(session)?;
+    }
     let (first, last) = session.timeline().frames().into_inner();
     let starts = if first == 0 { Starts::Included } else { Starts::LeftOut };
     let mut model = session.model_at(first);

@@ -1,6 +1,6 @@
 //! The summary of a session: enough to draw its timeline without reading any frame.
 
-use crate::Frame;
+use crate::{Frame, Happening, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::montage::WindowType;
 use footwork_sim::{ActorId, Name};
@@ -51,7 +51,22 @@ pub(crate) struct Mark {
 
 impl Mark {
     pub(crate) fn of(frame: &Frame) -> impl Iterator<Item = Self> {
-        frame.events.iter().filter_map(|event| {
+        let observed = frame.observed.iter().filter_map(|Observation { actor, what, .. }| {
+            let (kind, label, window) = match *what {
+                Happening::Attack { ref move_name, .. } => {
+                    ("attack", Some(move_name.clone()), None)
+                }
+                Happening::Window { window, window_type, opens: true } => {
+                    (window_type.key(), None, Some(window))
+                }
+                Happening::Window { window, .. } => ("end", None, Some(window)),
+                Happening::Hit { .. } => ("hit", None, None),
+                Happening::AttackEnd { .. } => ("end", None, None),
+                Happening::Other { .. } => return None,
+            };
+            Some(Self { frame: frame.number, actor: *actor, kind: kind.into(), label, window })
+        });
+        observed.chain(frame.events.iter().filter_map(|event| {
             use AttackDecision::*;
             let (kind, label, window) = match *event.attack()? {
                 Started { ref move_name, .. } => ("attack", Some(move_name.clone()), None),
@@ -63,7 +78,7 @@ impl Mark {
                 _ => return None,
             };
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
-        })
+        }))
     }
 }
 

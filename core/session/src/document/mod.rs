@@ -88,6 +88,16 @@ impl Node {
         Some(entries.remove(entries.iter().position(|(name, _)| name == key)?).1)
     }
 
+    /// Takes out what stands under the parts of a dotted key.
+    pub(crate) fn remove_at(&mut self, parts: &[String]) -> Option<Self> {
+        let (first, rest) = parts.split_first()?;
+        match &mut self.content {
+            Content::List(items) => items.get_mut(first.parse::<usize>().ok()?)?.remove_at(rest),
+            _ if rest.is_empty() => self.remove(first),
+            _ => self.get_mut(first)?.remove_at(rest),
+        }
+    }
+
     /// Empty unless it is a table.
     pub(crate) fn entries(&self) -> &[(String, Self)] {
         match &self.content {

@@ -81,9 +81,9 @@ impl<'a> Table<'a> {
             } else if !others.contains(&name.as_str()) {
                 let valid = groups.iter().flat_map(|group| group.settings()).map(|s| s.key);
                 let near = nearest(name, valid.chain(others.iter().copied())).unwrap_or_default();
-                return Err(
-                    self.refuse(name, format!("unknown key; the nearest valid key is `{near}`"))
-                );
+                let error =
+                    self.refuse(name, format!("unknown key; the nearest valid key is `{near}`"));
+                return Err(error.of_unknown_key(key::join(&self.at, name)));
             }
         }
         Ok(())

@@ -1,13 +1,14 @@
 //! Events as a recording stores them: a system's name, and the decision as named fields. One that
 //! this model does not know still opens, as a line in the log.
 
-use crate::{Frame, Note};
+use crate::{Frame, Note, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::{ActorId, Decision, Event};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 const ATTACK: &str = "attack";
+const GAME: &str = "game";
 const NOTE: &str = "note";
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub(super) struct StoredEvent<Fields = Json> {
 #[serde(untagged)]
 pub(super) enum Outgoing<'a> {
     Attack(&'a AttackDecision),
+    Game(&'a Observation),
     Note(Json),
 }
 
@@ -36,10 +38,16 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
     let decisions = frame.events.iter().map(move |Event { actor, decision }| match decision {
         Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
     });
-    let notes = frame.notes.iter().map(move |Note { actor, category, text }| {
-        event(*actor, NOTE, Outgoing::Note(json!({ "category": category, "text": text })))
+    let notes = frame.notes.iter().map(move |Note { actor, category, level, text }| {
+        event(
+            *actor,
+            NOTE,
+            Outgoing::Note(json!({ "category": category, "level": level, "text": text })),
+        )
     });
-    decisions.chain(notes)
+    let observed =
+        frame.observed.iter().map(move |each| event(Some(each.actor), GAME, Outgoing::Game(each)));
+    decisions.chain(observed).chain(notes)
 }
 
 impl StoredEvent {
@@ -51,11 +59,18 @@ impl StoredEvent {
             frame.events.push(Event { actor, decision: Decision::Attack(decision) });
             return;
         }
+        if system == GAME
+            && let Ok(observation) = Observation::deserialize(&fields)
+        {
+            frame.observed.push(observation);
+            return;
+        }
         let text =
             |key: &str| fields.get(key)?.as_str().filter(|_| system == NOTE).map(String::from);
         frame.notes.push(Note {
             actor,
             category: text("category").unwrap_or_else(|| system.clone()),
+            level: text("level").unwrap_or_default(),
             text: text("text").unwrap_or_else(|| fields.to_string()),
         });
     }

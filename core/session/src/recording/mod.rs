@@ -31,11 +31,12 @@ enum Channel {
     Inputs = 6,
     Events = 7,
     Restarts = 8,
+    Trace = 9,
 }
 
 impl Channel {
     /// Each with its topic and encoding.
-    const ALL: [(Self, &str, &str); 8] = [
+    const ALL: [(Self, &str, &str); 9] = [
         (Self::Header, "/header", "json"),
         (Self::Level, "/level", "msgpack"),
         (Self::Settings, "/settings", "json"),
@@ -44,6 +45,7 @@ impl Channel {
         (Self::Inputs, "/inputs", "msgpack"),
         (Self::Events, "/events", "msgpack"),
         (Self::Restarts, "/restarts", "msgpack"),
+        (Self::Trace, "/trace", "json"),
     ];
 
     fn from_id(id: u16) -> Option<Self> {
@@ -52,7 +54,7 @@ impl Channel {
 
     /// Whether its messages make up the blocks, which are read only when needed.
     fn is_in_block(self) -> bool {
-        !matches!(self, Self::Header | Self::Level | Self::Settings | Self::Summary)
+        matches!(self, Self::Tracks | Self::Inputs | Self::Events | Self::Restarts)
     }
 }
 
@@ -78,7 +80,7 @@ struct StoredSummary {
 
 /// Little-endian 64-bit floats, as one MessagePack `bin`.
 fn pack(numbers: impl IntoIterator<Item = f64>) -> serde_bytes::ByteBuf {
-    numbers.into_iter().flat_map(f64::to_le_bytes).collect::<Vec<_>>().into()
+    numbers.into_iter().map(f64::to_le_bytes).collect::<Vec<_>>().into_flattened().into()
 }
 
 fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = f64> {

@@ -8,6 +8,7 @@ use super::{BlockPlace, Channel, FORMAT_VERSION, OfMachine, StoredSettings, Stor
 use crate::document::{Node, Place, Table};
 use crate::scenario::read_settings;
 use crate::session::Block;
+use crate::trace::TraceInfo;
 use crate::{Error, Frame, Header, Result, Session};
 use footwork_sim::level::Level;
 use footwork_sim::{MODEL_VERSION, Model};
@@ -93,6 +94,7 @@ fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome
 #[derive(Default)]
 struct Contents {
     header: Option<Header>,
+    trace: Option<TraceInfo>,
     level: Option<Arc<Level>>,
     models: Vec<(usize, Model)>,
     blocks: Vec<(BlockPlace, StoredSummary)>,
@@ -104,6 +106,7 @@ impl Contents {
     fn add(&mut self, (channel, bytes): &Message) -> Outcome<()> {
         match channel {
             Channel::Header => self.header = Some(read_header(bytes)?),
+            Channel::Trace => self.trace = Some(serde_json::from_slice(bytes)?),
             Channel::Level => {
                 self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
             }
@@ -112,6 +115,7 @@ impl Contents {
                 let root = Node::from_json(&values, &Place::named("its settings"));
                 let settings = read_settings(&Table::new(&root, String::new())?, &[])?;
                 let level = self.level.clone().ok_or("its level is missing")?;
+                self.models.pop_if(|(from, _)| *from == from_frame);
                 self.models.push((from_frame, Model::new(Arc::new(settings), level)));
             }
             Channel::Summary => {
@@ -165,6 +169,9 @@ pub(crate) fn open(path: &Path) -> Result<Session> {
         ));
     };
     let session = Session::empty(header, first, Some(source));
+    if let Some(info) = contents.trace {
+        session.set_trace(info);
+    }
     for (from_frame, model) in models {
         session.add_model(from_frame, model);
     }

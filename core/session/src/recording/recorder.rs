@@ -1,6 +1,7 @@
 //! Adds frames to a session, and writes each block as it fills.
 
 use super::{Source, Writer};
+use crate::trace::TraceInfo;
 use crate::{Frame, Header, Result, Session};
 use footwork_sim::{Model, World};
 use std::path::Path;
@@ -8,13 +9,19 @@ use std::sync::Arc;
 
 /// A little under a second, so that 60 frames at 60 Hz fill a block whatever the rounding.
 const BLOCK_SECONDS: f64 = 1.0 - 1e-6;
+/// For a game whose clock stands still while its frames go on.
+const MAX_BLOCK_FRAMES: usize = 1000;
 
 pub(crate) struct Recorder {
     session: Arc<Session>,
     /// None for a session that lives in memory alone.
     writer: Option<Writer>,
-    /// When the open block began.
-    block_time: Option<f64>,
+    /// The time and number of the open block's first frame.
+    block: Option<(f64, usize)>,
+    /// The latest model with its first frame, and whether the file has it as it now is.
+    model: (usize, Model, bool),
+    /// Whether the file has the session's trace info as it now is.
+    trace_written: bool,
 }
 
 impl Recorder {
@@ -22,44 +29,92 @@ impl Recorder {
         let writer = path.map(|path| Writer::create(path, &header, model)).transpose()?;
         let source = path.map(Source::open).transpose()?;
         let session = Arc::new(Session::empty(header, model.clone(), source));
-        Ok(Self { session, writer, block_time: None })
+        Ok(Self {
+            session,
+            writer,
+            block: None,
+            model: (0, model.clone(), true),
+            trace_written: true,
+        })
     }
 
     pub(crate) fn session(&self) -> &Arc<Session> {
         &self.session
     }
 
-    /// Whether a frame at `time` would be the first of a block.
-    pub(crate) fn starts_block(&self, time: f64) -> bool {
-        self.block_time.is_none_or(|start| time - start >= BLOCK_SECONDS)
+    /// Whether `frame` would be the first of a block.
+    pub(crate) fn starts_block(&self, frame: &Frame) -> bool {
+        self.block.is_none_or(|(time, number)| {
+            frame.time - time >= BLOCK_SECONDS || frame.number - number >= MAX_BLOCK_FRAMES
+        })
     }
 
     pub(crate) fn frame(&mut self, frame: Frame, restarts: Vec<Arc<World>>) -> Result<()> {
-        let new_block = self.starts_block(frame.time);
-        let written = if new_block { self.write_block() } else { Ok(()) };
+        let new_block = self.starts_block(&frame);
+        let written = if new_block { self.end_block() } else { Ok(()) };
         if new_block {
-            self.block_time = Some(frame.time);
+            self.block = Some((frame.time, frame.number));
         }
         // Kept in memory even when the disk has failed.
         self.session.add_frame(frame, restarts, new_block);
         written
     }
 
+    /// Other values, from a frame on.
     pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
+        if model.settings == self.model.1.settings {
+            return Ok(());
+        }
+        let written = self.write_model();
+        self.model = (from_frame, model.clone(), false);
         self.session.add_model(from_frame, model.clone());
-        self.writer.as_mut().map_or(Ok(()), |writer| writer.model(from_frame, model))
+        written
+    }
+
+    /// The same values with a larger cast or level, which hold for the frames so far as well.
+    pub(crate) fn grow(&mut self, model: &Model) {
+        let (from_frame, known, _) = &self.model;
+        if !Arc::ptr_eq(&known.settings, &model.settings)
+            || !Arc::ptr_eq(&known.level, &model.level)
+        {
+            self.session.add_model(*from_frame, model.clone());
+            self.model = (*from_frame, model.clone(), false);
+        }
+    }
+
+    pub(crate) fn trace(&mut self, info: &TraceInfo) {
+        if self.session.trace().is_none_or(|known| *known != *info) {
+            self.session.set_trace(info.clone());
+            self.trace_written = false;
+        }
+    }
+
+    /// Writes the open block, after what it needs to be read; the next frame starts another.
+    pub(crate) fn end_block(&mut self) -> Result<()> {
+        self.block = None;
+        self.write_model()?;
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        if let Some(info) =
+            self.session.trace().filter(|_| !std::mem::replace(&mut self.trace_written, true))
+        {
+            writer.trace(&info)?;
+        }
+        self.session.store_last_block(|block| writer.block(block))
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
-        self.write_block()?;
+        self.end_block()?;
         self.writer.take().map_or(Ok(()), Writer::finish)?;
         self.session.set_complete();
         Ok(())
     }
 
-    fn write_block(&mut self) -> Result<()> {
-        let Some(writer) = &mut self.writer else { return Ok(()) };
-        self.session.store_last_block(|block| writer.block(block))
+    fn write_model(&mut self) -> Result<()> {
+        let (from_frame, model, written) = &mut self.model;
+        match (&mut self.writer, std::mem::replace(written, true)) {
+            (Some(writer), false) => writer.model(*from_frame, model),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::container::Outcome;
 use super::{pack, unpack};
 use crate::{Cell, FIELDS, Frame, Sample};
 use footwork_sim::Name;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
@@ -15,6 +16,9 @@ pub(super) struct StoredTracks {
     time: ByteBuf,
     dt: ByteBuf,
     checksum: Vec<Option<u64>>,
+    /// Empty where no frame has one.
+    #[serde(default)]
+    server_time: ByteBuf,
     /// By actor id.
     actors: Vec<StoredTrack>,
 }
@@ -26,6 +30,11 @@ struct StoredTrack {
     numbers: BTreeMap<String, ByteBuf>,
     /// The rows at which the text changes, each with its new text.
     texts: BTreeMap<String, Vec<(usize, Option<Name>)>>,
+    /// A game's own named numbers, one per frame, and its joints, three per frame.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    values: BTreeMap<Name, ByteBuf>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    joints: BTreeMap<Name, ByteBuf>,
 }
 
 impl StoredTracks {
@@ -36,6 +45,10 @@ impl StoredTracks {
             time: pack(frames.iter().map(|frame| frame.time)),
             dt: pack(frames.iter().map(|frame| frame.dt)),
             checksum: frames.iter().map(|frame| frame.checksum).collect(),
+            server_time: match frames.iter().any(|frame| frame.server_time.is_some()) {
+                true => pack(frames.iter().map(|frame| frame.server_time.unwrap_or(f64::NAN))),
+                false => ByteBuf::new(),
+            },
             actors: (0..actors).map(|actor| StoredTrack::of(frames, actor)).collect(),
         }
     }
@@ -52,6 +65,9 @@ impl StoredTracks {
             Frame { number, time, dt, actors, checksum, ..Frame::default() }
         });
         let mut frames: Vec<Frame> = frames.collect();
+        for (frame, time) in frames.iter_mut().zip(unpack(&self.server_time)) {
+            frame.server_time = Some(time).filter(|time| !time.is_nan());
+        }
         for (actor, track) in self.actors.iter().enumerate() {
             track.fill(&mut frames, actor);
         }
@@ -61,13 +77,20 @@ impl StoredTracks {
 
 impl StoredTrack {
     fn of(frames: &[Arc<Frame>], actor: usize) -> Self {
-        let mut track = Self::default();
+        let absent = Sample::absent();
+        let samples: Vec<_> =
+            frames.iter().map(|frame| frame.actors.get(actor).unwrap_or(&absent)).collect();
+        let mut track = Self {
+            values: named_columns(&samples, |sample| &sample.values, |&value| [value]),
+            joints: named_columns(&samples, |sample| &sample.joints, DVec3::to_array),
+            ..Self::default()
+        };
         let mut numbers = Vec::with_capacity(frames.len());
         for field in FIELDS {
             numbers.clear();
             let mut texts: Vec<(usize, Option<Name>)> = Vec::new();
-            for (row, frame) in frames.iter().enumerate() {
-                let (number, text) = match frame.actors.get(actor).map_or(Cell::Empty, field.get) {
+            for (row, sample) in samples.iter().enumerate() {
+                let (number, text) = match (field.get)(sample) {
                     Cell::Empty => (f64::NAN, None),
                     Cell::Number(number) => (number, None),
                     Cell::Flag(flag) => (f64::from(flag), None),
@@ -92,6 +115,21 @@ impl StoredTrack {
     }
 
     fn fill(&self, frames: &mut [Frame], actor: usize) {
+        for (name, bytes) in &self.values {
+            for (frame, value) in
+                frames.iter_mut().zip(unpack(bytes)).filter(|(_, value)| !value.is_nan())
+            {
+                frame.actors[actor].values.push((name.clone(), value));
+            }
+        }
+        for (name, bytes) in &self.joints {
+            let numbers: Vec<f64> = unpack(bytes).collect();
+            for (frame, &at) in
+                frames.iter_mut().zip(numbers.as_chunks::<3>().0).filter(|(_, at)| !at[0].is_nan())
+            {
+                frame.actors[actor].joints.push((name.clone(), at.into()));
+            }
+        }
         for field in FIELDS {
             if let Some(bytes) = self.numbers.get(field.name) {
                 let numbers: Vec<f64> = unpack(bytes).collect();
@@ -110,4 +148,23 @@ impl StoredTrack {
             }
         }
     }
+}
+
+/// One column for each name that any of the samples has, with `N` numbers a frame.
+fn named_columns<T, const N: usize>(
+    samples: &[&Sample],
+    list: fn(&Sample) -> &Vec<(Name, T)>,
+    numbers: fn(&T) -> [f64; N],
+) -> BTreeMap<Name, ByteBuf> {
+    let mut columns: BTreeMap<&Name, Vec<[f64; N]>> = BTreeMap::new();
+    for (row, sample) in samples.iter().enumerate() {
+        for (name, item) in list(sample) {
+            columns.entry(name).or_insert_with(|| vec![[f64::NAN; N]; samples.len()])[row] =
+                numbers(item);
+        }
+    }
+    columns
+        .into_iter()
+        .map(|(name, column)| (name.clone(), pack(column.into_iter().flatten())))
+        .collect()
 }

@@ -6,6 +6,7 @@ use super::tracks::StoredTracks;
 use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decisions, level};
 use crate::session::Block;
 use crate::timeline::Mark;
+use crate::trace::TraceInfo;
 use crate::{Error, Header, Result, Starts, settings_tree};
 use footwork_sim::Model;
 use footwork_sim::level::Level;
@@ -49,6 +50,10 @@ impl Writer {
             Ok(messages)
         })?;
         Ok(())
+    }
+
+    pub(crate) fn trace(&mut self, info: &TraceInfo) -> Result<()> {
+        self.chunk(|_| Ok(vec![(Channel::Trace, serde_json::to_vec(info)?)])).map(drop)
     }
 
     /// A block, and after it the summary that makes it count.

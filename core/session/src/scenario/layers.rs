@@ -32,7 +32,7 @@ pub(super) fn add_built_in(root: &mut Node, mut built_in: Node) -> Result<()> {
 
 /// A name that is new to `root` is likely a slip or meant for another scenario, unless it is
 /// complete and in use. From a file it is skipped with a warning; from `--set` it is refused.
-pub(super) fn merge_all(
+pub(crate) fn merge_all(
     root: &mut Node,
     overlays: Vec<Overlay>,
     warnings: &mut Vec<String>,

@@ -21,17 +21,22 @@ pub(super) fn read(top: &Table) -> Result<Level> {
     let Some(table) = top.table("level")? else {
         return Ok(Level::new(vec![Solid::floor(DEFAULT_FLOOR)]));
     };
+    read_solids(&table, DEFAULT_FLOOR).map(Level::new)
+}
+
+/// `default_floor` is the floor's side where the table gives neither that nor a mesh.
+pub(crate) fn read_solids(table: &Table, default_floor: f64) -> Result<Vec<Solid>> {
     table.allow_only(&["floor", "mesh", "units", "up", "box"])?;
-    let mut solids = read_mesh(&table)?;
+    let mut solids = read_mesh(table)?;
     let floor = table.number("floor", Range::of("cm", 0.0, 1e8))?;
-    let floor = floor.unwrap_or(if table.has("mesh") { 0.0 } else { DEFAULT_FLOOR });
+    let floor = floor.unwrap_or(if table.has("mesh") { 0.0 } else { default_floor });
     if floor > 0.0 {
         solids.push(Solid::floor(floor));
     }
     for table in table.list("box")? {
         solids.push(read_box(&table)?);
     }
-    Ok(Level::new(solids))
+    Ok(solids)
 }
 
 fn read_mesh(table: &Table) -> Result<Vec<Solid>> {

@@ -8,7 +8,9 @@ mod script;
 mod settings;
 mod tree;
 
+pub(crate) use layers::merge_all;
 pub use layers::{Starts, lay_over, with_changes};
+pub(crate) use level::read_solids;
 pub(crate) use settings::read_settings;
 pub use tree::{changes_between, changes_tree, settings_tree};
 
@@ -21,9 +23,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// The top-level keys that describe one run, as opposed to settings.
-const RUN_KEYS: [&str; 5] = ["seconds", "tick_rate", "seed", "level", "input"];
+pub(crate) const RUN_KEYS: [&str; 5] = ["seconds", "tick_rate", "seed", "level", "input"];
 
-const STYLES: &str = include_str!("../../../../assets/styles.toml");
+pub(crate) fn built_in_styles() -> Result<Node> {
+    Node::parse(include_str!("../../../../assets/styles.toml"), &Place::named("built-in styles"))
+}
 
 /// An input acts in the first step that starts at or after its time, to within this many seconds.
 const TIME_SLACK: f64 = 1e-6;
@@ -61,7 +65,7 @@ impl Scenario {
     fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();
-        layers::add_built_in(&mut root, Node::parse(STYLES, &Place::named("built-in styles"))?)?;
+        layers::add_built_in(&mut root, built_in_styles()?)?;
         layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
 
         let top = Table::new(&root, String::new())?;

@@ -1,0 +1,44 @@
+//! What a game says has happened, as opposed to what the model decides.
+
+use footwork_sim::montage::WindowType;
+use footwork_sim::{ActorId, Name};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    pub actor: ActorId,
+    /// It may lie between two frames.
+    pub time: f64,
+    /// Whether Footwork worked it out from other things that the game said.
+    pub inferred: bool,
+    pub what: Happening,
+}
+
+/// Recordings store these by their serde names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Happening {
+    Attack {
+        #[serde(rename = "move")]
+        move_name: Name,
+        target: Option<ActorId>,
+    },
+    Hit {
+        target: Option<ActorId>,
+    },
+    AttackEnd {
+        interrupted: bool,
+    },
+    /// The montage time has crossed a window's edge.
+    Window {
+        window: usize,
+        window_type: WindowType,
+        opens: bool,
+    },
+    /// A jump, a traversal or a move order, with its fields as the game sent them.
+    Other {
+        event: String,
+        fields: BTreeMap<String, serde_json::Value>,
+    },
+}

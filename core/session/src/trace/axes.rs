@@ -1,0 +1,108 @@
+//! From an engine's axes and units to Footwork's.
+
+use footwork_sim::math::{wrap_degrees, yaw_of};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Engine {
+    #[default]
+    Footwork,
+    Unreal,
+    Unity,
+    Godot,
+    Bevy,
+}
+
+/// Which point of a capsule a position is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Feet,
+    Center,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axes {
+    pub engine: Engine,
+    pub cm_per_unit: f64,
+}
+
+impl Engine {
+    pub const ALL: [Self; 5] = [Self::Footwork, Self::Unreal, Self::Unity, Self::Godot, Self::Bevy];
+
+    pub fn key(self) -> &'static str {
+        ["footwork", "unreal", "unity", "godot", "bevy"][self as usize]
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|engine| engine.key().eq_ignore_ascii_case(key))
+    }
+
+    pub fn is_y_up(self) -> bool {
+        !matches!(self, Self::Footwork | Self::Unreal)
+    }
+
+    /// With the engine's usual unit.
+    pub fn axes(self) -> Axes {
+        Axes { engine: self, cm_per_unit: if self.is_y_up() { 100.0 } else { 1.0 } }
+    }
+
+    pub fn origin(self) -> Origin {
+        if self == Self::Unreal { Origin::Center } else { Origin::Feet }
+    }
+}
+
+impl Axes {
+    fn direction(self, DVec3 { x, y, z }: DVec3) -> DVec3 {
+        match self.engine {
+            Engine::Footwork | Engine::Unreal => DVec3::new(x, y, z),
+            Engine::Unity => DVec3::new(-x, z, y),
+            Engine::Godot | Engine::Bevy => DVec3::new(x, z, y),
+        }
+    }
+
+    /// A position or a velocity.
+    pub(super) fn point(self, point: [f64; 3]) -> DVec3 {
+        // Adding zero turns −0 into 0.
+        self.direction(point.into()) * self.cm_per_unit + DVec3::ZERO
+    }
+
+    /// How far a turn about the engine's up axis turns to the right.
+    pub(super) fn turn(self, degrees: f64) -> f64 {
+        if matches!(self.engine, Engine::Godot | Engine::Bevy) { -degrees } else { degrees }
+    }
+
+    /// The way that a body with no rotation faces, in the engine's own axes.
+    fn forward(self) -> DVec3 {
+        match self.engine {
+            Engine::Footwork | Engine::Unreal => DVec3::X,
+            Engine::Unity => DVec3::Z,
+            Engine::Godot | Engine::Bevy => DVec3::NEG_Z,
+        }
+    }
+
+    pub(super) fn yaw(self, degrees: f64) -> f64 {
+        wrap_degrees(self.direction(self.forward()).y * 90.0 + self.turn(degrees))
+    }
+
+    /// None for a direction straight up or down.
+    pub(super) fn yaw_along(self, forward: [f64; 3]) -> Option<f64> {
+        yaw_of(self.direction(forward.into()).truncate())
+    }
+
+    /// A quaternion [x, y, z, w], or three angles in degrees with the yaw in the middle: Unreal's
+    /// [pitch, yaw, roll], and the others' [x, y, z].
+    pub(super) fn yaw_of_rotation(self, rotation: &[f64]) -> Option<f64> {
+        match *rotation {
+            [_, yaw, _] => Some(self.yaw(yaw)),
+            [x, y, z, w] => {
+                let turned = DQuat::from_vec4(glam::DVec4::new(x, y, z, w).try_normalize()?)
+                    * self.forward();
+                self.yaw_along(turned.into())
+            }
+            _ => None,
+        }
+    }
+}

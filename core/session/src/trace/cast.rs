@@ -1,0 +1,233 @@
+//! The actors of a trace, and each one's sample in a frame.
+
+use super::setup::{Setup, is_position};
+use super::{ActorRecord, FrameActor, Given, HeaderRecord, Origin, TraceInfo};
+use crate::document::Place;
+use crate::{Result, Sample};
+use footwork_sim::body::Gait;
+use footwork_sim::math::yaw_of;
+use footwork_sim::{ActorId, Name};
+use glam::DVec3;
+use serde_json::{Value as Json, json};
+use std::collections::{BTreeSet, HashMap};
+
+/// With no facing given, a body faces its movement once that is faster than this, in cm/s.
+const FACES_MOVEMENT_FROM: f64 = 20.0;
+
+#[derive(Default)]
+pub(super) struct Cast {
+    ids: HashMap<Name, ActorId>,
+    members: Vec<Member>,
+}
+
+/// What holds for an actor until a line changes it.
+#[derive(Clone, Default)]
+struct Member {
+    dead: bool,
+    lock: Option<ActorId>,
+    /// When and where it was last seen, and its yaw then.
+    last: Option<(f64, DVec3, f64)>,
+}
+
+impl Cast {
+    pub(super) fn find(&self, name: &str) -> Option<ActorId> {
+        self.ids.get(name).copied()
+    }
+
+    /// An actor joins the cast when it is first named.
+    pub(super) fn id(&mut self, name: &str, setup: &mut Setup) -> Result<ActorId> {
+        if let Some(id) = self.find(name) {
+            return Ok(id);
+        }
+        let id = self.members.len();
+        setup.describe(id, name, &json!({}), &Place::named("the trace"))?;
+        self.ids.insert(name.into(), id);
+        self.members.push(Member::default());
+        Ok(id)
+    }
+
+    /// Returns whether it changed a setting of an actor that has been seen.
+    pub(super) fn describe(
+        &mut self,
+        record: &ActorRecord,
+        header: &HeaderRecord,
+        setup: &mut Setup,
+        place: &Place,
+    ) -> Result<bool> {
+        let id = self.id(&record.name, setup)?;
+        // To a millionth of a centimetre, so that 0.34 m is 34 cm.
+        let length = |length: Option<f64>| {
+            length.map(|length| (length * header.axes.cm_per_unit * 1e6).round() / 1e6)
+        };
+        let weapon = record
+            .weapon
+            .as_ref()
+            .map(|weapon| weapon.as_deref().filter(|name| !name.is_empty()).unwrap_or("none"));
+        let mut keys = json!({
+            "radius": length(record.radius),
+            "half_height": length(record.half_height),
+            "team": record.team,
+            "style": record.style.as_ref().filter(|name| !name.is_empty()),
+            "weapon": weapon,
+            "targetable": record.targetable,
+        });
+        if let Json::Object(keys) = &mut keys {
+            keys.retain(|_, value| !value.is_null());
+        }
+        let changed = setup.describe(id, &record.name, &keys, place)?;
+        if let Some(lock) = &record.lock {
+            self.members[id].lock = self.named(lock.as_deref(), setup)?;
+        }
+        self.members[id].dead = record.alive.map_or(self.members[id].dead, |alive| !alive);
+        Ok(changed && self.members[id].last.is_some())
+    }
+
+    /// An empty name is nobody.
+    pub(super) fn named(
+        &mut self,
+        name: Option<&str>,
+        setup: &mut Setup,
+    ) -> Result<Option<ActorId>> {
+        name.filter(|name| !name.is_empty()).map(|name| self.id(name, setup)).transpose()
+    }
+
+    /// Forgets where everyone was, so that a jump of the clock makes no velocity.
+    pub(super) fn lose_track(&mut self) {
+        self.members.iter_mut().for_each(|member| member.last = None);
+    }
+
+    pub(super) fn sample(
+        &mut self,
+        seen: FrameActor,
+        time: f64,
+        header: &HeaderRecord,
+        setup: &mut Setup,
+        info: &mut TraceInfo,
+    ) -> Result<(ActorId, Sample)> {
+        let (id, axes) = (self.id(&seen.name, setup)?, header.axes);
+        note_given(&seen, info);
+        let steering_target = self.named(seen.steering_target.flatten().as_deref(), setup)?;
+        let member = &mut self.members[id];
+        let mut position = axes.point(seen.position);
+        if header.origin == Origin::Center {
+            position.z -= setup.settings.actors[id].settings.half_height;
+        }
+        let moved = member
+            .last
+            .filter(|&(then, ..)| time > then)
+            .map(|(then, from, _)| (position - from) / (time - then));
+        let velocity =
+            seen.velocity.map(|velocity| axes.point(velocity)).or(moved).unwrap_or_default();
+        let yaw = (seen.yaw.map(|yaw| axes.yaw(yaw)))
+            .or_else(|| axes.yaw_along(seen.forward?))
+            .or_else(|| axes.yaw_of_rotation(seen.rotation.as_ref()?))
+            .or_else(|| {
+                yaw_of(velocity.truncate())
+                    .filter(|_| velocity.truncate().length() > FACES_MOVEMENT_FROM)
+            })
+            .unwrap_or(member.last.map_or(0.0, |(.., yaw)| yaw));
+        member.last = Some((time, position, yaw));
+
+        let name = |text: Option<String>| {
+            text.filter(|text| !text.is_empty() && text != "None").map(Name::from)
+        };
+        let in_air = |mode: &String| {
+            ["fall", "air", "fly", "jump"].iter().any(|word| mode.to_lowercase().contains(word))
+        };
+        let values = seen.values.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let values = values
+            .chain(planted(seen.planted))
+            .map(|(name, value)| (listed(name, &mut info.values), value));
+        let mut values: Vec<_> = values.collect();
+        values.sort_by(|a, b| a.0.cmp(&b.0));
+        let joints = seen
+            .joints
+            .into_iter()
+            .map(|(name, at)| (listed(name, &mut info.joints), axes.point(at)));
+        let sample = Sample {
+            position,
+            yaw,
+            velocity,
+            grounded: !seen.mode.as_ref().is_some_and(in_air),
+            alive: seen.alive.unwrap_or(!member.dead),
+            aim: yaw,
+            gait: seen
+                .gait
+                .and_then(|gait| Gait::from_key(&gait.to_lowercase()))
+                .unwrap_or_default(),
+            lock: member.lock,
+            move_name: name(seen.move_name),
+            montage_time: seen.montage_time,
+            steering_target,
+            stop_distance: seen
+                .stop_distance
+                .filter(|&stop| stop >= 0.0)
+                .map(|stop| stop * axes.cm_per_unit),
+            mode: name(seen.mode),
+            montage: name(seen.montage),
+            section: name(seen.section),
+            values,
+            joints: joints.collect(),
+            ..Sample::default()
+        };
+        Ok((id, sample))
+    }
+}
+
+/// Why an actor of a frame cannot be used, if it cannot.
+pub(super) fn flaw(seen: &FrameActor, header: &HeaderRecord) -> Option<String> {
+    let mut points =
+        [seen.position].into_iter().chain(seen.velocity).chain(seen.joints.values().copied());
+    let cause = if seen.name.is_empty() {
+        "has an empty name"
+    } else if !points.all(|point| is_position(header.axes.point(point))) {
+        "has a coordinate that is out of range"
+    } else if seen.yaw.is_some_and(|yaw| !yaw.is_finite()) {
+        "has a yaw that is no number"
+    } else if seen.rotation.as_ref().is_some_and(|rotation| !matches!(rotation.len(), 3 | 4)) {
+        "has a `rotation` that is neither a quaternion [x, y, z, w] nor three angles"
+    } else {
+        return None;
+    };
+    Some(format!("the actor `{}` {cause}", seen.name))
+}
+
+fn listed(name: String, known: &mut BTreeSet<String>) -> Name {
+    if !known.contains(&name) {
+        known.insert(name.clone());
+    }
+    name.into()
+}
+
+/// As values named `planted.JOINT`, which are 1 while it is.
+fn planted(json: Option<Json>) -> Vec<(String, f64)> {
+    let flag = |name: &str, on: bool| (format!("planted.{name}"), f64::from(on));
+    match json {
+        Some(Json::Array(items)) => {
+            let each = items.iter().enumerate();
+            each.map(|(index, item)| {
+                item.as_str()
+                    .map_or_else(|| flag(&index.to_string(), item == true), |name| flag(name, true))
+            })
+            .collect()
+        }
+        Some(Json::Object(flags)) => {
+            flags.iter().map(|(name, on)| flag(name, on == true)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn note_given(seen: &FrameActor, info: &mut TraceInfo) {
+    let parts = [
+        (Given::Facing, seen.yaw.is_some() || seen.forward.is_some() || seen.rotation.is_some()),
+        (Given::Velocity, seen.velocity.is_some()),
+        (Given::Mode, seen.mode.is_some()),
+        (Given::MontageTime, seen.montage_time.is_some()),
+        (Given::SteeringTarget, seen.steering_target.is_some()),
+        (Given::StopDistance, seen.stop_distance.is_some()),
+        (Given::Joints, !seen.joints.is_empty()),
+        (Given::Values, !seen.values.is_empty()),
+    ];
+    info.given.extend(parts.into_iter().filter(|&(_, given)| given).map(|(part, _)| part));
+}

@@ -1,0 +1,52 @@
+//! What a trace has told of itself.
+
+use super::Engine;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The optional parts of the format. What a trace does not give, Footwork has to infer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    /// `yaw`, `forward` or `rotation`.
+    Facing,
+    Velocity,
+    Mode,
+    /// An `actor` line's `radius`.
+    Capsule,
+    Team,
+    Settings,
+    Geometry,
+    Attack,
+    Hit,
+    AttackEnd,
+    MontageTime,
+    SteeringTarget,
+    StopDistance,
+    Joints,
+    Values,
+    Log,
+    /// One that a later Footwork knows.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TraceInfo {
+    pub engine: Engine,
+    pub given: BTreeSet<Given>,
+    /// For a dotted key, the asset and property where the game sets it.
+    pub sources: BTreeMap<String, String>,
+    /// The names in the actors' `values` and `joints`.
+    pub values: BTreeSet<String>,
+    pub joints: BTreeSet<String>,
+    /// How many lines could not be read.
+    pub skipped_lines: usize,
+}
+
+impl TraceInfo {
+    pub fn gives(&self, part: Given) -> bool {
+        self.given.contains(&part)
+    }
+}

@@ -1,0 +1,23 @@
+//! Sessions from a real game, in the format of `docs/traces.md`.
+//!
+//! Every source (a JSON Lines file, CSV, the live link) turns its input into [`Record`]s and hands
+//! them to an [`Importer`], which records an ordinary session.
+
+mod attacks;
+mod axes;
+mod cast;
+mod importer;
+mod info;
+mod lines;
+mod parse;
+mod record;
+mod setup;
+
+pub use axes::{Axes, Engine, Origin};
+pub use importer::{Imported, Importer};
+pub use info::{Given, TraceInfo};
+pub use lines::{Line, LineReader, MAX_LINE_BYTES, import_lines};
+pub use record::{
+    ActorRecord, BoxRecord, EventRecord, FrameActor, FrameRecord, GeometryRecord, HeaderRecord,
+    LogRecord, Record,
+};

@@ -1,0 +1,114 @@
+//! One line of JSON to a [`Record`].
+
+use super::{Engine, HeaderRecord, Origin, Record};
+use serde::Deserialize;
+use serde_json::Value as Json;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+#[derive(Deserialize)]
+struct Typed<'a> {
+    #[serde(rename = "type", borrow)]
+    kind: Cow<'a, str>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: Option<u32>,
+    engine: Option<String>,
+    origin: Option<String>,
+    machine: Option<String>,
+    #[serde(default)]
+    reports_hits: bool,
+}
+
+#[derive(Deserialize)]
+struct Settings {
+    values: Json,
+    #[serde(default)]
+    sources: BTreeMap<String, Json>,
+}
+
+#[derive(Deserialize)]
+struct Applied {
+    id: Json,
+    #[serde(default)]
+    refused: Vec<String>,
+}
+
+/// Why a line is no record.
+#[derive(Debug)]
+pub(super) enum Unreadable {
+    /// The line is skipped.
+    Line(String),
+    /// Nothing after it can be placed either.
+    Header(String),
+}
+
+fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Unreadable> {
+    serde_json::from_str(line).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.split(" at line ").next().unwrap_or_default();
+        let kind = if error.is_data() { "" } else { "not valid JSON: " };
+        Unreadable::Line(format!("{kind}{cause}, at column {}", error.column()))
+    })
+}
+
+impl<'a> Record<'a> {
+    /// None for a type that this version does not know.
+    pub(super) fn parse(line: &'a str) -> Result<Option<Self>, Unreadable> {
+        // Nearly every line is a frame that starts like this, and is then read in one pass.
+        if line.starts_with(r#"{"type":"frame","#) || line.starts_with(r#"{"type": "frame","#) {
+            return Ok(Some(Self::Frame(read(line)?)));
+        }
+        Ok(Some(match &*read::<Typed>(line)?.kind {
+            "header" => Self::Header(header(line)?),
+            "settings" => {
+                read(line).map(|Settings { values, sources }| Self::Settings { values, sources })?
+            }
+            "actor" => Self::Actor(read(line)?),
+            "geometry" => Self::Geometry(read(line)?),
+            "frame" => Self::Frame(read(line)?),
+            "event" => Self::Event(read(line)?),
+            "log" => Self::Log(read(line)?),
+            "applied" => read(line).map(|Applied { id, refused }| Self::Applied { id, refused })?,
+            _ => return Ok(None),
+        }))
+    }
+}
+
+fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
+    let Header { version, engine, origin, machine, reports_hits } = match read(line) {
+        Ok(header) => header,
+        Err(Unreadable::Line(cause) | Unreadable::Header(cause)) => {
+            return Err(Unreadable::Header(cause));
+        }
+    };
+    let engines = Engine::ALL.map(Engine::key).join(", ");
+    let engine = match engine {
+        Some(key) => {
+            Engine::from_key(&key).ok_or(format!("`engine` is `{key}`; expected one of {engines}"))
+        }
+        None => {
+            Err(format!("`engine` is missing; it sets the axes and units, and is one of {engines}"))
+        }
+    };
+    let engine = engine.map_err(Unreadable::Header)?;
+    let origin = match origin.map(|word| word.to_lowercase()).as_deref() {
+        None => engine.origin(),
+        Some("feet") => Origin::Feet,
+        Some("center" | "centre") => Origin::Center,
+        Some(other) => {
+            return Err(Unreadable::Header(format!(
+                "`origin` is `{other}`; expected feet or center"
+            )));
+        }
+    };
+    Ok(HeaderRecord {
+        version: version.unwrap_or(1),
+        axes: engine.axes(),
+        origin,
+        machine,
+        reports_hits,
+    })
+}

@@ -1,0 +1,141 @@
+//! The lines of a trace. Lengths and directions are still in the engine's own axes and units.
+
+use super::{Axes, Origin};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value as Json;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub enum Record<'a> {
+    Header(HeaderRecord),
+    /// `values` is a part of a scenario, in Footwork's own units.
+    Settings {
+        values: Json,
+        sources: BTreeMap<String, Json>,
+    },
+    Actor(ActorRecord),
+    Geometry(GeometryRecord),
+    Frame(FrameRecord<'a>),
+    Event(EventRecord),
+    Log(LogRecord),
+    /// The game's answer to a `set`.
+    Applied {
+        id: Json,
+        refused: Vec<String>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct HeaderRecord {
+    pub version: u32,
+    pub axes: Axes,
+    pub origin: Origin,
+    pub machine: Option<String>,
+    /// The game promises a `hit` event for every hit, so that an attack without one has missed.
+    pub reports_hits: bool,
+}
+
+/// Tells a null, which clears a value, from a field that is left out.
+fn nullable<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<Option<T>>, D::Error> {
+    Option::deserialize(from).map(Some)
+}
+
+/// What is left out stays as it was.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct ActorRecord {
+    pub name: String,
+    pub radius: Option<f64>,
+    pub half_height: Option<f64>,
+    pub team: Option<i32>,
+    pub style: Option<String>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub weapon: Option<Option<String>>,
+    pub alive: Option<bool>,
+    pub targetable: Option<bool>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub lock: Option<Option<String>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct GeometryRecord {
+    pub boxes: Vec<BoxRecord>,
+    /// Each is three corners, or nine numbers, or an object with `corners` and `traversable`.
+    pub triangles: Vec<Json>,
+    /// For the boxes and triangles that do not say.
+    pub traversable: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct BoxRecord {
+    pub center: [f64; 3],
+    pub size: [f64; 3],
+    #[serde(default)]
+    pub yaw: f64,
+    pub traversable: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct FrameRecord<'a> {
+    pub time: f64,
+    pub server_time: Option<f64>,
+    /// An actor that is not listed is not there.
+    #[serde(borrow)]
+    pub actors: Vec<FrameActor<'a>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct FrameActor<'a> {
+    #[serde(borrow)]
+    pub name: Cow<'a, str>,
+    pub position: [f64; 3],
+    pub yaw: Option<f64>,
+    pub forward: Option<[f64; 3]>,
+    pub rotation: Option<Vec<f64>>,
+    pub velocity: Option<[f64; 3]>,
+    pub mode: Option<String>,
+    pub gait: Option<String>,
+    /// The move that plays, as `dump` gives it.
+    #[serde(rename = "move")]
+    pub move_name: Option<String>,
+    pub montage: Option<String>,
+    pub section: Option<String>,
+    pub montage_time: Option<f64>,
+    #[serde(default, deserialize_with = "nullable")]
+    pub steering_target: Option<Option<String>>,
+    pub stop_distance: Option<f64>,
+    pub alive: Option<bool>,
+    #[serde(default)]
+    pub joints: BTreeMap<String, [f64; 3]>,
+    /// A list of the joints that are planted, or a flag for each by name.
+    pub planted: Option<Json>,
+    #[serde(default)]
+    pub values: BTreeMap<String, Option<f64>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct EventRecord {
+    pub time: f64,
+    pub actor: String,
+    pub event: String,
+    #[serde(rename = "move")]
+    pub move_name: Option<String>,
+    pub target: Option<String>,
+    pub interrupted: Option<bool>,
+    /// Those of `jump`, `traversal` and `move_to`.
+    #[serde(flatten)]
+    pub fields: BTreeMap<String, Json>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct LogRecord {
+    /// With none, it belongs to the next frame.
+    pub time: Option<f64>,
+    pub actor: Option<String>,
+    pub category: Option<String>,
+    pub level: Option<String>,
+    pub text: String,
+}

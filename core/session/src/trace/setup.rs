@@ -1,0 +1,323 @@
+//! The settings and level of a trace: what the game says, with the user's overlays on top.
+
+use super::{Axes, GeometryRecord};
+use crate::document::{Content, Node, Place, Table, key};
+use crate::scenario::{self, RUN_KEYS, read_settings};
+use crate::{Changes, Error, Overlay, Result};
+use footwork_sim::level::{Form, Level, Solid};
+use footwork_sim::setting::{Group, Range};
+use footwork_sim::{Actor, ActorId, Model, Name, Settings, Start};
+use glam::DVec3;
+use serde_json::{Value as Json, json};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+pub(super) struct Setup {
+    /// The built-in styles with the game's `settings` lines on them.
+    game: Node,
+    /// The same with later lines that do not hold together yet, and why not.
+    unsettled: Option<(Node, Error)>,
+    /// As given, for the last check of their names.
+    given: Vec<Overlay>,
+    /// Without what a trace has fixed; then the values that the game has taken from us.
+    overlays: Vec<Overlay>,
+    /// By actor id, the keys of its `actor` lines.
+    described: Vec<Node>,
+    pub settings: Arc<Settings>,
+    solids: Vec<Solid>,
+    /// The bits of every box and triangle so far: a game sends the same ones again and again.
+    known: HashSet<[u64; 9]>,
+    level: Option<Arc<Level>>,
+}
+
+impl Setup {
+    pub(super) fn new(given: &[Overlay], warnings: &mut Vec<String>) -> Result<Self> {
+        let mut overlays = given.to_vec();
+        let mut level = Node::from_json(&json!({}), &Place::named("the overlays"));
+        for Overlay { root, is_file } in &mut overlays {
+            if let Some(node) = root.remove("level") {
+                level.merge(node, "level")?;
+            }
+            strip_fixed(root, warnings);
+            // Until the trace has ended, any name may yet turn up in it.
+            *is_file = true;
+        }
+        let mut setup = Self {
+            game: scenario::built_in_styles()?,
+            unsettled: None,
+            given: overlays
+                .iter()
+                .zip(given)
+                .map(|(new, old)| Overlay { is_file: old.is_file, ..new.clone() })
+                .collect(),
+            overlays,
+            described: Vec::new(),
+            settings: Arc::default(),
+            solids: scenario::read_solids(&Table::new(&level, "level".into())?, 0.0)?,
+            known: HashSet::new(),
+            level: None,
+        };
+        // A move may name a montage that only the game defines, so only unknown keys fail this early.
+        match setup.resolve(&setup.game) {
+            Ok(settings) => setup.settings = Arc::new(settings),
+            Err(error) if error.unknown_key().is_some() => return Err(error),
+            Err(error) => setup.unsettled = Some((setup.game.clone(), error)),
+        }
+        Ok(setup)
+    }
+
+    pub(super) fn model(&mut self) -> Model {
+        let level = self.level.get_or_insert_with(|| Arc::new(Level::new(self.solids.clone())));
+        Model::new(self.settings.clone(), level.clone())
+    }
+
+    /// Lays a `settings` line over those before it. Keys that are unknown are left out.
+    pub(super) fn add_values(
+        &mut self,
+        values: &Json,
+        place: &Place,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut over = Node::from_json(&nested(values), place);
+        Table::new(&over, "values".into())?;
+        if let Some(mut level) = over.remove("level") {
+            refuse_file(level.remove("mesh"), "level.mesh", warnings);
+            self.solids.extend(scenario::read_solids(&Table::new(&level, "level".into())?, 0.0)?);
+            self.level = None;
+        }
+        if let Some(Node { content: Content::Table(montages), .. }) = over.get_mut("montage") {
+            for (_, montage) in montages {
+                refuse_file(montage.remove("clip"), "clip", warnings);
+            }
+        }
+        strip_fixed(&mut over, &mut Vec::new());
+        let mut game = self.unsettled.as_ref().map_or(&self.game, |(game, _)| game).clone();
+        game.merge(over, "")?;
+        loop {
+            let error = match self.resolve(&game) {
+                Ok(settings) => {
+                    (self.game, self.settings, self.unsettled) = (game, Arc::new(settings), None);
+                    return Ok(());
+                }
+                Err(error) => error,
+            };
+            let unknown = error.unknown_key().and_then(key::split);
+            if unknown.and_then(|parts| game.remove_at(&parts)).is_none() {
+                self.unsettled = Some((game, error));
+                return Ok(());
+            }
+            warnings.push(format!("{error}; passed over"));
+        }
+    }
+
+    /// Gives up the lines that never came to hold together. It fails if the overlays are at fault.
+    pub(super) fn settle(&mut self) -> Result<Option<Error>> {
+        let Some((_, error)) = self.unsettled.take() else { return Ok(None) };
+        self.settings = Arc::new(self.resolve(&self.game)?);
+        Ok(Some(error))
+    }
+
+    /// From now on the game runs with these values, whatever it or the overlays said before.
+    pub(super) fn apply(&mut self, changes: &Changes) -> Result<()> {
+        self.overlays.push(Overlay::changes(changes));
+        let resolved = self.resolve(&self.game).inspect_err(|_| drop(self.overlays.pop()))?;
+        self.settings = Arc::new(resolved);
+        Ok(())
+    }
+
+    fn resolve(&self, game: &Node) -> Result<Settings> {
+        let (mut root, mut overlays) = (game.clone(), self.overlays.clone());
+        for node in overlays.iter_mut().map(|overlay| &mut overlay.root).chain([&mut root]) {
+            node.remove("actor");
+        }
+        scenario::merge_all(&mut root, overlays, &mut Vec::new())?;
+        let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
+        for (known, described) in self.settings.actors.iter().zip(&self.described) {
+            let actor = self.read_actor(game, &known.name, described)?;
+            define(&mut settings, Some(&actor.settings.style), actor.settings.weapon.as_ref());
+            settings.actors.push(actor);
+        }
+        Ok(settings)
+    }
+
+    fn read_actor(&self, game: &Node, name: &str, described: &Node) -> Result<Actor> {
+        let at = key::join("actor", name);
+        let own = |root: &Node| root.get("actor")?.get(name).cloned();
+        let mut node = own(game).unwrap_or_else(|| described.clone());
+        for over in
+            [described.clone()].into_iter().chain(self.overlays.iter().filter_map(|o| own(&o.root)))
+        {
+            node.merge(over, &at)?;
+        }
+        let mut actor = Actor::named(name);
+        Table::new(&node, at)?.read(&mut [&mut actor.settings], &[])?;
+        // A ball is the squattest capsule.
+        actor.settings.half_height = actor.settings.half_height.max(actor.settings.radius);
+        Ok(actor)
+    }
+
+    /// Adds an actor, if `id` is the next one, or changes it. Returns whether that changed a value.
+    pub(super) fn describe(
+        &mut self,
+        id: ActorId,
+        name: &str,
+        keys: &Json,
+        place: &Place,
+    ) -> Result<bool> {
+        let keys = Node::from_json(keys, place);
+        let mut described = self.described.get(id).cloned().unwrap_or_else(|| keys.clone());
+        described.merge(keys, "")?;
+        let actor = self.read_actor(&self.game, name, &described)?;
+        if self.settings.actors.get(id) == Some(&actor) {
+            return Ok(false);
+        }
+        let settings = Arc::make_mut(&mut self.settings);
+        define(settings, Some(&actor.settings.style), actor.settings.weapon.as_ref());
+        if id < self.described.len() {
+            (self.described[id], settings.actors[id]) = (described, actor);
+        } else {
+            self.described.push(described);
+            settings.actors.push(actor);
+        }
+        Ok(true)
+    }
+
+    /// Adds the solids that are new.
+    pub(super) fn add_geometry(
+        &mut self,
+        geometry: &GeometryRecord,
+        axes: Axes,
+    ) -> std::result::Result<(), String> {
+        let triangles =
+            geometry.triangles.iter().map(|json| triangle(json, geometry.traversable, axes));
+        let triangles = triangles.collect::<Option<Vec<_>>>();
+        let triangles =
+            triangles.ok_or("a triangle must be three corners of three numbers each")?;
+        let boxes = geometry.boxes.iter().map(|each| {
+            let shape = [
+                axes.point(each.center),
+                axes.point(each.size).abs(),
+                DVec3::X * axes.turn(each.yaw),
+            ];
+            (shape, each.traversable.unwrap_or(geometry.traversable))
+        });
+        if boxes
+            .clone()
+            .chain(triangles.iter().copied())
+            .any(|(shape, _)| shape.iter().any(|v| !is_position(*v)))
+        {
+            return Err("a coordinate is out of range".into());
+        }
+        let count = self.solids.len();
+        let mut is_new = |shape: &[DVec3; 3]| {
+            self.known.insert(std::array::from_fn(|index| shape[index / 3][index % 3].to_bits()))
+        };
+        for ([center, size, yaw], traversable) in boxes.filter(|(shape, _)| is_new(shape)) {
+            self.solids.push(Solid { traversable, ..Solid::block(center, size, yaw.x) });
+        }
+        for traversable in [false, true] {
+            let new =
+                triangles.iter().filter(|(corners, flag)| *flag == traversable && is_new(corners));
+            let vertices: Vec<DVec3> = new.flat_map(|(corners, _)| *corners).collect();
+            let triangles: Vec<_> =
+                (0..vertices.len() as u32 / 3).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+            if !triangles.is_empty() {
+                self.solids.push(Solid { form: Form::Mesh { vertices, triangles }, traversable });
+            }
+        }
+        self.level.take_if(|_| self.solids.len() > count);
+        Ok(())
+    }
+
+    /// Holds the overlays' names against all that the trace has turned out to have.
+    pub(super) fn check_names(
+        &self,
+        moves_played: &[Name],
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        if self.given.is_empty() {
+            return Ok(());
+        }
+        let place = Place::named("the trace");
+        let mut root = self.game.clone();
+        let cast = self.settings.actors.iter().map(|actor| {
+            (
+                actor.name.to_string(),
+                json!({ "style": actor.settings.style, "weapon": actor.settings.weapon }),
+            )
+        });
+        let played: Vec<_> = moves_played.iter().map(|name| json!({ "attack": name })).collect();
+        root.merge(
+            Node::from_json(&json!({ "actor": cast.collect::<Json>(), "input": played }), &place),
+            "",
+        )?;
+        scenario::merge_all(&mut root, self.given.clone(), warnings)
+    }
+}
+
+pub(super) fn is_position(point: DVec3) -> bool {
+    point.abs().cmple(DVec3::splat(Range::POSITION.max)).all()
+}
+
+/// A style or weapon that the game names but does not describe has the default values.
+fn define(settings: &mut Settings, style: Option<&Name>, weapon: Option<&Name>) {
+    if let Some(style) = style {
+        settings.combat.styles.entry(style.clone()).or_default();
+    }
+    if let Some(weapon) = weapon {
+        settings.combat.weapons.entry(weapon.clone()).or_default();
+    }
+}
+
+/// A trace never makes Footwork read another file.
+fn refuse_file(named: Option<Node>, key: &str, warnings: &mut Vec<String>) {
+    let cause = "skipped: a trace may not name a file; give it with --params";
+    warnings.extend(named.map(|node| node.refuse(key, cause).to_string()));
+}
+
+/// Takes out the length, the inputs and the starting positions.
+fn strip_fixed(root: &mut Node, warnings: &mut Vec<String>) {
+    let actors = root.get("actor").map_or(&[][..], Node::entries).iter();
+    let starts = actors.flat_map(|(name, _)| {
+        Start::default()
+            .settings()
+            .iter()
+            .map(move |setting| vec!["actor".into(), name.clone(), setting.key.into()])
+    });
+    for parts in
+        RUN_KEYS.map(|key| vec![key.to_string()]).into_iter().chain(starts).collect::<Vec<_>>()
+    {
+        let skipped = root
+            .remove_at(&parts)
+            .map(|node| node.refuse(&parts.join("."), "skipped: the trace has fixed it"));
+        warnings.extend(skipped.map(|error| error.to_string()));
+    }
+}
+
+/// Opens dotted keys, as a `set` has them, into tables.
+fn nested(values: &Json) -> Json {
+    match values.as_object().filter(|keys| keys.keys().any(|key| key.contains('.'))) {
+        Some(keys) => crate::changes_tree(
+            &keys
+                .iter()
+                .map(|(key, json)| (key.clone(), crate::document::from_json(json)))
+                .collect(),
+        ),
+        None => values.clone(),
+    }
+}
+
+fn triangle(json: &Json, traversable: bool, axes: Axes) -> Option<([DVec3; 3], bool)> {
+    let traversable = json.get("traversable").and_then(Json::as_bool).unwrap_or(traversable);
+    let corners =
+        ["corners", "vertices", "points"].iter().find_map(|key| json.get(key)).unwrap_or(json);
+    let parts = corners
+        .as_array()?
+        .iter()
+        .flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
+    let numbers: [f64; 9] = parts.map(Json::as_f64).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    Some((
+        [0, 3, 6].map(|at| axes.point([numbers[at], numbers[at + 1], numbers[at + 2]])),
+        traversable,
+    ))
+}
