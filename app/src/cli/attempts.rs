@@ -62,7 +62,7 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
     let AttackOutcome { stop_distance, swing, .. } = *attack;
     // To a millionth of a centimetre, which hides the noise of sums.
     let tidy = |length: Option<f64>| length.map(|length| (length * 1e6).round() / 1e6 + 0.0);
-    json!({
+    let mut json = json!({
         "kind": "attack",
         "actor": settings.actor_name(attempt.actor),
         "machine": session.header().machine,
@@ -77,9 +77,13 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
         "swing_frame": swing.map(|swing| swing.frame),
         "gap_at_swing": tidy(swing.and_then(|swing| swing.gap)),
         "travelled": tidy(Some(attack.travelled)),
-        "hit": attack.hit,
+        "hit": attack.hit_is_known.then_some(attack.hit),
         "interrupted": attack.interrupted,
-    })
+    });
+    if session.trace().is_some() {
+        json["model_error"] = tidy(attack.model_error).into();
+    }
+    json
 }
 
 pub(super) fn print_table(
@@ -102,9 +106,21 @@ pub(super) fn print_table(
             whole(attack.travelled),
             or_dash(attack.swing.and_then(|swing| swing.gap).map(whole)),
             attack.verdict().into(),
+            attack.model_error.map(whole).unwrap_or_default(),
         ]
     });
-    let heading =
-        ["frame", "actor", "move", "enemy", "stop distance", "travel", "gap at swing", "outcome"];
-    table::print(out, heading, &rows.collect::<Vec<_>>())
+    let rows: Vec<_> = rows.collect();
+    let error = if rows.iter().any(|[.., error]| !error.is_empty()) { "model error" } else { "" };
+    let heading = [
+        "frame",
+        "actor",
+        "move",
+        "enemy",
+        "stop distance",
+        "travel",
+        "gap at swing",
+        "outcome",
+        error,
+    ];
+    table::print(out, heading, &rows)
 }

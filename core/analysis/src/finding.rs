@@ -36,6 +36,10 @@ pub enum Harm {
 }
 
 impl Harm {
+    pub(crate) fn is_of(self, severity: f64) -> bool {
+        severity as u8 == self as u8
+    }
+
     /// `size` is how far past its limit it went, in a unit in which 100 is a lot.
     pub(crate) fn severity(self, size: f64) -> f64 {
         let size = size.clamp(0.0, 1e9);
@@ -100,7 +104,11 @@ impl Trial {
     /// The findings of `take`, which is this attempt played with `changes`.
     pub fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
         let findings = take.faults().into_iter().map(|fault| {
-            let mut fix = self.mend(&fault, changes, MAX_FAULTS_PER_FIX).unwrap_or_default();
+            // Changes may be what first tells the model about a game's move.
+            let trusted = self.is_trusted()
+                || (self.recorded().model_error.is_none() && take.follows_the_game());
+            let fix = trusted.then(|| self.mend(&fault, changes, MAX_FAULTS_PER_FIX));
+            let mut fix = fix.flatten().unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
             let Fault { symptom, cause, noun, blame, frame, message, severity, .. } = fault;
             let earlier = take.why(frame).parts.into_iter().filter(|part| part.frame < frame);

@@ -1,7 +1,7 @@
 //! The log: every decision of a frame as a line of text.
 
-use crate::attack;
-use footwork_session::Frame;
+use crate::{attack, words};
+use footwork_session::{Frame, Happening};
 use footwork_sim::{ActorId, Decision, Settings};
 
 /// As in Unreal: `Verbose` lines are shown only when asked for.
@@ -39,6 +39,44 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
             Some(line(Some(event.actor), "LogUPCApproach", level, text))
         }
     });
-    let notes = frame.notes.iter().map(|n| line(n.actor, &n.category, Level::Log, n.text.clone()));
-    decisions.chain(notes).collect()
+    let observed = frame.observed.iter().filter_map(|each| {
+        let level = Some(if each.inferred { Level::Verbose } else { Level::Log })
+            .filter(|&level| level <= most)?;
+        let how = if each.inferred { " (inferred)" } else { "" };
+        Some(line(
+            Some(each.actor),
+            "Trace",
+            level,
+            format!("{}{how}", happening(&each.what, settings)),
+        ))
+    });
+    let notes = frame.notes.iter().filter_map(|note| {
+        let level = match note.level.to_lowercase().as_str() {
+            "fatal" | "error" | "warning" | "warn" => Level::Warning,
+            "verbose" | "veryverbose" | "debug" | "trace" => Level::Verbose,
+            _ => Level::Log,
+        };
+        (level <= most).then(|| line(note.actor, &note.category, level, note.text.clone()))
+    });
+    decisions.chain(observed).chain(notes).collect()
+}
+
+fn happening(what: &Happening, settings: &Settings) -> String {
+    let named = |word: &str, actor: &Option<ActorId>| {
+        actor.map_or(String::new(), |actor| format!("{word} {}", settings.actor_name(actor)))
+    };
+    match what {
+        Happening::Attack { move_name, target } => {
+            format!("Attack {move_name} starts{}", named(", target", target))
+        }
+        Happening::Hit { target } => format!("Hit{}", named("", target)),
+        Happening::AttackEnd { interrupted: true } => "Attack is interrupted".into(),
+        Happening::AttackEnd { interrupted: false } => "Attack ends".into(),
+        Happening::Window { window, window_type, opens } => {
+            format!("{} {window} {}", window_type.label(), if *opens { "opens" } else { "ends" })
+        }
+        Happening::Other { event, fields } => fields
+            .iter()
+            .fold(words::title(event), |text, (key, value)| format!("{text}, {key} {value}")),
+    }
 }

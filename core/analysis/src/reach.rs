@@ -2,6 +2,8 @@
 //!
 //! Places are in cm from the attacker's centre as the attack starts: x forward, y to the right.
 
+use crate::attack::AttackRules;
+use crate::take::Rules;
 use crate::{Attempt, Outcome, Progress, Score, Study, Take, Verdict};
 use footwork_session::Frame;
 use footwork_sim::level::{Level, Solid};
@@ -186,11 +188,11 @@ impl Reach {
             let mut events = Vec::new();
             self.model.step_some(&mut world, self.dt, &inputs, &mut events, |id, _| id == ENEMY);
             let frame = Frame::observe(&world, self.dt, std::mem::take(&mut inputs), events);
-            attempt.end_frame = attempt.rules().ends_in(&attempt, &frame).then_some(world.frame);
+            attempt.end_frame = AttackRules.ends_in(&attempt, &frame).then_some(world.frame);
             frames.push(Arc::new(frame));
         }
         let model = self.model.clone();
-        Spot::of(&Score::of(&Take { attempt, model, frames, approximate: false, goal: None }))
+        Spot::of(&Score::of(&Take::new(attempt, model, frames)))
     }
 
     /// On all cores; none if it was cancelled.

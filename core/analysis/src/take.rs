@@ -1,7 +1,7 @@
 //! A take is one playing of an attempt: as recorded, or as a what-if.
 
 use crate::finding::Fault;
-use crate::{AttackOutcome, Attempt, Why, WhyPart, attack};
+use crate::{AttackOutcome, Attempt, GameTake, Why, WhyPart, attack};
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
 use std::sync::Arc;
@@ -17,6 +17,11 @@ pub struct Take {
     pub approximate: bool,
     /// For a what-if, what the recorded attempt was after. It cannot pass by giving that up.
     pub(crate) goal: Option<ActorId>,
+    /// For the recorded take of a trace.
+    pub game: Option<GameTake>,
+    /// On a trace, the largest flat distance from the game: of this what-if or, for the recorded
+    /// take, of the model's run.
+    pub model_error: Option<f64>,
 }
 
 /// Whether a take is sound and, if not, the root of what is wrong.
@@ -67,13 +72,27 @@ pub(crate) trait Rules {
     fn in_play(&self, take: &Take) -> Vec<Section>;
 }
 
-impl Attempt {
-    pub(crate) fn rules(&self) -> &'static dyn Rules {
-        &attack::AttackRules
-    }
-}
-
 impl Take {
+    pub(crate) fn new(attempt: Attempt, model: Model, frames: Vec<Arc<Frame>>) -> Self {
+        Self {
+            attempt,
+            model,
+            frames,
+            approximate: false,
+            goal: None,
+            game: None,
+            model_error: None,
+        }
+    }
+
+    pub(crate) fn rules(&self) -> &'static dyn Rules {
+        if self.game.is_some() { &attack::TracedRules } else { &attack::AttackRules }
+    }
+
+    pub(crate) fn follows_the_game(&self) -> bool {
+        self.model_error.is_some_and(|error| error <= self.model.settings.findings.max_model_error)
+    }
+
     pub fn frame(&self, number: usize) -> Option<&Arc<Frame>> {
         self.frames.get(number.checked_sub(self.frames.first()?.number)?)
     }
@@ -85,7 +104,7 @@ impl Take {
     }
 
     pub fn outcome(&self) -> Outcome {
-        self.attempt.rules().outcome(self)
+        self.rules().outcome(self)
     }
 
     /// Whether it did what it was for, with nothing wrong on the way.
@@ -107,21 +126,21 @@ impl Take {
 
     /// With an actor, why it was not chosen. With none, why the attempt did not steer, if it did not.
     pub fn why_not(&self, actor: Option<ActorId>) -> Option<WhyPart> {
-        self.attempt.rules().why_not(self, actor)
+        self.rules().why_not(self, actor)
     }
 
     /// The chain of decisions, with the detail of one frame.
     pub fn why(&self, frame: usize) -> Why {
-        self.attempt.rules().why(self, frame)
+        self.rules().why(self, frame)
     }
 
     /// The tables whose settings decide it, the likeliest to matter first.
     pub fn in_play(&self) -> Vec<Section> {
-        self.attempt.rules().in_play(self)
+        self.rules().in_play(self)
     }
 
     pub(crate) fn faults(&self) -> Vec<Fault> {
-        self.attempt.rules().faults(self)
+        self.rules().faults(self)
     }
 
     pub(crate) fn name(&self, actor: ActorId) -> &str {

@@ -1,8 +1,11 @@
 //! What-ifs: one attempt is played again from its recorded start with other settings, while
 //! everyone else follows their recorded tracks.
 
-use crate::{Attempt, Take};
-use footwork_session::{Changes, Frame, Result, Session, with_changes};
+use crate::attack::AttackRules;
+use crate::game::Guide;
+use crate::take::Rules;
+use crate::{Attempt, GameTake, Take};
+use footwork_session::{Changes, Frame, Result, Sample, Session, with_changes};
 use footwork_sim::{Action, ActorId, Input, Model, Settings, World};
 use std::sync::Arc;
 
@@ -17,6 +20,10 @@ pub struct Trial {
     /// The model's state in the frame before the attempt.
     restart: Option<Arc<World>>,
     goal: Option<ActorId>,
+    /// The recorded model, with ground to stand on.
+    stage: Model,
+    /// For an attempt of a trace.
+    guide: Option<Guide>,
 }
 
 impl Trial {
@@ -27,16 +34,51 @@ impl Trial {
         if frames.is_empty() {
             session.frame(attempt.start_frame)?;
         }
-        let model = session.model_at(attempt.start_frame);
-        let recorded =
-            Take { attempt: attempt.clone(), model, frames, approximate: false, goal: None };
-        let goal = attempt.rules().goal(&recorded);
-        Ok(Self {
-            session: session.clone(),
-            recorded,
-            restart: session.restart_state(before)?,
-            goal,
-        })
+        let stage = session.model_at(attempt.start_frame);
+        let mut recorded = Take::new(attempt.clone(), stage.clone(), frames);
+        recorded.game =
+            session.trace().map(|info| GameTake { model: None, info, reach_is_shorter: false });
+        let restart = if recorded.game.is_some() { None } else { session.restart_state(before)? };
+        let mut trial =
+            Self { session: session.clone(), recorded, restart, goal: None, stage, guide: None };
+        if trial.recorded.game.is_some() {
+            trial.model_the_game()?;
+        }
+        trial.goal = trial.recorded.rules().goal(&trial.recorded);
+        Ok(trial)
+    }
+
+    /// Runs the model from the observed start, with the settings that the game is said to have.
+    fn model_the_game(&mut self) -> Result<()> {
+        let (guide, stage) = Guide::new(&self.recorded);
+        (self.guide, self.stage) = (Some(guide), stage);
+        self.goal = self.recorded.rules().goal(&self.recorded);
+        let settings = self.stage.settings.clone();
+        let mut modelled = Some(self.play(settings.clone())?).filter(|take| take.game.is_none());
+        let close = modelled.as_ref().filter(|take| take.follows_the_game());
+        let shorter = close
+            .zip(self.guide.as_mut())
+            .and_then(|(take, guide)| guide.agree_on_hit(&self.recorded, take));
+        if shorter.is_some() {
+            modelled = Some(self.play(settings)?);
+        }
+        self.recorded.model_error = modelled.as_ref().and_then(|take| take.model_error);
+        if let Some(game) = &mut self.recorded.game {
+            (game.model, game.reach_is_shorter) = (modelled.map(Arc::new), shorter == Some(true));
+        }
+        Ok(())
+    }
+
+    /// Whether a what-if says something about the real thing: always for the model's own sessions,
+    /// and for a trace while the model stays within Max Model Error of the game.
+    pub fn is_trusted(&self) -> bool {
+        self.recorded.game.is_none() || self.recorded.follows_the_game()
+    }
+
+    /// On a trace, the flat distance between `take` and the game in each frame that is compared:
+    /// until the last window has closed, since after that the player may walk off.
+    pub fn distances_from_game<'a>(&'a self, take: &'a Take) -> impl Iterator<Item = f64> + 'a {
+        self.guide.iter().flat_map(move |guide| guide.distances(&self.recorded, take))
     }
 
     pub fn session(&self) -> &Arc<Session> {
@@ -61,25 +103,30 @@ impl Trial {
         self.play(Arc::new(with_changes(&self.recorded.model.settings, changes)?))
     }
 
-    /// The attempt with `settings`, which have the session's actors in the session's order.
+    /// The attempt with `settings`, which have the session's actors in the session's order. If they
+    /// lack a game's move, nothing can be played, and this is the recorded take.
     pub fn play(&self, settings: Arc<Settings>) -> Result<Take> {
-        let attempt = self.attempt();
-        let mut model = self.recorded.model.clone();
-        model.settings = settings;
-        let mut frames = self.recorded.frames[..1].to_vec();
-        let (mut world, mut opening) = match &self.restart {
-            Some(restart) => (World::clone(restart), None),
-            None => {
-                let attack = Action::Attack(attempt.label.clone());
-                (
-                    observed_state(&model, &frames[0]),
-                    Some(Input { actor: attempt.actor, action: attack }),
-                )
-            }
+        let (attempt, guide) = (self.attempt(), self.guide.as_ref());
+        if settings.combat.play(&attempt.label).is_none() {
+            return Ok(self.recorded.clone());
+        }
+        let mut model = self.stage.clone();
+        model.settings = match guide {
+            Some(guide) => guide.adjust(settings, &attempt.label),
+            None => settings,
         };
+        let mut frames = self.recorded.frames[..1].to_vec();
+        let mut world = match &self.restart {
+            Some(restart) => World::clone(restart),
+            None => observed_state(&model, &self.recorded),
+        };
+        let attack = Input { actor: attempt.actor, action: Action::Attack(attempt.label.clone()) };
+        let mut opening = self.restart.is_none().then_some(attack);
         let last = *self.session.timeline().frames().end();
         let mut track = frames[0].clone();
-        for number in world.frame + 1..=last + MAX_EXTRA_FRAMES {
+        for number in world.frame + 1
+            ..=guide.and_then(|guide| guide.cut_off).unwrap_or(last + MAX_EXTRA_FRAMES)
+        {
             track = match self.recorded.frame(number) {
                 Some(frame) => frame.clone(),
                 None if number <= last => self.session.frame(number)?,
@@ -87,6 +134,11 @@ impl Trial {
             };
             let inputs: Vec<_> = track.inputs.iter().cloned().chain(opening.take()).collect();
             let mut events = Vec::new();
+            let direction =
+                guide.and_then(|guide| guide.direct(&self.recorded, &model, &world, &track));
+            if let Some(state) = world.actors.get_mut(attempt.actor) {
+                state.attack.direction = direction;
+            }
             model.step_some(&mut world, track.dt, &inputs, &mut events, |actor, state| {
                 let other = actor != attempt.actor;
                 if other && let Some(sample) = track.actors.get(actor) {
@@ -100,24 +152,40 @@ impl Trial {
             {
                 if actor != attempt.actor {
                     sample.clone_from(recorded);
+                } else if let Some(guide) = guide {
+                    guide.stand(&self.recorded, sample);
                 }
             }
-            let ended = attempt.rules().ends_in(attempt, &frame);
+            frame.actors.truncate(track.actors.len());
+            let ended = AttackRules.ends_in(attempt, &frame);
             frames.push(Arc::new(frame));
             if ended {
                 break;
             }
         }
         let attempt = Attempt { end_frame: Some(world.frame), ..attempt.clone() };
-        Ok(Take { attempt, model, frames, approximate: self.restart.is_none(), goal: self.goal })
+        let mut take = Take::new(attempt, model, frames);
+        (take.approximate, take.goal) = (self.restart.is_none(), self.goal);
+        take.model_error = self.distances_from_game(&take).reduce(f64::max).or(guide.map(|_| 0.0));
+        Ok(take)
     }
 }
 
-/// As much of the model's state as a frame shows.
-fn observed_state(model: &Model, frame: &Frame) -> World {
+/// As much of the model's state as the frame before an attempt shows.
+fn observed_state(model: &Model, recorded: &Take) -> World {
+    let (frame, attempt) = (&recorded.frames[0], &recorded.attempt);
     let mut world = World { frame: frame.number, time: frame.time, ..model.start() };
-    for (state, sample) in world.actors.iter_mut().zip(&frame.actors) {
-        sample.impose(state);
+    for (actor, state) in world.actors.iter_mut().enumerate() {
+        let seen = |frame| recorded.sample(actor, frame).filter(|sample| !sample.absent);
+        // One who appears with the attack starts where it is first seen.
+        let sample = seen(frame.number).or(seen(attempt.start_frame));
+        sample.cloned().unwrap_or_else(Sample::absent).impose(state);
+        if actor == attempt.actor && recorded.game.is_some() {
+            // A trace has no camera and no stick: the facing once it has snapped stands for the aim.
+            state.controls.aim =
+                seen(attempt.start_frame).map_or(state.body.yaw, |first| first.yaw);
+            state.body.walk_velocity = state.body.velocity.truncate();
+        }
     }
     world
 }

@@ -24,6 +24,16 @@ pub struct WhyLine {
     pub key: Option<String>,
     /// The candidate that it is about.
     pub actor: Option<ActorId>,
+    /// Only on a trace.
+    pub evidence: Option<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// The game said so.
+    Observed,
+    /// Footwork worked it out.
+    Inferred,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +49,7 @@ pub enum Tone {
 
 impl WhyLine {
     pub(crate) fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Self { text: text.into(), tone, key: None, actor: None }
+        Self { text: text.into(), tone, key: None, actor: None, evidence: None }
     }
 
     pub(crate) fn with_key(self, key: impl Into<Option<String>>) -> Self {

@@ -4,11 +4,13 @@ mod faults;
 mod intent;
 mod outcome;
 mod story;
+mod traced;
 mod why;
 mod why_not;
 mod wording;
 
 pub use outcome::{AttackOutcome, SwingOutcome};
+pub(crate) use traced::{Seen, TracedRules};
 pub(crate) use wording::{log_level, log_text};
 
 use crate::finding::Fault;

@@ -18,9 +18,13 @@ pub struct AttackOutcome {
     pub swing: Option<SwingOutcome>,
     /// Whether it hit the enemy that it was meant for or, with none, anyone.
     pub hit: bool,
+    /// False on a trace that has neither `hit` events nor a melee window to go by.
+    pub hit_is_known: bool,
     pub interrupted: bool,
     /// The length of its flat path.
     pub travelled: f64,
+    /// On a trace, the largest distance between the model and the game.
+    pub model_error: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +55,8 @@ impl AttackOutcome {
             hit: story.hit(),
             interrupted: story.interrupted == Some(true),
             travelled: story.travelled,
+            hit_is_known: true,
+            model_error: story.take.model_error,
         }
     }
 
@@ -59,6 +65,7 @@ impl AttackOutcome {
         match self {
             Self { hit: true, .. } => "hit",
             Self { interrupted: true, .. } => "interrupted",
+            Self { hit_is_known: false, .. } => "unknown",
             Self { swing: None, .. } => "no swing",
             Self { meant_for: None, .. } => "empty air",
             _ => "missed",

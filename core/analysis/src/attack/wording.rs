@@ -89,6 +89,7 @@ pub(super) fn picked_by(by: PickedBy) -> &'static str {
     match by {
         PickedBy::Lock => "the held lock",
         PickedBy::Score => "the best score",
+        PickedBy::Game => "as the game says",
         PickedBy::FacingLine => "the first on the facing line",
     }
 }

@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// It changes what is drawn and nothing else; the app's tests of the draw list cover it.
 const VIEW_ONLY: &str = "debug_overlay_approach";
+/// It acts on traces alone; `tests/traced` covers it.
+const TRACE_ONLY: &str = "max_model_error";
 
 /// Situations in which different settings come into play, with a first window of one kind.
 fn scenes(kind: WindowType) -> Vec<Duel> {
@@ -104,7 +106,11 @@ fn each_declared_setting_changes_some_result() {
     for scene in kinds.filter(|&kind| kind != WindowType::MeleeTrace).flat_map(scenes) {
         let played = scene.run();
         let (before, settings) = (result(&played), played.0.settings());
-        for entry in settings.entries().iter().filter(|entry| entry.setting.key != VIEW_ONLY) {
+        for entry in settings
+            .entries()
+            .iter()
+            .filter(|entry| ![VIEW_ONLY, TRACE_ONLY].contains(&entry.setting.key))
+        {
             let seen = has_effect
                 .entry((kind_of(&entry.section, &settings), entry.setting.key))
                 .or_insert(false);

@@ -112,6 +112,8 @@ pub enum PickedBy {
     Lock,
     Score,
     FacingLine,
+    /// A trace says that the game took it.
+    Game,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

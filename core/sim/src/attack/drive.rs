@@ -58,6 +58,8 @@ pub(super) struct Slice {
     /// Seconds of the step before it, and its own length.
     pub elapsed: f64,
     pub dt: f64,
+    /// Montage seconds per second.
+    pub rate: f64,
 }
 
 /// One window at one moment.
@@ -81,6 +83,12 @@ impl Moment<'_> {
     /// The root motion from the slice's start to the window's end.
     pub(super) fn authored_left(&self) -> Motion {
         self.root_motion.between(self.slice.from, self.span.end, self.body.yaw)
+    }
+
+    /// Seconds from a montage time to the window's end, at the present rate. A frozen montage
+    /// counts as playing normally.
+    pub(super) fn seconds_from(&self, time: f64) -> f64 {
+        (self.span.end - time) / if self.slice.rate > 0.05 { self.slice.rate } else { 1.0 }
     }
 
     /// Seconds into the step at the slice's end.

@@ -71,7 +71,7 @@ impl Glide<'_> {
     }
 
     fn plan_toward(&self, other: &Other) -> (Plan, Drive) {
-        let Moment { attacker, span, stop_distance, slice, .. } = self.now;
+        let Moment { attacker, stop_distance, slice, .. } = self.now;
         let (target, opened_at) = (other.actor, other.flat_at(slice.elapsed));
         let offset = opened_at - self.now.flat();
         let (distance, gap) = (offset.length(), offset.length() - attacker.radii(other));
@@ -88,7 +88,7 @@ impl Glide<'_> {
         } else {
             let authored = self.authored_toward(offset);
             let (distance, seconds) =
-                ((gap - stop_distance - authored).max(0.0), span.end - slice.from);
+                ((gap - stop_distance - authored).max(0.0), self.now.seconds_from(slice.from));
             Plan::Glide { target, distance, authored, seconds, cap: self.speed_cap() }
         };
         let glides = matches!(plan, Plan::Glide { .. } | Plan::AlreadyInRange { .. });
@@ -151,7 +151,7 @@ impl Glide<'_> {
         let strength = self.window.lead_strength_override.unwrap_or(style.lead_strength);
         match self.window.moving_target().unwrap_or(style.moving_target) {
             MovingTarget::Lead => {
-                target.flat_at(now.until() + strength * (now.span.end - now.slice.to))
+                target.flat_at(now.until() + strength * now.seconds_from(now.slice.to))
             }
             MovingTarget::Chase => target.flat_at(now.until()),
             MovingTarget::Committed => opened_at,

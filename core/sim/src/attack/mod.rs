@@ -24,7 +24,7 @@ pub use extension::{Extensions, LandingRule, Placement, Step, StepRule, Stock, W
 pub use facing::Facing;
 pub use playback::Attack;
 pub use settings::{AttackFacing, Combat, Move, RotationMode, Steering, Style, Weapon};
-pub use state::AttackState;
+pub use state::{AttackState, Direction};
 pub use stop_distance::{StopDistances, StopSource};
 
 use crate::body::{Body, Controls, Mover};

@@ -7,7 +7,9 @@ use super::glide::Glide;
 use super::make_room::Room;
 use super::swing::{self, Stance};
 use super::warp::Warping;
-use super::{AttackDecision, AttackState, Attacker, Move, Plan, Steering, StopDistances};
+use super::{
+    AttackDecision, AttackState, Attacker, Direction, Move, Plan, Steering, StopDistances,
+};
 use super::{keep_distance, target};
 use crate::body::Body;
 use crate::checksum::encode_fields;
@@ -66,6 +68,7 @@ pub(super) struct Playback<'a> {
     pub reported_input: &'a mut Option<DVec2>,
     pub body: &'a mut Body,
     pub decide: &'a mut dyn FnMut(AttackDecision),
+    direction: Direction,
     /// Seconds of the step played so far.
     elapsed: f64,
 }
@@ -77,7 +80,8 @@ impl<'a> Playback<'a> {
         body: &'a mut Body,
         decide: &'a mut dyn FnMut(AttackDecision),
     ) -> Option<Self> {
-        let AttackState { playing, facing, counted, reported_input, .. } = state;
+        let AttackState { playing, facing, counted, reported_input, direction, .. } = state;
+        let direction = direction.unwrap_or(Direction { play_rate: 1.0, target: None });
         let attack = playing.as_mut()?;
         let (settings, montage, section) = attacker.combat.play(&attack.move_name)?;
         let elapsed = 0.0;
@@ -92,6 +96,7 @@ impl<'a> Playback<'a> {
             reported_input,
             body,
             decide,
+            direction,
             elapsed,
         })
     }
@@ -115,7 +120,7 @@ impl<'a> Playback<'a> {
             (self.decide)(AttackDecision::Turned { degrees, to });
         }
 
-        let pick = target::pick(attacker, self.body, play);
+        let pick = target::pick(attacker, self.body, play, self.direction.target);
         if let AttackDecision::TargetPicked { target, .. } = pick {
             let late = attacker.target_delay > 0.0;
             *if late { &mut self.attack.awaited } else { &mut self.attack.target } = Some(target);
@@ -144,15 +149,16 @@ impl<'a> Playback<'a> {
 
     /// Plays on for `dt`. If the section ends, returns the seconds left over.
     pub(super) fn play(&mut self, dt: f64) -> Option<f64> {
-        while self.attack.time < self.section.end && dt - self.elapsed > EDGE_SLACK {
+        let rate = self.direction.play_rate;
+        while self.attack.time < self.section.end && (dt - self.elapsed) * rate > EDGE_SLACK {
             let (from, left) = (self.attack.time, dt - self.elapsed);
             let edge = self.next_edge();
-            let (to, dt) = match edge - from {
+            let (to, dt) = match (edge - from) / rate {
                 to_edge if to_edge <= left + EDGE_SLACK => (edge, to_edge.min(left)),
-                _ => (from + left, left),
+                _ => (from + left * rate, left),
             };
             let (stop, start) = (self.stop_distances(), self.stance());
-            self.travel(Slice { from, to, elapsed: self.elapsed, dt });
+            self.travel(Slice { from, to, elapsed: self.elapsed, dt, rate });
             self.attack.time = to;
             self.elapsed += dt;
             self.trace([start, self.stance()]);
@@ -252,8 +258,16 @@ impl<'a> Playback<'a> {
     /// What a window that steers would do from now on.
     fn plan(&self, index: usize) -> Option<(Plan, Drive)> {
         let (window, time) = (self.montage.windows.get(index)?, self.attack.time);
-        let now =
-            self.moment(window, Slice { from: time, to: time, elapsed: self.elapsed, dt: 0.0 })?;
+        let now = self.moment(
+            window,
+            Slice {
+                from: time,
+                to: time,
+                elapsed: self.elapsed,
+                dt: 0.0,
+                rate: self.direction.play_rate,
+            },
+        )?;
         let (target, name) = (self.attacker.other(self.attack.target), &self.attack.move_name);
         Some(match &window.kind {
             WindowKind::Approach(window) => Glide { now, window }.plan(target, name, None),
@@ -294,7 +308,7 @@ impl<'a> Playback<'a> {
         for open in &mut self.attack.open {
             let window = self.montage.windows.get(open.index);
             let Some(trace) = window.and_then(|window| window.melee_trace()) else { continue };
-            for seen in swing::hits(self.attacker, trace, stances) {
+            for seen in swing::hits(self.attacker, trace, self.attack.target, stances) {
                 if !open.hit.contains(&seen.actor) {
                     open.hit.push(seen.actor);
                     (self.decide)(AttackDecision::Hit(seen));

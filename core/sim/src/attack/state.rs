@@ -15,6 +15,9 @@ pub struct AttackState {
     pub facing: Facing,
     /// The direction that a glide handed to the movement input in the last step.
     pub reported_input: Option<DVec2>,
+    /// Holds for the next step alone.
+    #[serde(skip)]
+    pub direction: Option<Direction>,
     /// The move pressed in this step.
     pub(crate) pressed: Option<Name>,
     /// The move that starts once the one playing has ended.
@@ -28,11 +31,23 @@ encode_fields!(AttackState {
     playing,
     facing,
     reported_input,
+    direction,
     pressed,
     queued,
     counted,
     counted_for
 });
+
+/// What a game was seen to do, for a model that is to follow it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Direction {
+    /// Montage seconds per second. At 0, as in a hit-stop, the body is frozen.
+    pub play_rate: f64,
+    /// An attack that starts takes this target instead of picking one.
+    pub target: Option<ActorId>,
+}
+
+encode_fields!(Direction { play_rate, target });
 
 impl AttackState {
     /// The plugin's Get Steering Target.
@@ -70,6 +85,7 @@ impl AttackState {
         }
         let free = self.play(attacker, body, dt, starting.is_some(), decide);
         self.facing.blend_out(dt);
+        self.direction = None;
         free
     }
 

@@ -25,8 +25,14 @@ fn sight(attacker: &Attacker, stance: Stance, other: &Other) -> Sighting {
     Sighting { actor: other.actor, gap, angle: bearing(stance.yaw, offset) }
 }
 
-fn living_enemies<'a>(attacker: &'a Attacker) -> impl Iterator<Item = &'a Other> {
-    attacker.others().filter(|other| other.alive && attacker.is_enemy(other))
+/// The target is one whatever its team: a game need not say what the teams are.
+fn living_enemies<'a>(
+    attacker: &'a Attacker,
+    target: Option<ActorId>,
+) -> impl Iterator<Item = &'a Other> {
+    attacker.others().filter(move |other| {
+        other.alive && (attacker.is_enemy(other) || Some(other.actor) == target)
+    })
 }
 
 pub(super) fn enemies(
@@ -34,7 +40,7 @@ pub(super) fn enemies(
     stance: Stance,
     target: Option<ActorId>,
 ) -> Vec<Sighting> {
-    living_enemies(attacker)
+    living_enemies(attacker, target)
         .map(|other| sight(attacker, stance, other))
         .filter(|seen| seen.gap <= attacker.style.scan_radius || Some(seen.actor) == target)
         .collect()
@@ -44,10 +50,11 @@ pub(super) fn enemies(
 pub(super) fn hits<'a>(
     attacker: &'a Attacker,
     trace: &'a MeleeTrace,
+    target: Option<ActorId>,
     [from, to]: [Stance; 2],
 ) -> impl Iterator<Item = Sighting> + 'a {
     let (turn, seconds) = (turn_between(from.yaw, to.yaw), to.elapsed - from.elapsed);
-    living_enemies(attacker).filter_map(move |other| {
+    living_enemies(attacker, target).filter_map(move |other| {
         let travel = (to.position - from.position - other.velocity.truncate() * seconds).length();
         let steps = (travel.max(turn.abs()) / SEARCH_STEP).ceil().clamp(1.0, MAX_SEARCH_STEPS);
         (0..=steps as u32).find_map(|step| {

@@ -13,6 +13,7 @@ pub(super) fn pick(
     attacker: &Attacker,
     body: &Body,
     (settings, montage, section): (&Move, &Montage, Span),
+    given: Option<ActorId>,
 ) -> AttackDecision {
     let candidates: Vec<_> = attacker.others().map(|other| weigh(attacker, body, other)).collect();
     let steers = montage.windows_in(section).any(|(_, window, _)| window.melee_trace().is_none());
@@ -22,6 +23,7 @@ pub(super) fn pick(
         Steering::Off => Err(NoTarget::SteeringOff),
         _ if !attacker.targeting => Err(NoTarget::NoTargeting),
         _ if !steers => Err(NoTarget::NoSteeringWindow),
+        _ if let Some(target) = given => Ok((target, PickedBy::Game)),
         Steering::TowardTarget => soft(),
         Steering::DistanceOnly => {
             let line =

@@ -66,7 +66,7 @@ impl Warping<'_> {
 
     fn warp_plan(&self, target: &Other, distance: f64) -> Plan {
         let authored = self.now.authored_left().travel.truncate().length();
-        let seconds = self.now.span.end - self.now.slice.from;
+        let seconds = self.now.seconds_from(self.now.slice.from);
         Plan::Warp { target: target.actor, distance, authored, seconds }
     }
 

@@ -8,6 +8,7 @@ pub(crate) use query::{Contact, sweep_against_capsule};
 pub use solid::{Form, Solid};
 
 use glam::DVec3;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Triangle {
@@ -17,10 +18,13 @@ pub struct Triangle {
     pub solid: usize,
 }
 
+#[derive(Clone)]
 pub struct Level {
-    solids: Vec<Solid>,
-    triangles: Vec<Triangle>,
-    tree: query::Tree,
+    solids: Arc<[Solid]>,
+    triangles: Arc<[Triangle]>,
+    tree: Arc<query::Tree>,
+    /// Collides, but is no part of the level as it is drawn or stored.
+    assumed_ground: Vec<[DVec3; 3]>,
 }
 
 impl Level {
@@ -39,7 +43,21 @@ impl Level {
             })
             .collect();
         let tree = query::Tree::over(&triangles);
-        Self { solids, triangles, tree }
+        Self {
+            solids: solids.into(),
+            triangles: triangles.into(),
+            tree: tree.into(),
+            assumed_ground: Vec::new(),
+        }
+    }
+
+    /// The same level with a flat ground, 400 m across, at the height of `feet`.
+    pub fn with_ground_at(&self, feet: DVec3) -> Self {
+        let floor = Form::Floor { side: 40_000.0 }.triangles().into_iter();
+        Self {
+            assumed_ground: floor.map(|corners| corners.map(|corner| corner + feet)).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn solids(&self) -> &[Solid] {

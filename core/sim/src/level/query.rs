@@ -69,10 +69,10 @@ impl Level {
         bounds: &'a Aabb,
         origin: DVec3,
     ) -> impl Iterator<Item = shape::Triangle> + 'a {
-        self.tree.0.intersect_aabb(bounds).map(move |index| {
-            let [a, b, c] = self.triangles[index as usize].corners;
-            shape::Triangle::new(a - origin, b - origin, c - origin)
-        })
+        let near =
+            self.tree.0.intersect_aabb(bounds).map(|index| self.triangles[index as usize].corners);
+        near.chain(self.assumed_ground.iter().copied())
+            .map(move |[a, b, c]| shape::Triangle::new(a - origin, b - origin, c - origin))
     }
 
     /// The first thing that a capsule standing at `feet` meets when moved by `delta`.

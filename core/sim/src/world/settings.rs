@@ -75,6 +75,8 @@ settings! {
         short_window: f64 = 0.2 => "Short Window", Footwork, Range::up_to(0.5, "s");
         /// A larger turn in one frame is a snap; the Attack Facing snap does not count.
         max_turn_per_frame: f64 = 90.0 => "Max Turn per Frame", Footwork, Range::of("°", 1.0, 180.0);
+        /// On a trace, the furthest that the model may be from the game and still offer a fix.
+        max_model_error: f64 = 15.0 => "Max Model Error", Footwork, Range::up_to(100.0, "cm");
         /// An attack that steers at no one is meant for an enemy up to this far to either side of its aim.
         aim_angle: f64 = 90.0 => "Aim Angle", Footwork, Range::of("°", 0.0, 180.0);
     }

@@ -1,6 +1,6 @@
 //! What went wrong in an attack, and why.
 
-mod causes;
+pub(super) mod causes;
 mod glitch;
 mod intrusion;
 mod miss;

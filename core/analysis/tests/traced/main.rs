@@ -1,0 +1,5 @@
+//! Sessions from a game: importing them, and holding the model against them.
+
+mod format;
+mod game;
+mod model;
