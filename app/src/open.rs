@@ -1,9 +1,10 @@
 //! Opens any file that holds or makes a session.
 
 use footwork_analysis::Progress;
+use footwork_session::trace::{Imported, import_lines, starts_as_json};
 use footwork_session::{
-    Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_recording,
-    lay_over,
+    Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_parameter_file,
+    is_recording, lay_over,
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::sync::Arc;
 pub(crate) struct Opened {
     pub session: Arc<Session>,
     /// What the overlays change in a recording, which is itself never altered. A scenario is
-    /// simulated with them instead.
+    /// simulated with them instead, and a trace is imported with them.
     pub changes: Changes,
     pub warnings: Vec<String>,
 }
@@ -25,14 +26,26 @@ pub(crate) fn is_scenario(path: &Path) -> bool {
     has_extension(path, "toml") && !is_recording(path)
 }
 
+fn is_json_lines(path: &Path) -> bool {
+    let named = ["jsonl", "ndjson", "json"].iter().any(|extension| has_extension(path, extension));
+    (named || starts_as_json(path)) && !is_recording(path)
+}
+
 pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     if path.is_dir() {
-        return Err(Error::new(path.display(), "is a folder, not a recording or a scenario"));
+        return Err(Error::new(
+            path.display(),
+            "is a folder, not a recording, a scenario or a trace",
+        ));
     }
     if is_scenario(path) {
         let scenario = Scenario::read(path, overlays)?;
         let session = scenario.run(None)?;
         return Ok(Opened { session, changes: Changes::new(), warnings: scenario.warnings });
+    }
+    if is_json_lines(path) {
+        let Imported { session, warnings } = import_lines(path, overlays, None)?;
+        return Ok(Opened { session, changes: Changes::new(), warnings });
     }
     let session = Session::open(path)?;
     let mut warnings = Vec::new();
@@ -49,7 +62,7 @@ pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     Ok(Opened { session, changes, warnings })
 }
 
-/// The path itself, or the recordings and scenarios under a folder in order of name.
+/// The path itself, or the recordings, scenarios and JSON Lines traces under a folder in order of name.
 pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
@@ -57,8 +70,9 @@ pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
     let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
     let files = entries.filter_map(|entry| match entry {
         Ok(entry) => {
-            let wanted =
-                ["mcap", "toml"].iter().any(|extension| has_extension(entry.path(), extension));
+            let wanted = ["mcap", "toml", "jsonl", "ndjson"]
+                .iter()
+                .any(|extension| has_extension(entry.path(), extension));
             (wanted && !entry.path().is_dir()).then(|| Ok(entry.into_path()))
         }
         Err(error) => Some(Err(Error::reading(error.path().unwrap_or(path), &error))),
@@ -66,6 +80,16 @@ pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
     let files: Vec<_> = files.collect();
     if files.is_empty() {
         return vec![Err(Error::new(path.display(), "the folder holds no recording or scenario"))];
+    }
+    files
+}
+
+/// As [`files_in`], without a folder's parameter files.
+pub(crate) fn sessions_in(path: &Path) -> Vec<Result<PathBuf>> {
+    let mut files = files_in(path);
+    files.retain(|file| !file.as_ref().is_ok_and(|file| file != path && is_parameter_file(file)));
+    if files.is_empty() {
+        files.push(Err(Error::new(path.display(), "the folder holds only parameter files")));
     }
     files
 }
@@ -95,7 +119,7 @@ pub(crate) fn open_all(
     progress: &Progress,
 ) -> std::result::Result<Batch, String> {
     let mut seen = std::collections::BTreeSet::new();
-    let mut files: Vec<_> = paths.iter().flat_map(|path| files_in(path)).collect();
+    let mut files: Vec<_> = paths.iter().flat_map(|path| sessions_in(path)).collect();
     files.retain(|file| file.iter().all(|f| seen.insert(f.canonicalize().unwrap_or(f.clone()))));
     progress.expect(files.len());
     let each = files.into_par_iter().filter(|_| !progress.is_cancelled()).map(|file| {

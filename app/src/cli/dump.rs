@@ -2,8 +2,9 @@
 
 use super::{Failure, Machine, Outcome, Shown, Status};
 use clap::Args;
-use footwork_session::{Error, FIELDS, Session};
-use footwork_sim::ActorId;
+use footwork_session::trace::TraceInfo;
+use footwork_session::{Cell, Error, FIELDS, Session};
+use footwork_sim::{ActorId, Name};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -22,6 +23,9 @@ pub(super) struct Dump {
     /// The last frame, which is included
     #[arg(long, value_name = "N")]
     to: Option<usize>,
+    /// Adds these joints' world positions, as A.x,A.y,A.z,…
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    joints: Vec<String>,
     #[command(flatten)]
     machine: Machine,
 }
@@ -35,30 +39,56 @@ impl From<csv::Error> for Failure {
     }
 }
 
+fn named<T: Copy>(list: &[(Name, T)], name: &str) -> Option<T> {
+    list.iter().find(|(own, _)| **own == *name).map(|&(_, value)| value)
+}
+
 impl Dump {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let session = self.session.open()?;
         self.machine.check(&session)?;
         let (settings, actors, range) =
             (session.settings(), self.actors(&session)?, self.range(&session)?);
+        let trace = session.trace().unwrap_or_default();
+        self.check_joints(&session, &trace)?;
+        let fields: Vec<_> = FIELDS.iter().filter(|field| field.name != "absent").collect();
+        let own: Vec<_> =
+            ["frame", "time", "actor"].into_iter().chain(fields.iter().map(|f| f.name)).collect();
+        let joints = self.joints.iter().flat_map(|j| ["x", "y", "z"].map(|a| format!("{j}.{a}")));
+        let values = trace.values.iter().map(|name| match own.contains(&name.as_str()) {
+            true => format!("values.{name}"),
+            false => name.clone(),
+        });
         let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(
-            ["frame", "time", "actor"].into_iter().chain(FIELDS.iter().map(|f| f.name)),
-        )?;
+        csv.write_record(own.iter().map(|&name| name.into()).chain(joints).chain(values))?;
         for frame in session.frames(range) {
             let frame = frame?;
             // Sums of `dt` carry noise far below a nanosecond.
             let time = (frame.time * 1e9).round() / 1e9;
-            for (actor, sample) in actors.iter().filter_map(|&id| Some((id, frame.actors.get(id)?)))
-            {
+            let samples = actors.iter().filter_map(|&id| Some((id, frame.actors.get(id)?)));
+            for (actor, sample) in samples.filter(|(_, sample)| !sample.absent) {
                 let row =
                     [frame.number.to_string(), time.to_string(), settings.actor_name(actor).into()];
-                let cells = FIELDS.iter().map(|field| (field.get)(sample).to_text(&settings));
-                csv.write_record(row.into_iter().chain(cells))?;
+                let cells = fields.iter().map(|field| (field.get)(sample).to_text(&settings));
+                let joints = self.joints.iter().map(|name| named(&sample.joints, name));
+                let joints = joints.flat_map(|at| [0, 1, 2].map(|axis| Some(at?[axis])));
+                let values = trace.values.iter().map(|name| named(&sample.values, name));
+                let numbers = joints.chain(values).map(|n| n.map_or(Cell::Empty, Cell::Number));
+                let numbers = numbers.map(|cell| cell.to_text(&settings));
+                csv.write_record(row.into_iter().chain(cells).chain(numbers))?;
             }
         }
         csv.flush()?;
         Ok(Status::Fine)
+    }
+
+    fn check_joints(&self, session: &Session, trace: &TraceInfo) -> Result<(), Error> {
+        let Some(name) = self.joints.iter().find(|&name| !trace.joints.contains(name)) else {
+            return Ok(());
+        };
+        let has = Vec::from_iter(trace.joints.iter().map(String::as_str)).join(", ");
+        let has = if has.is_empty() { "none" } else { &has };
+        Err(Error::new(session.name(), format!("--joints {name}: no such joint; it has {has}")))
     }
 
     fn actors(&self, session: &Session) -> Result<Vec<ActorId>, Error> {

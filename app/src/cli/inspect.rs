@@ -23,7 +23,7 @@ impl Info {
         let session = self.session.open()?;
         let (header, timeline, settings) =
             (session.header(), session.timeline(), session.settings());
-        let info = json!({
+        let mut info = json!({
             "format_version": header.format_version,
             "model_version": header.model_version,
             "source": header.source,
@@ -36,6 +36,10 @@ impl Info {
             "attempts": attempts(&session).len(),
             "complete": session.is_complete(),
         });
+        if let Some(trace) = session.trace() {
+            info["engine"] = trace.engine.key().into();
+            info["skipped_lines"] = trace.skipped_lines.into();
+        }
         if self.json {
             writeln!(out, "{info:#}")?;
             return Ok(Status::Fine);

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod dump;
 mod export;
+mod import;
 mod inspect;
 mod rerun;
 mod run;
@@ -37,7 +38,7 @@ Examples:
 Exit status: 0 fine; 1 findings or a difference; 2 input refused."
 )]
 struct Cli {
-    /// The recording, scenario or folder of them to open in the workstation [default: the built-in demo]
+    /// The recording, scenario, trace or folder of them to open in the workstation [default: the built-in demo]
     file: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Replay(run::Replay),
+    Import(import::Import),
     Verify(compare::Verify),
     Diff(compare::Diff),
     Info(inspect::Info),
@@ -110,6 +112,7 @@ impl Cli {
         match command {
             Command::Run(command) => command.run(out),
             Command::Replay(command) => command.run(out),
+            Command::Import(command) => command.run(out),
             Command::Verify(command) => command.run(out),
             Command::Diff(command) => command.run(out),
             Command::Info(command) => command.run(out),
@@ -176,7 +179,7 @@ impl Overrides {
 /// For the commands that show a session as it is, and so simulate only a scenario.
 #[derive(Args)]
 struct Shown {
-    /// A recording, or a scenario to simulate
+    /// A recording, a trace, or a scenario to simulate
     #[arg(value_name = "SESSION")]
     path: PathBuf,
     #[command(flatten)]

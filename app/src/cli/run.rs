@@ -65,7 +65,7 @@ impl Replay {
     }
 }
 
-fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {
     let timeline = session.timeline();
     let takes = attempts::takes(session, &Changes::new())?;
     let findings = footwork_analysis::check(session, &Changes::new())?;

@@ -1,13 +1,13 @@
 //! `tune`: the values that mend the most attempts with the least change.
 
 use super::{Failure, Outcome, Overrides, Status, counted, table, warn};
-use crate::open::{Opened, files_in, open};
+use crate::open::{Opened, is_scenario, open, sessions_in};
 use crate::output;
 use clap::Args;
 use footwork_analysis::export::{self, Syntax};
 use footwork_analysis::{Effect, Progress, Study, Tuned, Vary, Verdict};
 use footwork_session::{
-    Changes, Error, Overlay, Result, Scenario, changes_between, is_recording, key, with_changes,
+    Changes, Error, Overlay, Result, Scenario, changes_between, key, with_changes,
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -52,7 +52,7 @@ impl Tune {
 
     /// Every attempt, and what `--set` and `--params` ask for.
     fn study(&self) -> Result<(Study, Changes)> {
-        let files = self.sessions.iter().flat_map(|path| files_in(path));
+        let files = self.sessions.iter().flat_map(|path| sessions_in(path));
         let files = files.collect::<Result<Vec<_>>>()?;
         for file in &files {
             self.overrides.protect(file, Some(&self.output))?;
@@ -83,7 +83,7 @@ fn asked_for(file: &Path, opened: &Opened, overlays: &[Overlay]) -> Result<Chang
     }
     let settings = with_changes(&opened.session.settings(), &changes)?;
     // A scenario was simulated with them. It may not even be whole without.
-    if !is_recording(file)
+    if is_scenario(file)
         && let Ok(plain) = Scenario::read(file, &[])
     {
         changes = changes_between(&plain.model.settings, &settings);

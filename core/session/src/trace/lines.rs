@@ -60,11 +60,23 @@ impl<R: Read> LineReader<R> {
     }
 }
 
+/// Whether the file's first line starts a JSON object.
+pub fn starts_as_json(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file| decoded(file).take(4096).read_to_end(&mut start);
+    path.is_file()
+        && std::fs::File::open(path).and_then(read).is_ok()
+        && start.trim_ascii_start().starts_with(b"{")
+}
+
+fn decoded(file: std::fs::File) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
+}
+
 /// Imports a JSON Lines file as it is read, into the recording `output` or else into memory.
 pub fn import_lines(path: &Path, overlays: &[Overlay], output: Option<&Path>) -> Result<Imported> {
     let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    let mut lines = LineReader::new(text);
+    let mut lines = LineReader::new(decoded(file));
     let mut importer = Importer::new(&path.display().to_string(), overlays, output)?;
     for number in 1.. {
         match lines.next_line().map_err(|cause| Error::reading(path, cause))? {

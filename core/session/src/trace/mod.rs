@@ -16,7 +16,7 @@ mod setup;
 pub use axes::{Axes, Engine, Origin};
 pub use importer::{Imported, Importer};
 pub use info::{Given, TraceInfo};
-pub use lines::{Line, LineReader, MAX_LINE_BYTES, import_lines};
+pub use lines::{Line, LineReader, MAX_LINE_BYTES, import_lines, starts_as_json};
 pub use record::{
     ActorRecord, BoxRecord, EventRecord, FrameActor, FrameRecord, GeometryRecord, HeaderRecord,
     LogRecord, Record,
