@@ -7,6 +7,7 @@ mod dump;
 mod export;
 mod import;
 mod inspect;
+mod listen;
 mod rerun;
 mod run;
 mod screenshot;
@@ -51,6 +52,7 @@ enum Command {
     Run(run::Run),
     Replay(run::Replay),
     Import(import::Import),
+    Listen(listen::Listen),
     Verify(compare::Verify),
     Diff(compare::Diff),
     Info(inspect::Info),
@@ -113,6 +115,7 @@ impl Cli {
             Command::Run(command) => command.run(out),
             Command::Replay(command) => command.run(out),
             Command::Import(command) => command.run(out),
+            Command::Listen(command) => command.run(out),
             Command::Verify(command) => command.run(out),
             Command::Diff(command) => command.run(out),
             Command::Info(command) => command.run(out),

@@ -36,6 +36,10 @@ impl Error {
         self.unknown_key.as_deref()
     }
 
+    pub(crate) fn place(&self) -> &str {
+        &self.place
+    }
+
     pub fn reading(path: &Path, cause: impl Display) -> Self {
         Self::new(path.display(), format!("cannot be read: {cause}"))
     }

@@ -16,6 +16,7 @@ mod document;
 mod error;
 mod frame;
 mod gltf_file;
+pub mod link;
 mod mesh;
 mod observation;
 mod recording;

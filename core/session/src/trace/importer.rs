@@ -99,6 +99,15 @@ impl Importer {
         std::mem::take(&mut self.warnings)
     }
 
+    /// A new connection must send a header of its own.
+    pub(crate) fn expect_header(&mut self) {
+        self.header = None;
+    }
+
+    pub(crate) fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
     pub fn skipped_lines(&self) -> usize {
         self.info.skipped_lines
     }

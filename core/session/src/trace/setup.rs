@@ -19,8 +19,10 @@ pub(super) struct Setup {
     unsettled: Option<(Node, Error)>,
     /// As given, for the last check of their names.
     given: Vec<Overlay>,
-    /// Without what a trace has fixed; then the values that the game has taken from us.
+    /// Without what a trace has fixed; the last one holds `applied`.
     overlays: Vec<Overlay>,
+    /// The values that the game has taken from us, until it states others, as after a restart.
+    applied: Changes,
     /// By actor id, the keys of its `actor` lines.
     described: Vec<Node>,
     pub settings: Arc<Settings>,
@@ -50,7 +52,8 @@ impl Setup {
                 .zip(given)
                 .map(|(new, old)| Overlay { is_file: old.is_file, ..new.clone() })
                 .collect(),
-            overlays,
+            overlays: overlays.into_iter().chain([Overlay::changes(&Changes::new())]).collect(),
+            applied: Changes::new(),
             described: Vec::new(),
             settings: Arc::default(),
             solids: scenario::read_solids(&Table::new(&level, "level".into())?, 0.0)?,
@@ -91,6 +94,9 @@ impl Setup {
             }
         }
         strip_fixed(&mut over, &mut Vec::new());
+        let mut applied = self.applied.clone();
+        applied.retain(|key, _| !states(&over, key));
+        self.replace_applied(applied);
         let mut game = self.unsettled.as_ref().map_or(&self.game, |(game, _)| game).clone();
         game.merge(over, "")?;
         loop {
@@ -119,10 +125,19 @@ impl Setup {
 
     /// From now on the game runs with these values, whatever it or the overlays said before.
     pub(super) fn apply(&mut self, changes: &Changes) -> Result<()> {
-        self.overlays.push(Overlay::changes(changes));
-        let resolved = self.resolve(&self.game).inspect_err(|_| drop(self.overlays.pop()))?;
-        self.settings = Arc::new(resolved);
+        let mut applied = self.applied.clone();
+        applied.retain(|old, _| !changes.keys().any(|list| old.starts_with(&format!("{list}."))));
+        applied.extend(changes.clone());
+        let before = self.replace_applied(applied);
+        let resolved = self.resolve(&self.game).inspect_err(|_| drop(self.replace_applied(before)));
+        self.settings = Arc::new(resolved?);
         Ok(())
+    }
+
+    fn replace_applied(&mut self, applied: Changes) -> Changes {
+        self.overlays.pop();
+        self.overlays.push(Overlay::changes(&applied));
+        std::mem::replace(&mut self.applied, applied)
     }
 
     fn resolve(&self, game: &Node) -> Result<Settings> {
@@ -257,6 +272,14 @@ impl Setup {
 
 pub(super) fn is_position(point: DVec3) -> bool {
     point.abs().cmple(DVec3::splat(Range::POSITION.max)).all()
+}
+
+/// Whether `values` gives the dotted `key`, or the whole list that holds it.
+fn states(values: &Node, key: &str) -> bool {
+    let found = key::split(key).unwrap_or_default().into_iter().try_fold(values, |node, part| {
+        if matches!(node.content, Content::List(_)) { Some(node) } else { node.get(&part) }
+    });
+    found.is_some()
 }
 
 /// A style or weapon that the game names but does not describe has the default values.

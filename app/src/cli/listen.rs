@@ -1,0 +1,168 @@
+//! `listen`: records a running game without a window.
+
+use super::{Failure, Outcome, Overrides, Status, counted, report, warn};
+use crate::output;
+use clap::Args;
+use footwork_analysis::{Attempt, Trial, attempts, words};
+use footwork_session::link::{DEFAULT_ADDRESS, Fate, Link, State, parse_change};
+use footwork_session::{Changes, Session};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+/// Records one live game, and ends when it disconnects; KEY=VALUE lines on standard input are sent to it
+#[derive(Args)]
+#[command(after_help = "Example:\n  footwork listen -o playtest.mcap --params game.toml")]
+pub(super) struct Listen {
+    /// The recording to write
+    #[arg(short, long, value_name = "OUT.mcap")]
+    output: PathBuf,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = DEFAULT_ADDRESS.port())]
+    port: u16,
+    /// The address to listen on; with 0.0.0.0, anyone on the network can connect
+    #[arg(long, default_value_t = DEFAULT_ADDRESS.ip())]
+    address: IpAddr,
+    /// Waits this long for a game that has gone to come back
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    reconnect: Duration,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    seconds.ok_or("expected a number of seconds, 0 or more")
+}
+
+impl Listen {
+    pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        output::check_distinct(&self.output, self.overrides.params.iter().map(PathBuf::as_path))?;
+        let (wake, woken) = sync_channel(1);
+        let typed = read_input(wake.clone());
+        let link = Link::listen(
+            SocketAddr::new(self.address, self.port),
+            &self.overrides.overlays()?,
+            Some(&self.output),
+            move || wake.try_send(()).unwrap_or(()),
+        )?;
+        writeln!(io::stderr(), "listening on {}", link.address()).ok();
+        let mut printer = Printer { out, checked: BTreeSet::new(), findings: 0 };
+        let (mut last_state, mut since) = (State::Waiting, Instant::now());
+        loop {
+            let state = link.state();
+            warn(&link.take_warnings());
+            if std::mem::replace(&mut last_state, state) != state {
+                since = Instant::now();
+                announce(state);
+            }
+            // What is typed early waits for the first frame, which brings the game's settings.
+            if matches!(state, State::Connected | State::Stalled) && link.session().is_some() {
+                for line in typed.try_iter().filter(|line| !line.trim().is_empty()) {
+                    if let Err(error) = parse_change(&line).and_then(|change| link.set(&change)) {
+                        report("error", &error);
+                    }
+                }
+            }
+            printer.news(&link);
+            match (state, self.reconnect.checked_sub(since.elapsed())) {
+                (State::Failed, _) | (State::Gone, None) => break,
+                (State::Gone, Some(left)) => woken.recv_timeout(left).ok(),
+                _ => woken.recv().ok(),
+            };
+        }
+        let imported = link.finish()?;
+        warn(&imported.warnings);
+        printer.summary(&imported.session)?;
+        Ok(Status::Fine)
+    }
+}
+
+fn announce(state: State) {
+    let news = match state {
+        State::Connected => "the game is sending",
+        State::Stalled => "the game has stalled; every frame is on disk",
+        State::Gone => "the game has gone",
+        State::Waiting | State::Failed => return,
+    };
+    writeln!(io::stderr(), "{news}").ok();
+}
+
+/// The lines of standard input, a few at a time.
+fn read_input(wake: SyncSender<()>) -> Receiver<String> {
+    let (sender, lines) = sync_channel(16);
+    std::thread::spawn(move || {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            if sender.send(line).is_err() {
+                break;
+            }
+            wake.try_send(()).ok();
+        }
+    });
+    lines
+}
+
+/// Recording goes on even when nobody reads what is printed.
+struct Printer<'a> {
+    out: &'a mut dyn Write,
+    /// The first frame and actor of each attempt that has been checked.
+    checked: BTreeSet<(usize, usize)>,
+    findings: usize,
+}
+
+impl Printer<'_> {
+    fn news(&mut self, link: &Link) {
+        for (key, fate) in link.take_answers() {
+            let word = match fate {
+                Fate::Applied => "applied",
+                Fate::Refused => "refused",
+                Fate::Pending | Fate::NoAnswer => "unanswered",
+            };
+            writeln!(self.out, "{word} {key}").ok();
+        }
+        if let Some(session) = link.session() {
+            for attempt in attempts(&session).iter().filter(|each| each.end_frame.is_some()) {
+                self.check(&session, attempt);
+            }
+        }
+        self.out.flush().ok();
+    }
+
+    fn check(&mut self, session: &Arc<Session>, attempt: &Attempt) {
+        if !self.checked.insert((attempt.start_frame, attempt.actor)) {
+            return;
+        }
+        let found = Trial::new(session, attempt).and_then(|trial| trial.findings(&Changes::new()));
+        let settings = session.settings();
+        let actor = settings.actors.get(attempt.actor).map_or("?", |actor| &actor.name);
+        for finding in found.inspect_err(|error| report("warning", error)).unwrap_or_default() {
+            self.findings += 1;
+            let (frame, symptom, cause) = (finding.frame, finding.symptom, finding.cause);
+            writeln!(self.out, "frame {frame}, {actor} ({symptom}, {cause})").ok();
+            writeln!(self.out, "  {}", finding.message).ok();
+            if !finding.fix.is_empty() {
+                writeln!(self.out, "  fix: {}", words::assignments(&finding.fix).join(" ")).ok();
+            }
+        }
+    }
+
+    fn summary(&mut self, session: &Arc<Session>) -> Result<(), Failure> {
+        attempts(session).iter().for_each(|attempt| self.check(session, attempt));
+        let timeline = session.timeline();
+        let (first, last) = timeline.frames().into_inner();
+        Ok(writeln!(
+            self.out,
+            "Recorded {}: {} in {:.2} s, {}, {}, {}",
+            session.name(),
+            counted(last - first + 1, "frame"),
+            timeline.time_of(last) - timeline.time_of(first),
+            counted(session.settings().actors.len(), "actor"),
+            counted(self.checked.len(), "attempt"),
+            counted(self.findings, "finding"),
+        )?)
+    }
+}

@@ -1,0 +1,207 @@
+//! The live link: a game sends its trace over TCP, and is sent changed values.
+//!
+//! One thread accepts connections, one reads the game and records it, and one writes to the game.
+//! Nothing queues between the socket and the disk, so a slow disk slows the game's socket instead
+//! of filling memory.
+
+mod door;
+mod receiver;
+mod sets;
+
+pub use sets::{Fate, Sent, parse_change};
+
+use crate::trace::{Imported, Importer};
+use crate::{Changes, Error, Overlay, Result, Session};
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+/// Only this machine can connect to it.
+pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 7878);
+/// How messages name the input, before a line's number within its connection.
+const SOURCE: &str = "game";
+/// Further warnings that nobody has taken are only counted.
+const MAX_WARNINGS: usize = 50;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    /// No game has sent a header yet.
+    #[default]
+    Waiting,
+    Connected,
+    /// Connected, but with no new frame for a second. Every frame is on disk.
+    Stalled,
+    /// Disconnected, and free to come back. Every frame is on disk.
+    Gone,
+    /// Recording cannot go on; [`Link::finish`] says why.
+    Failed,
+}
+
+/// What the threads tell each other.
+#[derive(Default)]
+struct Board {
+    state: State,
+    session: Option<Arc<Session>>,
+    bad_lines: usize,
+    warnings: Vec<String>,
+    unlisted_warnings: usize,
+    sets: sets::Sets,
+    /// While a connection is being read: when it last sent a line.
+    heard: Option<Instant>,
+    /// Asks the receiver to drop its connection.
+    hang_up: bool,
+    closing: bool,
+}
+
+impl Board {
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        } else {
+            self.unlisted_warnings += 1;
+        }
+    }
+}
+
+struct Shared {
+    board: Mutex<Board>,
+    /// Signalled when a connection has ended.
+    freed: Condvar,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Shared {
+    fn board(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn warn(&self, warning: String) {
+        self.board().warn(warning);
+        (self.wake)();
+    }
+}
+
+/// Records one game at a time, all into one session. Dropping it finishes the recording.
+pub struct Link {
+    address: SocketAddr,
+    shared: Arc<Shared>,
+    threads: Option<(JoinHandle<()>, JoinHandle<Result<Imported>>)>,
+}
+
+impl Link {
+    /// Port 0 picks a free port. The session is recorded to `output`, which is left alone until
+    /// the first frame, or else kept in memory. `wake` is called from another thread whenever
+    /// there is something new to see, and must not block.
+    pub fn listen(
+        address: SocketAddr,
+        overlays: &[Overlay],
+        output: Option<&Path>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let mut importer = Importer::new(SOURCE, overlays, output)?;
+        if let Some(path) = output {
+            check_writable(path).map_err(|cause| Error::writing(path, cause))?;
+        }
+        let refused = |cause: std::io::Error| match cause.kind() {
+            ErrorKind::AddrInUse => Error::new(
+                address,
+                "the port is in use; close the program that listens on it, or choose another port",
+            ),
+            _ => Error::new(address, format!("cannot be listened on: {cause}")),
+        };
+        let listener = TcpListener::bind(address).map_err(refused)?;
+        let address = listener.local_addr().map_err(refused)?;
+        let board = Mutex::new(Board { warnings: importer.take_warnings(), ..Board::default() });
+        let shared = Arc::new(Shared { board, freed: Condvar::new(), wake: Box::new(wake) });
+        let (admit, games) = mpsc::channel();
+        let (for_door, for_receiver) = (shared.clone(), shared.clone());
+        let door = thread::spawn(move || door::keep(&listener, &admit, &for_door));
+        let receiver = thread::spawn(move || receiver::record(importer, games, &for_receiver));
+        Ok(Self { address, shared, threads: Some((door, receiver)) })
+    }
+
+    /// With the port that was picked.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn state(&self) -> State {
+        self.shared.board().state
+    }
+
+    /// The growing session; none before its first frame.
+    pub fn session(&self) -> Option<Arc<Session>> {
+        self.shared.board().session.clone()
+    }
+
+    pub fn bad_lines(&self) -> usize {
+        self.shared.board().bad_lines
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        let mut board = self.shared.board();
+        let more = std::mem::take(&mut board.unlisted_warnings);
+        board.warnings.extend((more > 0).then(|| format!("{SOURCE}: and {more} more warnings")));
+        std::mem::take(&mut board.warnings)
+    }
+
+    /// Sends values to the game, without waiting for it. Those that it applies are the session's
+    /// settings from its next frame on.
+    pub fn set(&self, changes: &Changes) -> Result<()> {
+        let settings = self.session().map(|session| session.settings());
+        let values = sets::on_the_wire(changes, settings.as_deref());
+        let sent = self.shared.board().sets.send(changes, values);
+        sent.map_err(|cause| Error::new(self.address, format!("nothing was sent: {cause}")))
+    }
+
+    /// By key, the last value that was sent and what became of it.
+    pub fn sent(&self) -> BTreeMap<String, Sent> {
+        self.shared.board().sets.latest.clone()
+    }
+
+    /// The keys whose fate has been settled since the last call, in order.
+    pub fn take_answers(&self) -> Vec<(String, Fate)> {
+        self.shared.board().sets.answers.drain(..).collect()
+    }
+
+    /// Stops listening and finishes the recording. It fails if no frame ever came.
+    pub fn finish(mut self) -> Result<Imported> {
+        let finished = self.close();
+        let mut imported = finished
+            .unwrap_or_else(|| Err(Error::new(SOURCE, "an internal error ended the link")))?;
+        imported.warnings.splice(..0, self.take_warnings());
+        Ok(imported)
+    }
+
+    fn close(&mut self) -> Option<Result<Imported>> {
+        let (door, receiver) = self.threads.take()?;
+        self.shared.board().closing = true;
+        self.shared.freed.notify_all();
+        if door::knock(self.address) {
+            door.join().ok();
+        }
+        receiver.join().ok()
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// Leaves an older file as it is, and no new one behind.
+fn check_writable(path: &Path) -> std::io::Result<()> {
+    match std::fs::File::create_new(path).map(drop) {
+        Ok(()) => std::fs::remove_file(path),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            std::fs::OpenOptions::new().append(true).open(path).map(drop)
+        }
+        Err(error) => Err(error),
+    }
+}

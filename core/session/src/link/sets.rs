@@ -1,0 +1,150 @@
+//! Values on their way to the game, and what became of them.
+
+use crate::document::{from_json, key, to_json};
+use crate::{Changes, Error, Result};
+use footwork_sim::Settings;
+use footwork_sim::setting::{Kind, Value};
+use serde_json::{Value as Json, json};
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, Write};
+use std::net::TcpStream;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+/// How many `set`s wait to be written, and how many for their answer.
+const MAX_SETS: usize = 64;
+/// The oldest answers that nobody has taken are dropped.
+const MAX_ANSWERS: usize = 4096;
+/// An answer that comes later than this still counts.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Pending,
+    Applied,
+    Refused,
+    /// None within three seconds, or before the game went.
+    NoAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sent {
+    pub value: Value,
+    pub fate: Fate,
+    id: u64,
+}
+
+struct Asked {
+    id: u64,
+    changes: Changes,
+    /// None once it is overdue.
+    due: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(super) struct Sets {
+    /// To the thread that writes, so that a game that never reads holds up nothing else.
+    outbox: Option<SyncSender<String>>,
+    last_id: u64,
+    asked: VecDeque<Asked>,
+    pub latest: BTreeMap<String, Sent>,
+    pub answers: VecDeque<(String, Fate)>,
+}
+
+impl Sets {
+    pub(super) fn connect(&mut self, stream: &TcpStream) -> io::Result<()> {
+        let (mut stream, (outbox, lines)) = (stream.try_clone()?, sync_channel::<String>(MAX_SETS));
+        std::thread::spawn(move || lines.iter().try_for_each(|l| stream.write_all(l.as_bytes())));
+        self.outbox = Some(outbox);
+        Ok(())
+    }
+
+    pub(super) fn disconnect(&mut self) {
+        self.outbox = None;
+        self.give_up(Instant::now() + PATIENCE);
+        self.asked.clear();
+    }
+
+    pub(super) fn send(
+        &mut self,
+        changes: &Changes,
+        values: Json,
+    ) -> std::result::Result<(), &'static str> {
+        let (outbox, id) = (self.outbox.as_ref().ok_or("no game is connected")?, self.last_id + 1);
+        let line = format!("{}\n", json!({ "type": "set", "id": id, "values": values }));
+        outbox.try_send(line).map_err(|_| "the game does not read what it is sent")?;
+        self.last_id = id;
+        for (key, value) in changes {
+            self.latest.insert(key.clone(), Sent { value: value.clone(), fate: Fate::Pending, id });
+        }
+        if self.asked.len() == MAX_SETS
+            && let Some(oldest) = self.asked.pop_front().filter(|asked| asked.due.is_some())
+        {
+            oldest.changes.keys().for_each(|key| self.settle(oldest.id, key, Fate::NoAnswer));
+        }
+        let due = Some(Instant::now() + PATIENCE);
+        self.asked.push_back(Asked { id, changes: changes.clone(), due });
+        Ok(())
+    }
+
+    /// The values that the game took; none if `id` is not awaited.
+    pub(super) fn answer(&mut self, id: &Json, refused: &[String]) -> Option<Changes> {
+        // Some engines' JSON has only floating-point numbers.
+        let place = self.asked.iter().position(|asked| id.as_f64() == Some(asked.id as f64))?;
+        let Asked { id, mut changes, .. } = self.asked.remove(place)?;
+        for key in changes.keys() {
+            self.settle(id, key, if refused.contains(key) { Fate::Refused } else { Fate::Applied });
+        }
+        changes.retain(|key, _| !refused.contains(key));
+        Some(changes)
+    }
+
+    /// Marks what is overdue, and returns whether there was any.
+    pub(super) fn give_up(&mut self, now: Instant) -> bool {
+        let mut overdue = Vec::new();
+        for asked in &mut self.asked {
+            if asked.due.take_if(|due| *due <= now).is_some() {
+                overdue.extend(asked.changes.keys().map(|key| (asked.id, key.clone())));
+            }
+        }
+        overdue.iter().for_each(|(id, key)| self.settle(*id, key, Fate::NoAnswer));
+        !overdue.is_empty()
+    }
+
+    fn settle(&mut self, id: u64, key: &str, fate: Fate) {
+        if let Some(sent) = self.latest.get_mut(key).filter(|sent| sent.id == id) {
+            sent.fate = fate;
+        }
+        if self.answers.len() == MAX_ANSWERS {
+            self.answers.pop_front();
+        }
+        self.answers.push_back((key.into(), fate));
+    }
+}
+
+/// The `values` of a `set`. A number that is unset goes as -1, as games have it.
+pub(super) fn on_the_wire(changes: &Changes, settings: Option<&Settings>) -> Json {
+    let entries = settings.map(Settings::entries).unwrap_or_default();
+    let is_number = |key: &str| {
+        entries.iter().any(|e| e.setting.kind == Kind::Number && key::of_entry(e) == key)
+    };
+    let values = changes.iter().map(|(key, value)| match value {
+        Value::Unset if is_number(key) => (key, json!(-1)),
+        value => (key, to_json(value)),
+    });
+    values.collect()
+}
+
+/// A typed `KEY=VALUE`. The value is JSON or a bare word; the key may be one that only the game has.
+pub fn parse_change(text: &str) -> Result<Changes> {
+    let parts = text.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
+    let (key, value) = parts
+        .filter(|(key, value)| key::split(key).is_some() && !value.is_empty())
+        .ok_or_else(|| Error::new(format!("`{}`", text.trim()), "expected KEY=VALUE"))?;
+    let value = match serde_json::from_str(value) {
+        Ok(json) => from_json(&json),
+        Err(_) if value == "none" => Value::Unset,
+        Err(_) => Value::Text(value.into()),
+    };
+    Ok(Changes::from([(key.into(), value)]))
+}
