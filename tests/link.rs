@@ -51,7 +51,7 @@ fn stop_at(distance: f64) -> Changes {
 
 #[test]
 fn a_stalled_game_has_every_frame_on_disk_and_can_go_on() {
-    let (link, scratch) = listen();
+    let (mut link, scratch) = listen();
     assert_eq!(link.state(), State::Waiting);
     let mut game = Game::start(link.address());
     game.stand(5);
@@ -65,7 +65,7 @@ fn a_stalled_game_has_every_frame_on_disk_and_can_go_on() {
 
 #[test]
 fn a_game_that_dies_in_mid_line_and_restarts_goes_on_in_the_same_session() {
-    let (link, scratch) = listen();
+    let (mut link, scratch) = listen();
     let mut game = Game::start(link.address());
     game.stand(7);
     game.write(r#"{"type":"frame","time":9,"act"#);
@@ -148,7 +148,7 @@ fn applied_values_hold_from_the_next_frame_until_the_game_states_others() {
 
 #[test]
 fn a_game_that_never_reads_holds_nothing_up() {
-    let (link, _scratch) = listen();
+    let (mut link, _scratch) = listen();
     let mut game = Game::start(link.address());
     game.stand(1);
     await_frames(&link, 1);
@@ -163,7 +163,7 @@ fn a_game_that_never_reads_holds_nothing_up() {
 
 #[test]
 fn a_recording_that_cannot_be_written_ends_the_link_with_the_cause() {
-    let (link, scratch) = listen();
+    let (mut link, scratch) = listen();
     std::fs::create_dir(scratch.path("live.mcap")).unwrap();
     Game::start(link.address()).stand(1);
     until(|| link.state() == State::Failed);

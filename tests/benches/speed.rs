@@ -2,6 +2,8 @@
 
 #[path = "../../core/analysis/tests/tune/playtest.rs"]
 mod playtest;
+#[path = "speed/traces.rs"]
+mod traces;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use footwork_analysis::{Progress, Trial, attempts};
@@ -81,5 +83,5 @@ fn a_playtest(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, simulate, an_hour, a_playtest);
+criterion_group!(benches, simulate, an_hour, a_playtest, traces::import, traces::link);
 criterion_main!(benches);

@@ -44,7 +44,7 @@ impl Listen {
         output::check_distinct(&self.output, self.overrides.params.iter().map(PathBuf::as_path))?;
         let (wake, woken) = sync_channel(1);
         let typed = read_input(wake.clone());
-        let link = Link::listen(
+        let mut link = Link::listen(
             SocketAddr::new(self.address, self.port),
             &self.overrides.overlays()?,
             Some(&self.output),

@@ -41,6 +41,9 @@ Exit status: 0 fine; 1 findings or a difference; 2 input refused."
 struct Cli {
     /// The recording, scenario, trace or folder of them to open in the workstation [default: the built-in demo]
     file: Option<PathBuf>,
+    /// Opens the workstation waiting for a running game, on a port or on ADDRESS:PORT
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7878", conflicts_with = "file")]
+    listen: Option<String>,
     #[command(flatten)]
     overrides: Overrides,
     #[command(subcommand)]
@@ -108,7 +111,8 @@ pub fn main() -> ExitCode {
 impl Cli {
     fn run(self, out: &mut dyn Write) -> Outcome {
         let Some(command) = self.command else {
-            crate::desktop::run(self.file, self.overrides.overlays()?).map_err(Failure::Other)?;
+            crate::desktop::run(self.file, self.overrides.overlays()?, self.listen)
+                .map_err(Failure::Other)?;
             return Ok(Status::Fine);
         };
         match command {

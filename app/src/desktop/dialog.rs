@@ -19,6 +19,11 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
         Purpose::Export => ("Export", export::about(dialog.format())),
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
+        Purpose::Listen => (
+            "Listen",
+            "The address and port that the game connects to. With 0.0.0.0 in place of 127.0.0.1, \
+             anyone on the network can connect. The game's session replaces the open ones.",
+        ),
         Purpose::RerunViewer => {
             ("Send", "The session and its what-if, to a viewer that is listening.")
         }
@@ -67,7 +72,7 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
 
 /// Returns whether Enter was pressed in the field.
 fn place(ui: &mut Ui, desk: &mut Desk, dialog: &mut Dialog) -> bool {
-    let is_file = dialog.purpose != Purpose::RerunViewer;
+    let is_file = !dialog.purpose.takes_an_address();
     ui.horizontal(|ui| {
         let label = ui.label(if is_file { "Path" } else { "Address" });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

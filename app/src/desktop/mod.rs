@@ -14,6 +14,7 @@ mod hud;
 mod icons;
 mod keys;
 mod layout;
+mod link;
 mod log;
 mod parameters;
 mod plots;
@@ -45,7 +46,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// Opens the window on a file or a folder, or on the demo, and returns when it is closed.
-pub(crate) fn run(file: Option<PathBuf>, overlays: Vec<Overlay>) -> Result<(), String> {
+/// With an address to `listen` on, the overlays are for the game that connects.
+pub(crate) fn run(
+    file: Option<PathBuf>,
+    mut overlays: Vec<Overlay>,
+    listen: Option<String>,
+) -> Result<(), String> {
+    let listen = listen.map(|address| (address, std::mem::take(&mut overlays)));
     let batch = match file {
         Some(path) => open_all(&[path], &overlays, &Progress::default())?,
         None => Batch::one(demo(&overlays).map_err(|error| error.to_string())?, None),
@@ -57,7 +64,11 @@ pub(crate) fn run(file: Option<PathBuf>, overlays: Vec<Overlay>) -> Result<(), S
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let closing_error = Rc::default();
     let build = |creation: &eframe::CreationContext<'_>| {
-        let desktop = Desktop::new(creation, batch);
+        let mut desktop = Desktop::new(creation, batch);
+        if let Some((address, overlays)) = listen {
+            let listened = desktop.bench.listen(&address, &overlays);
+            desktop.bench.report(listened);
+        }
         Desktop { closing_error: Rc::clone(&closing_error), ..desktop }
     };
     eframe::run_native("Footwork", options, Box::new(|creation| Ok(Box::new(build(creation)))))
@@ -105,7 +116,7 @@ fn no_window(error: &eframe::Error) -> String {
     };
     format!(
         "cannot open a window: {cause}\nThese commands work without one: run, check, attempts, \
-         info, log, dump, diff, replay, verify, export, rerun --save and, given a graphics \
+         listen, info, log, dump, diff, replay, verify, export, rerun --save and, given a graphics \
          adapter, screenshot"
     )
 }
@@ -170,6 +181,7 @@ impl eframe::App for Desktop {
 
         let mut desk = widgets::Desk { bench: &self.bench, commands: Vec::new() };
         toolbar::show(ui, &mut desk);
+        link::bar(ui, &mut desk);
         status::show(ui, &mut desk);
         layout::show(ui, &mut self.tree, &mut self.panels, &mut desk);
         dialog::show(ui.ctx(), &mut desk);

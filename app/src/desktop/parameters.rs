@@ -3,7 +3,7 @@
 use super::icons::Icon;
 use super::theme::{self, ROW};
 use super::widgets::{self, Cells, Desk, marked};
-use super::{curve, editors};
+use super::{curve, editors, link};
 use crate::workbench::{Command, Curve, CurveKind, Workbench};
 use eframe::egui::{
     Align, Align2, Frame, Id, Label, Layout, Panel, Rect, RichText, Sense, TextEdit, Ui, UiBuilder,
@@ -69,6 +69,7 @@ impl Parameters {
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
+        link::sender(ui, desk);
         if let Some(refusal) = bench.tuning.refusal() {
             Panel::bottom("refusal").frame(Frame::NONE.inner_margin(4)).show(ui, |ui| {
                 let text = RichText::new(refusal).color(theme::BAD);
@@ -254,7 +255,11 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     }
     let color = if changed.is_some() { theme::GHOST } else { theme::TEXT };
     let color = if entry.enabled { color } else { color.gamma_multiply(0.45) };
-    Cells::new(ui, name).rest(entry.setting.label, theme::body(), color);
+    let mut cells = Cells::new(ui, name);
+    if let Some((word, color)) = desk.bench.fate(changed.unwrap_or(key)).map(link::mark) {
+        cells = cells.right(word, theme::small(), color);
+    }
+    cells.rest(entry.setting.label, theme::body(), color);
     ui.interact(name, Id::new((key, "name")), Sense::hover())
         .on_hover_ui(|ui| help(ui, key, entry, tuning.recorded_value(key)));
 

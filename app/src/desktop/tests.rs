@@ -3,6 +3,7 @@
 mod demo;
 mod editing;
 mod export;
+mod listening;
 mod playtests;
 mod searching;
 

@@ -136,7 +136,9 @@ impl TimelinePanel {
 
     fn axis(&mut self, bench: &Workbench, timeline: &Timeline, x: Rangef) -> Axis {
         let first = timeline.time_of(0);
-        let least = if bench.live.is_some() { LIVE_SPAN } else { MIN_SPAN };
+        let grows =
+            bench.live.is_some() || bench.listening.as_ref().is_some_and(|l| l.has_frames());
+        let least = if grows { LIVE_SPAN } else { MIN_SPAN };
         let whole = timeline.seconds().max(least);
         let now = timeline.time_of(bench.playback.cursor);
         let moved = std::mem::replace(&mut self.cursor, bench.playback.cursor) != self.cursor;

@@ -20,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 desk.button_as(ui, "Rerun", Command::SpawnRerun);
                 desk.button_as(ui, "Export…", Command::Ask(Purpose::Export));
+                desk.button_as(ui, "Listen…", Command::Ask(Purpose::Listen));
                 let is_live = desk.bench.live.is_some();
                 desk.button(ui, if is_live { Command::StopLive } else { Command::PlayLive });
                 ui.separator();
@@ -86,7 +87,7 @@ fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
 
 fn transport(ui: &mut Ui, desk: &mut Desk) {
     let (playback, timeline) = (&desk.bench.playback, desk.bench.session.timeline());
-    let play = if playback.playing { Icon::Pause } else { Icon::Play };
+    let play = if playback.playing || desk.bench.is_following() { Icon::Pause } else { Icon::Play };
     desk.icon_button(ui, Icon::First, Command::GoToStart);
     desk.icon_button(ui, Icon::Back, Command::StepBack);
     desk.icon_button(ui, play, Command::TogglePlay);

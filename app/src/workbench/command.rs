@@ -82,6 +82,9 @@ pub(crate) enum Command {
 
     PlayLive,
     StopLive,
+    StopListening,
+    /// Every change, over the live link.
+    SendToGame,
     Steer(Pad),
     Attack,
     PickMove(usize),
@@ -106,6 +109,7 @@ impl Command {
         use Command::*;
         let file = vec![
             vec![Ask(Purpose::Open), Ask(Purpose::SaveSession), Ask(Purpose::Export)],
+            vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
             vec![Quit],
         ];
@@ -187,6 +191,9 @@ impl Command {
             ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),
+            Ask(Purpose::Listen) => ("Listen for a Game…", None),
+            StopListening => ("Stop Listening", None),
+            SendToGame => ("Send to Game", ctrl("G")),
             StopLive => ("Stop Recording", None),
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)

@@ -13,12 +13,19 @@ pub(crate) enum Purpose {
     Export,
     RerunFile,
     RerunViewer,
+    Listen,
+}
+
+impl Purpose {
+    pub(crate) fn takes_an_address(self) -> bool {
+        matches!(self, Self::RerunViewer | Self::Listen)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Dialog {
     pub purpose: Purpose,
-    /// A path, or a viewer's address.
+    /// A path, or an address.
     pub place: String,
     pub export: ExportOptions,
     /// Why it was not accepted.
@@ -35,7 +42,8 @@ impl Dialog {
     }
 
     pub(crate) fn replaces_a_file(&self) -> bool {
-        !matches!(self.purpose, Purpose::Open | Purpose::RerunViewer) && self.path().is_file()
+        !matches!(self.purpose, Purpose::Open | Purpose::Listen | Purpose::RerunViewer)
+            && self.path().is_file()
     }
 }
 
@@ -53,6 +61,7 @@ impl Workbench {
             Purpose::SaveSession => beside(format!("{stem}.mcap")),
             Purpose::Export => beside(format!("{stem}-params.toml")),
             Purpose::RerunFile => beside(format!("{stem}.rrd")),
+            Purpose::Listen => footwork_session::link::DEFAULT_ADDRESS.to_string(),
             Purpose::RerunViewer => "127.0.0.1:9876".into(),
         };
         let everything = self.tuning.changes().is_empty();
@@ -113,6 +122,7 @@ impl Workbench {
             Purpose::SaveSession => self.save_session(path),
             Purpose::Export => self.export(dialog)?,
             Purpose::RerunFile => self.send_to_rerun(Destination::File(path)),
+            Purpose::Listen => self.listen(dialog.place.trim(), &[])?,
             Purpose::RerunViewer => {
                 self.send_to_rerun(Destination::Viewer(dialog.place.trim().into()));
             }

@@ -74,7 +74,7 @@ impl Workbench {
         self.jobs.start_latest(CHECKING, work, Self::add_findings);
     }
 
-    /// Checks one attempt of live play.
+    /// Checks one attempt of a session that is still growing.
     pub(super) fn check_attempt(&mut self, attempt: Attempt) {
         let session = self.session.clone();
         let work = move || {

@@ -1,7 +1,8 @@
 //! The selected attempt as recorded, and as the tuned settings would have played it.
 
+use super::Tuning;
 use footwork_analysis::{Attempt, Outcome, Take, Trial};
-use footwork_session::{Result, Session};
+use footwork_session::{Result, Session, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use std::sync::Arc;
 
@@ -48,12 +49,24 @@ impl Takes {
             && (attempt.end_frame.is_some() || self.recorded().frame(last_frame).is_some())
     }
 
-    pub(super) fn retune(&mut self, settings: &Arc<Settings>) -> Result<()> {
-        if !Arc::ptr_eq(&self.tuned, settings) {
-            (self.tuned, self.ghost) = (settings.clone(), None);
-            if without_overlays(settings) != without_overlays(&self.recorded().model.settings) {
-                self.ghost = Some(self.trial.play(settings.clone())?);
-            }
+    /// The changes go on the settings that the attempt was recorded with, whatever came later.
+    pub(super) fn retune(&mut self, tuning: &Tuning) -> Result<()> {
+        if Arc::ptr_eq(&self.tuned, tuning.settings()) {
+            return Ok(());
+        }
+        (self.tuned, self.ghost) = (tuning.settings().clone(), None);
+        let then = &self.trial.recorded().model.settings;
+        let mut changes = changes_between(tuning.recorded(), tuning.settings());
+        if with_changes(then, &changes).is_err() {
+            // Some are of actors or moves that came later.
+            changes.retain(|key, value| {
+                with_changes(then, &[(key.clone(), value.clone())].into()).is_ok()
+            });
+        }
+        if !changes.is_empty() {
+            let differs =
+                |ghost: &Take| without_overlays(&ghost.model.settings) != without_overlays(then);
+            self.ghost = Some(self.trial.what_if(&changes)?).filter(differs);
         }
         Ok(())
     }

@@ -52,6 +52,10 @@ impl Jobs {
         self.running().any(|job| job.label == label)
     }
 
+    pub(super) fn waker(&self) -> Arc<dyn Fn() + Send + Sync> {
+        self.wake.clone()
+    }
+
     pub(super) fn is_writing(&self) -> bool {
         self.jobs.iter().any(|job| job.writes_file)
     }

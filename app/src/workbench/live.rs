@@ -173,7 +173,7 @@ fn player_of(settings: &Settings, wanted: ActorId) -> Option<ActorId> {
 }
 
 /// Claims the first free `live-N.mcap`, so that no earlier recording is lost.
-fn new_recording(folder: &Path) -> Result<PathBuf> {
+pub(super) fn new_recording(folder: &Path) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, cause))?;
     let mut number = 1_u64;
     loop {

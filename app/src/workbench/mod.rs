@@ -8,6 +8,7 @@ mod files;
 mod findings;
 mod ghost;
 mod jobs;
+mod listening;
 mod live;
 mod loadout;
 mod playback;
@@ -102,6 +103,7 @@ pub(crate) struct Workbench {
     /// Of the attempt under the cursor.
     pub takes: Option<Takes>,
     pub live: Option<Live>,
+    pub listening: Option<listening::Listening>,
     pub mapping: reach::Mapping,
     pub jobs: Jobs,
     pub view: View,
@@ -110,7 +112,7 @@ pub(crate) struct Workbench {
     pub alert: Option<Alert>,
     /// The last thing that went well.
     pub status: String,
-    /// The folder that live play records to.
+    /// The folder that live play and the live link record to.
     pub recordings: Option<PathBuf>,
     unchecked: Vec<Arc<Session>>,
     studies: study::Studies,
@@ -135,6 +137,7 @@ impl Workbench {
             tuning: Tuning::new(session.settings()),
             takes: None,
             live: None,
+            listening: None,
             mapping: Default::default(),
             jobs: Jobs::new(wake),
             view: View::default(),
@@ -166,6 +169,8 @@ impl Workbench {
     /// Takes in finished jobs, and plays on for this much real time.
     pub(crate) fn advance(&mut self, real_seconds: f64) {
         while self.finish_job(false) {}
+        let followed = self.follow_game();
+        self.report(followed);
         if self.is_driving() {
             let result = self.advance_live(real_seconds);
             self.playback.playing = result.is_ok();
@@ -184,7 +189,8 @@ impl Workbench {
 
     /// Finishes a live recording, and any file that is being written.
     pub(crate) fn close(&mut self) -> std::result::Result<(), String> {
-        let mut result = self.stop_live().map_err(|error| error.to_string());
+        let mut result =
+            self.stop_live().and(self.stop_listening()).map_err(|error| error.to_string());
         while self.jobs.is_writing()
             && let Some(finish) = self.jobs.next_finished(true)
         {
@@ -208,9 +214,13 @@ impl Workbench {
             Command::Redo => self.tuning.can_redo(),
             Command::ResetAll => !self.tuning.changes().is_empty(),
             Command::NextFinding | Command::PreviousFinding => !self.findings.is_empty(),
-            Command::PlayLive => self.live.is_none(),
+            Command::PlayLive | Command::Ask(Purpose::Listen) => {
+                self.live.is_none() && self.listening.is_none()
+            }
+            Command::StopListening => self.listening.is_some(),
+            Command::SendToGame => self.can_send(),
             Command::StopLive => self.live.is_some(),
-            Command::Pause => self.playback.playing,
+            Command::Pause => self.playback.playing || self.is_following(),
             _ => true,
         }
     }
@@ -265,6 +275,7 @@ impl Workbench {
             Redo => self.tuning.redo(),
             Reveal(key) => self.requests.push(Request::Reveal(key)),
 
+            TogglePlay | Pause if self.is_following() => self.set_following(false),
             TogglePlay if !self.playback.playing => self.play(),
             TogglePlay | Pause => self.playback.playing = false,
             StepBack => self.seek(self.playback.cursor.saturating_sub(1)),
@@ -305,6 +316,8 @@ impl Workbench {
 
             PlayLive => self.start_live()?,
             StopLive => self.stop_live()?,
+            StopListening => self.stop_listening()?,
+            SendToGame => self.send_to_game()?,
             Steer(pad) => self.drive(|live| live.steer(pad)),
             Attack => self.drive(Live::attack),
             PickMove(index) => self.live.iter_mut().for_each(|live| live.pick_move(index)),
@@ -339,6 +352,7 @@ impl Workbench {
 
     fn seek(&mut self, frame: usize) {
         self.untouched = false;
+        self.set_following(frame == usize::MAX);
         self.playback.seek(&self.session.timeline(), frame);
     }
 
@@ -351,7 +365,7 @@ impl Workbench {
         true
     }
 
-    fn report(&mut self, result: Result<()>) {
+    pub(crate) fn report(&mut self, result: Result<()>) {
         if let Err(error) = result {
             self.alert = Some(Alert::Error(error.to_string()));
         }
@@ -372,6 +386,6 @@ impl Workbench {
             Some(takes) => takes,
             None => Takes::read(&self.session, attempt)?,
         };
-        self.takes.insert(takes).retune(self.tuning.settings())
+        self.takes.insert(takes).retune(&self.tuning)
     }
 }

@@ -44,7 +44,7 @@ impl Workbench {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
         let read = move |progress: &_| open_all(&paths, &[], progress).map(Some);
         self.jobs.start_latest(OPENING, read, |bench, batch| {
-            let stopped = bench.stop_live();
+            let stopped = bench.stop_live().and(bench.stop_listening());
             bench.start_on(batch);
             bench.report(stopped);
         });
@@ -119,7 +119,7 @@ impl Workbench {
         self.requests.push(Request::ForgetSession);
     }
 
-    fn rebase_tuning(&mut self) {
+    pub(super) fn rebase_tuning(&mut self) {
         let others = self.sessions.iter().enumerate().filter(|&(index, _)| index != self.shown);
         let others = others.map(|(_, open)| &*open.base);
         self.tuning.rebase(self.sessions[self.shown].base.clone(), others);

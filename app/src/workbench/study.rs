@@ -11,7 +11,7 @@ const PROVING: &str = "Proving the changes";
 #[derive(Default)]
 pub(super) struct Studies {
     study: Option<Arc<Study>>,
-    /// How far live play had got when a study was last asked for: 0 outside live play.
+    /// How far live play or a game had got when a study was last asked for: otherwise 0.
     asked_at: Option<usize>,
     proved: Option<Proved>,
     /// The changes that were last sent to be proved on `study`.
@@ -70,6 +70,7 @@ impl Workbench {
 
     pub(super) fn refresh_study(&mut self) {
         let played = self.live.as_ref().map_or(0, |_| *self.session.timeline().frames().end());
+        let played = self.listening.as_ref().map_or(played, |listening| listening.progress());
         if !self.is_driving() && self.studies.asked_at.replace(played) != Some(played) {
             self.read_attempts();
         }

@@ -170,10 +170,10 @@ impl Link {
     }
 
     /// Stops listening and finishes the recording. It fails if no frame ever came.
-    pub fn finish(mut self) -> Result<Imported> {
+    pub fn finish(&mut self) -> Result<Imported> {
         let finished = self.close();
-        let mut imported = finished
-            .unwrap_or_else(|| Err(Error::new(SOURCE, "an internal error ended the link")))?;
+        let mut imported =
+            finished.unwrap_or_else(|| Err(Error::new(SOURCE, "the link has ended already")))?;
         imported.warnings.splice(..0, self.take_warnings());
         Ok(imported)
     }
