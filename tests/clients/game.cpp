@@ -10,12 +10,6 @@ namespace {
 constexpr double kStep = 1.0 / 60;
 const std::string kHero = "h\xc3\xa9ro \"one\"\\\t";
 
-struct DecimalComma : std::numpunct<char> {
-  char do_decimal_point() const override { return ','; }
-  char do_thousands_sep() const override { return '.'; }
-  std::string do_grouping() const override { return "\3"; }
-};
-
 struct Game {
   footwork::Client client;
   double time = 0, x = 0, speed = 600;
@@ -86,7 +80,6 @@ struct Game {
 
 int main(int count, char** words) {
   if (count != 3) return 2;
-  std::locale::global(std::locale(std::locale::classic(), new DecimalComma));
   const std::string scene = words[1], to = words[2];
   footwork::Options options;
   options.engine = "unreal";

@@ -34,7 +34,7 @@ var is_open: bool = false
 var _thread: Thread = Thread.new()
 # Guards all below and the counts. It is never held across input or output.
 var _mutex: Mutex = Mutex.new()
-# For each kind, its waiting lines by number. A dictionary keeps order, and gives up its oldest fast.
+# For each kind, its waiting lines by number, oldest first.
 var _lines: Array = [{}, {}, {}, {}]
 var _setup: Dictionary = {}
 var _inbox: Array = []
@@ -263,7 +263,7 @@ func _most_expendable() -> String:
 func _forget(subject: String) -> void:
 	if subject in _setup:
 		_setup_bytes -= _setup[subject].bytes.size()
-		var _erased: bool = _setup.erase(subject)
+		_setup.erase(subject)
 
 
 # The oldest lines, after the setup so far if the other end lacks it.

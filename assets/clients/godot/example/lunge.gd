@@ -16,6 +16,7 @@ const SWING_END: float = 0.75
 const LENGTH: float = 1.1
 const WINDOW: String = "montage.lunge.window.0."
 
+var _speed: float = LUNGE_SPEED
 var _overrides_speed: bool = false
 var _is_limited: bool = true
 var _speed_override: float = LUNGE_SPEED
@@ -72,7 +73,7 @@ func _play_attack(delta: float) -> void:
 	if seconds > 0.0:
 		var speed: float = max(_gap() - STOP_GAP, 0.0) / (SWING_START - before)
 		if not _overrides_speed:
-			speed = min(speed, LUNGE_SPEED)
+			speed = min(speed, _speed)
 		elif _is_limited:
 			speed = min(speed, _speed_override)
 		_move(_knight.translation.move_toward(_bandit.translation, speed * seconds))
@@ -87,7 +88,7 @@ func _play_attack(delta: float) -> void:
 
 
 func _move(to: Vector3) -> void:
-	var _collision: KinematicCollision = _knight.move_and_collide(to - _knight.translation)
+	_knight.move_and_collide(to - _knight.translation)
 
 
 func _gap() -> float:
@@ -123,6 +124,8 @@ func _take_value(key: String, value) -> bool:
 		_overrides_speed = value
 	elif key == WINDOW + "speed_limit_override" and value in ["fixed_speed", "unlimited"]:
 		_is_limited = value == "fixed_speed"
+	elif key == "style.default.max_approach_speed" and value is float:
+		_speed = value / 100.0
 	elif key == WINDOW + "max_approach_speed_override" and value is float:
 		_speed_override = value / 100.0
 	else:
