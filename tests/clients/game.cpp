@@ -68,7 +68,8 @@ struct Game {
     for (const double old = speed; speed == old; step()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(16));
       client.poll([this](const std::string& key, const footwork::Value& value) {
-        if (key != "style.default.max_approach_speed" || !value.number) return false;
+        if (key != "montage.slash.window.0.max_approach_speed_override" || !value.number)
+          return false;
         speed = *value.number;
         return true;
       });
