@@ -3,7 +3,8 @@
 use super::{Outcome, Shown, Status};
 use clap::Args;
 use footwork_analysis::words::rounded;
-use footwork_analysis::{Level, LogLine, attempts, log_lines};
+use footwork_analysis::{Level, LogLine, attempts, log_lines, unlocks};
+use footwork_session::Session;
 use serde_json::json;
 use std::io::Write;
 
@@ -41,6 +42,11 @@ impl Info {
             info["skipped_lines"] = trace.skipped_lines.into();
         }
         if self.json {
+            if session.trace().is_some() {
+                let each = unlocks(&session).into_iter();
+                info["unlocks"] =
+                    each.map(|u| json!({"field": u.field, "gives": u.gives})).collect();
+            }
             writeln!(out, "{info:#}")?;
             return Ok(Status::Fine);
         }
@@ -55,8 +61,18 @@ impl Info {
                 .map(|items| items.iter().map(plain).collect::<Vec<_>>().join(", "));
             writeln!(out, "{key:<16}{}", list.unwrap_or_else(|| plain(value)))?;
         }
+        print_unlocks(out, &session)?;
         Ok(Status::Fine)
     }
+}
+
+/// For a trace, what each field that it lacks would add.
+pub(super) fn print_unlocks(out: &mut dyn Write, session: &Session) -> std::io::Result<()> {
+    let unlocks = unlocks(session);
+    if !unlocks.is_empty() {
+        writeln!(out, "\nMore from the game would unlock:")?;
+    }
+    unlocks.iter().try_for_each(|unlock| writeln!(out, "  {unlock}"))
 }
 
 /// Prints the approach log: each window's decision, and each stop distance with its source

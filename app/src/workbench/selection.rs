@@ -96,6 +96,8 @@ impl Workbench {
         let found = self.selected_finding().map(|finding| &finding.attempt);
         found
             .filter(|attempt| attempt.actor == actor && plays_in(attempt, cursor))
+            // A finding of movement has no attempt that could be played again.
+            .filter(|attempt| self.attempts.contains(attempt))
             .or_else(|| own.clone().rfind(|attempt| attempt.start_frame <= cursor))
             .or_else(|| own.next())
     }

@@ -155,6 +155,7 @@ pub fn check(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Finding>> 
     let each =
         attempts(session).into_par_iter().map(|a| Trial::new(session, &a)?.findings(changes));
     let mut findings = each.collect::<Result<Vec<_>>>()?.concat();
+    crate::motion::add_findings(session, changes, &mut findings)?;
     rank(&mut findings);
     Ok(findings)
 }

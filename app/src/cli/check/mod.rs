@@ -141,11 +141,18 @@ impl Check {
             }
         };
         self.machine.check(&session)?;
+        let (mut attempts, findings) = (attempts(&session), check(&session, &changes)?);
+        // An episode of bad movement is a case of its own.
+        for Finding { attempt, .. } in &findings {
+            if !attempts.contains(attempt) {
+                attempts.push(attempt.clone());
+            }
+        }
         Ok(Results {
             machine: session.header().machine.clone(),
             actors: session.settings().actors.iter().map(|actor| actor.name.clone()).collect(),
-            attempts: attempts(&session),
-            findings: check(&session, &changes)?,
+            attempts,
+            findings,
             warnings,
             skipped,
         })

@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 
 /// It changes what is drawn and nothing else; the app's tests of the draw list cover it.
 const VIEW_ONLY: &str = "debug_overlay_approach";
-/// It acts on traces alone; `tests/traced` covers it.
-const TRACE_ONLY: &str = "max_model_error";
+/// They act on traces alone; `tests/traced` covers the first, and `tests/game` the others.
+const TRACE_ONLY: [&str; 4] =
+    ["max_model_error", "teleport_distance", "max_overlap", "jitter_distance"];
 
 /// Situations in which different settings come into play, with a first window of one kind.
 fn scenes(kind: WindowType) -> Vec<Duel> {
@@ -106,11 +107,9 @@ fn each_declared_setting_changes_some_result() {
     for scene in kinds.filter(|&kind| kind != WindowType::MeleeTrace).flat_map(scenes) {
         let played = scene.run();
         let (before, settings) = (result(&played), played.0.settings());
-        for entry in settings
-            .entries()
-            .iter()
-            .filter(|entry| ![VIEW_ONLY, TRACE_ONLY].contains(&entry.setting.key))
-        {
+        for entry in settings.entries().iter().filter(|entry| {
+            entry.setting.key != VIEW_ONLY && !TRACE_ONLY.contains(&entry.setting.key)
+        }) {
             let seen = has_effect
                 .entry((kind_of(&entry.section, &settings), entry.setting.key))
                 .or_insert(false);

@@ -105,7 +105,7 @@ impl Cast {
         info: &mut TraceInfo,
     ) -> Result<(ActorId, Sample)> {
         let (id, axes) = (self.id(&seen.name, setup)?, header.axes);
-        note_given(&seen, info);
+        note_given(id, &seen, info);
         let steering_target = self.named(seen.steering_target.flatten().as_deref(), setup)?;
         let member = &mut self.members[id];
         let mut position = axes.point(seen.position);
@@ -218,9 +218,11 @@ fn planted(json: Option<Json>) -> Vec<(String, f64)> {
     }
 }
 
-fn note_given(seen: &FrameActor, info: &mut TraceInfo) {
+fn note_given(id: ActorId, seen: &FrameActor, info: &mut TraceInfo) {
+    let faces = seen.yaw.is_some() || seen.forward.is_some() || seen.rotation.is_some();
+    info.unfaced.extend((!faces).then_some(id));
     let parts = [
-        (Given::Facing, seen.yaw.is_some() || seen.forward.is_some() || seen.rotation.is_some()),
+        (Given::Facing, faces),
         (Given::Velocity, seen.velocity.is_some()),
         (Given::Mode, seen.mode.is_some()),
         (Given::MontageTime, seen.montage_time.is_some()),

@@ -171,9 +171,10 @@ impl Importer {
             Record::Actor(actor) => {
                 let given = [actor.radius.map(|_| Given::Capsule), actor.team.map(|_| Given::Team)];
                 self.info.given.extend(given.into_iter().flatten());
-                self.cast
-                    .describe(&actor, &header, &mut self.setup, &place())
-                    .map(|changed| self.retuned |= changed)
+                self.cast.describe(&actor, &header, &mut self.setup, &place()).map(|changed| {
+                    self.retuned |= changed;
+                    self.info.sized.extend(actor.radius.and(self.cast.find(&actor.name)));
+                })
             }
             Record::Geometry(geometry) => {
                 self.info.given.insert(Given::Geometry);
@@ -375,6 +376,7 @@ impl Importer {
             time = before + if dt > 0.0 { dt } else { 1.0 / 60.0 };
             self.clock_offset = time - game_time;
             self.cast.lose_track();
+            self.info.restarts.insert(number + 1);
             // What waits for a time that will now not come belongs to the first frame of the new clock.
             self.waiting
                 .iter_mut()

@@ -1,6 +1,7 @@
 //! What a trace has told of itself.
 
 use super::Engine;
+use footwork_sim::ActorId;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -41,6 +42,11 @@ pub struct TraceInfo {
     /// The names in the actors' `values` and `joints`.
     pub values: BTreeSet<String>,
     pub joints: BTreeSet<String>,
+    /// The actors whose radius it gives, and those that some frame shows with no facing.
+    pub sized: BTreeSet<ActorId>,
+    pub unfaced: BTreeSet<ActorId>,
+    /// The first frame after each restart of the game's clock.
+    pub restarts: BTreeSet<usize>,
     /// How many lines could not be read.
     pub skipped_lines: usize,
 }

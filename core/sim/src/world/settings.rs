@@ -77,6 +77,12 @@ settings! {
         max_turn_per_frame: f64 = 90.0 => "Max Turn per Frame", Footwork, Range::of("°", 1.0, 180.0);
         /// On a trace, the furthest that the model may be from the game and still offer a fix.
         max_model_error: f64 = 15.0 => "Max Model Error", Footwork, Range::up_to(100.0, "cm");
+        /// In a trace, a move in one frame this much further than the body's speed, or Max Glide Speed, explains is a teleport.
+        teleport_distance: f64 = 100.0 => "Teleport Distance", Footwork, Range::of("cm", 1.0, 1e6).usually(20.0, 1000.0);
+        /// In a trace, capsules deeper in each other than this overlap.
+        max_overlap: f64 = 10.0 => "Max Overlap", Footwork, Range::up_to(100.0, "cm");
+        /// In a trace, a body that keeps swinging further than this about its own path jitters.
+        jitter_distance: f64 = 2.0 => "Jitter Distance", Footwork, Range::of("cm", 0.01, 1e4).usually(0.5, 20.0);
         /// An attack that steers at no one is meant for an enemy up to this far to either side of its aim.
         aim_angle: f64 = 90.0 => "Aim Angle", Footwork, Range::of("°", 0.0, 180.0);
     }

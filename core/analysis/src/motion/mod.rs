@@ -1,0 +1,120 @@
+//! Findings that need only a trace's positions and facings, found in one pass over its frames.
+
+mod episode;
+mod overlap;
+mod pace;
+mod track;
+
+use crate::Finding;
+use episode::Episode;
+use footwork_session::trace::Given;
+use footwork_session::{Changes, Happening, Result, Session, with_changes};
+use footwork_sim::Settings;
+use overlap::Piles;
+use pace::Pace;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use track::Track;
+
+/// Follows a trace, as far as it has come, and reports each episode once it is over.
+#[derive(Default)]
+pub struct MovementWatch {
+    changes: Changes,
+    /// The latest settings as recorded, and with the changes.
+    settings: Option<[Arc<Settings>; 2]>,
+    pace: Pace,
+    /// By actor id.
+    tracks: Vec<Track>,
+    piles: Piles,
+    ended: Vec<Episode>,
+}
+
+impl MovementWatch {
+    /// `changes` may move the limits and the capsules.
+    pub fn new(changes: &Changes) -> Self {
+        Self { changes: changes.clone(), ..Self::default() }
+    }
+
+    /// Reads `frames`, which follow those of the last call, and returns the episodes that ended in
+    /// them. A session that is no trace has none.
+    pub fn advance(
+        &mut self,
+        session: &Session,
+        frames: RangeInclusive<usize>,
+    ) -> Result<Vec<Finding>> {
+        // Fixed first, so that `info` knows of every frame even while a game adds more.
+        let frames = session.frames(frames);
+        let Some(info) = session.trace() else { return Ok(Vec::new()) };
+        for frame in frames {
+            let frame = frame?;
+            let settings = self.changed(session.model_at(frame.number).settings)?;
+            let step = self.pace.step(&frame);
+            let restarted = info.restarts.contains(&frame.number);
+            self.tracks.resize_with(frame.actors.len().max(self.tracks.len()), Track::default);
+            for (id, track) in self.tracks.iter_mut().enumerate() {
+                let sample = frame.actors.get(id).filter(|sample| !sample.absent && sample.alive);
+                if restarted || sample.is_none() {
+                    track.lose(&mut self.ended);
+                }
+                if let Some(sample) = sample {
+                    let faces = info.gives(Given::Facing) && !info.unfaced.contains(&id);
+                    track.follow(id, sample, faces, step, &settings.findings, &mut self.ended);
+                }
+            }
+            for seen in &frame.observed {
+                if let (Happening::Attack { .. }, Some(track)) =
+                    (&seen.what, self.tracks.get_mut(seen.actor))
+                {
+                    track.excuse_snap(frame.number);
+                }
+            }
+            let settled = |id: usize| self.tracks[id].has_moved_on();
+            self.piles.follow(&frame, &settings, &info, step, settled, &mut self.ended);
+        }
+        Ok(self.report())
+    }
+
+    /// The episodes that were still going on.
+    pub fn finish(mut self) -> Vec<Finding> {
+        self.tracks.iter_mut().for_each(|track| track.lose(&mut self.ended));
+        self.piles.end_all(&mut self.ended);
+        self.report()
+    }
+
+    fn changed(&mut self, recorded: Arc<Settings>) -> Result<Arc<Settings>> {
+        let changed = match &self.settings {
+            Some([known, changed]) if Arc::ptr_eq(known, &recorded) => changed.clone(),
+            _ if self.changes.is_empty() => recorded.clone(),
+            _ => with_changes(&recorded, &self.changes)?.into(),
+        };
+        self.settings = Some([recorded, changed.clone()]);
+        Ok(changed)
+    }
+
+    fn report(&mut self) -> Vec<Finding> {
+        let Some([_, settings]) = &self.settings else { return Vec::new() };
+        let episodes = episode::join_hitches(std::mem::take(&mut self.ended));
+        episodes.iter().map(|episode| episode.finding(settings)).collect()
+    }
+}
+
+/// Adds the findings of movement in a whole session to those of its attacks, leaving out what an
+/// attack's finding already explains.
+pub(crate) fn add_findings(
+    session: &Session,
+    changes: &Changes,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    let mut watch = MovementWatch::new(changes);
+    let mut found = watch.advance(session, session.timeline().frames())?;
+    found.extend(watch.finish());
+    found.retain(|new| {
+        let same = if new.symptom == "teleport" { "glide_too_fast" } else { new.symptom };
+        !findings.iter().any(|known| {
+            (known.symptom, known.attempt.actor, known.frame)
+                == (same, new.attempt.actor, new.frame)
+        })
+    });
+    findings.extend(found);
+    Ok(())
+}
