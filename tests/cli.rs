@@ -1,5 +1,7 @@
 //! The command line, end to end.
 
+#[path = "cli/fit.rs"]
+mod fit;
 mod support;
 #[path = "cli/tune.rs"]
 mod tune;

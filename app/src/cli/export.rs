@@ -76,8 +76,14 @@ impl Export {
             );
         }
         let attempts = &attempts(&session);
-        let export =
-            export::Export { before: &before, after: &after, attempts, changed_only: self.changed };
+        let trace = session.trace();
+        let export = export::Export {
+            before: &before,
+            after: &after,
+            attempts,
+            trace: trace.as_deref(),
+            changed_only: self.changed,
+        };
         let Exported { text, notes } = match (format, &category) {
             (Format::Toml, _) => export.parameters(Syntax::Toml)?,
             (Format::Json, _) => export.parameters(Syntax::Json)?,

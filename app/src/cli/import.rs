@@ -30,7 +30,9 @@ impl Import {
         let overlays = self.overrides.overlays()?;
         let import = |draft: &_| Ok(import_lines(&self.trace, &overlays, Some(draft))?.warnings);
         warn(&output::replace(&self.output, import)?);
-        summarise(&Session::open(&self.output)?, out)?;
+        let session = Session::open(&self.output)?;
+        summarise(&session, out)?;
+        super::inspect::print_unlocks(out, &session)?;
         Ok(Status::Fine)
     }
 }

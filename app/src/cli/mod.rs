@@ -5,12 +5,14 @@ mod check;
 mod compare;
 mod dump;
 mod export;
+mod fit;
 mod import;
 mod inspect;
 mod listen;
 mod rerun;
 mod run;
 mod screenshot;
+mod search;
 mod settings;
 mod table;
 mod tune;
@@ -64,6 +66,7 @@ enum Command {
     Attempts(attempts::Attempts),
     Check(check::Check),
     Tune(tune::Tune),
+    Fit(fit::Fit),
     Export(export::Export),
     Rerun(rerun::Rerun),
     Screenshot(screenshot::Screenshot),
@@ -128,6 +131,7 @@ impl Cli {
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),
             Command::Tune(command) => command.run(out),
+            Command::Fit(command) => command.run(out),
             Command::Export(command) => command.run(out),
             Command::Rerun(command) => command.run(),
             Command::Settings(command) => command.run(out),

@@ -52,6 +52,7 @@ fn overlay(ui: &mut Ui, desk: &mut Desk, id: ActorId, rect: Rect) {
 fn doing(sample: &Sample) -> String {
     let speed = format!("{} cm/s", words::whole(sample.velocity.truncate().length()));
     match &sample.move_name {
+        _ if sample.absent => "absent".into(),
         _ if !sample.alive => "dead".into(),
         Some(name) => format!("{name}, {speed}"),
         None if !sample.grounded => format!("in the air, {speed}"),

@@ -5,6 +5,8 @@ use super::theme::{self, ROW};
 use super::widgets::{self, Cells, Desk};
 use crate::workbench::{Checking, Command};
 use eframe::egui::Ui;
+use footwork_analysis::{Trial, words};
+use std::sync::Arc;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -13,6 +15,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     };
     let frame_width = 7.0 * last.start_frame.to_string().len() as f32 + 10.0;
     let selected = bench.takes.as_ref().map(|takes| &takes.recorded().attempt);
+    let study = bench.study().filter(|_| bench.session.trace().is_some());
     widgets::list(ui, widgets::filling(), (bench.attempts.len(), ROW), |ui, index| {
         let attempt = &bench.attempts[index];
         let (icon, color, verdict) = match bench.shown_findings().find(|f| f.attempt == *attempt) {
@@ -25,11 +28,26 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let text = format!("{actor}, {}", attempt.label);
         let label = format!("Attempt at frame {}: {text}", attempt.start_frame);
         let response = widgets::row(ui, ROW, selected == Some(attempt), &label);
-        Cells::new(ui, response.rect)
+        let trial =
+            study.iter().flat_map(|study| &study.cases).map(|(trial, _)| trial).find(|trial| {
+                trial.attempt() == attempt && Arc::ptr_eq(trial.session(), &bench.session)
+            });
+        let error = trial.and_then(|trial| trial.recorded().model_error).map(words::cm);
+        let is_trusted = trial.is_some_and(Trial::is_trusted);
+        let mut cells = Cells::new(ui, response.rect);
+        if let Some(error) = &error {
+            let color = if is_trusted { theme::MODEL } else { theme::WARNING };
+            cells = cells.right(&format!("±{error}"), theme::small(), color);
+        }
+        cells
             .icon(icon, color)
             .column(frame_width, &attempt.start_frame.to_string(), theme::mono(), theme::WEAK)
             .right(&verdict, theme::small(), color)
             .rest(&text, theme::body(), theme::TEXT);
+        let response = match error {
+            Some(error) => response.on_hover_text(format!("Model error: {error}")),
+            None => response,
+        };
         if response.clicked() {
             desk.emit(Command::SelectAttempt(attempt.clone()));
         }

@@ -4,8 +4,11 @@ use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Cells, Desk, counted, marked};
 use crate::workbench::{Checking, Command, Found};
-use eframe::egui::{Button, Label, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use footwork_analysis::{Finding, Group, attempts, words};
+use eframe::egui::{
+    Button, CollapsingHeader, Label, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
+use footwork_analysis::{Finding, Group, attempts, unlocks, words};
+use footwork_session::Session;
 use std::collections::BTreeSet;
 
 const ROW: f32 = 36.0;
@@ -38,6 +41,7 @@ impl Findings {
                 desk.button(ui, Command::Resume);
             });
         }
+        missing_fields(ui, &bench.session);
         if bench.findings.is_empty() {
             let all = bench.sessions.iter().map(|open| attempts(&open.session).len());
             let text = match (bench.checking(), all.sum()) {
@@ -96,6 +100,27 @@ impl Findings {
             widgets::filling().id_salt("detail").show(ui, |ui| detail(ui, desk, finding));
         }
     }
+}
+
+/// What more a trace could tell.
+fn missing_fields(ui: &mut Ui, session: &Session) {
+    let unlocks = unlocks(session);
+    if unlocks.is_empty() {
+        return;
+    }
+    let title = format!("Unlock more: {} missing", counted(unlocks.len(), "field"));
+    let area = widgets::filling().id_salt("unlocks").max_height(ui.available_height() * 0.6);
+    CollapsingHeader::new(RichText::new(title).weak()).id_salt("unlocks").show_unindented(
+        ui,
+        |ui| {
+            area.show(ui, |ui| {
+                for unlock in unlocks {
+                    ui.label(RichText::new(unlock.field.replace('`', "")).strong());
+                    ui.label(RichText::new(unlock.gives.replace('`', "")).small().weak());
+                }
+            });
+        },
+    );
 }
 
 fn heading(ui: &mut Ui, group: &Group, open: bool) -> bool {

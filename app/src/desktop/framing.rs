@@ -30,10 +30,13 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
         for id in [actor].into_iter().chain(enemy) {
             bodies.extend(some.clone().filter_map(|frame| upright(bench, frame, id)));
         }
-        let start = |id: ActorId| frames[0].actors.get(id);
+        let start = |id: ActorId| frames[0].actors.get(id).filter(|sample| !sample.absent);
         let toward = start(actor).zip(enemy.and_then(start));
         let toward = toward.and_then(|(me, it)| yaw_of((it.position - me.position).truncate()));
         heading = toward.or(start(actor).map(|me| me.yaw)).unwrap_or(heading);
+    }
+    if bodies.is_empty() {
+        bodies.extend((0..now.actors.len()).find_map(|id| upright(bench, now, id)));
     }
     let sides = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
     let room = bodies.iter().flatten().flat_map(|&at| sides.map(|side| at + side * SIDE_ROOM));
@@ -56,7 +59,7 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
 
 /// An actor's feet, and the top of its label.
 pub(super) fn upright(bench: &Workbench, frame: &Frame, actor: ActorId) -> Option<[DVec3; 2]> {
-    let feet = frame.actors.get(actor)?.position;
+    let feet = frame.actors.get(actor).filter(|sample| !sample.absent)?.position;
     let height = 2.0 * bench.tuning.settings().actors.get(actor)?.settings.half_height;
     Some([feet, feet + DVec3::Z * (height + LABEL_ROOM)])
 }

@@ -2,8 +2,8 @@
 
 use super::widgets::Desk;
 use super::{
-    actors, attempts, console, findings, log, parameters, plots, proof, reach, scene, sweep, theme,
-    timeline, tune, why,
+    actors, attempts, console, findings, fit, log, parameters, plots, proof, reach, scene, sweep,
+    theme, timeline, tune, why,
 };
 use crate::workbench::Command;
 use eframe::egui::{
@@ -23,6 +23,7 @@ pub(super) enum Pane {
     Scene,
     Sweep,
     Tune,
+    Fit,
     Reach,
     Why,
     Parameters,
@@ -44,6 +45,7 @@ pub(super) struct Panels {
     log: log::Log,
     sweep: sweep::SweepPanel,
     tune: tune::TunePanel,
+    fit: fit::FitPanel,
     proof: proof::ProofPanel,
     reach: reach::ReachPanel,
 }
@@ -60,6 +62,7 @@ impl Panels {
             log: Default::default(),
             sweep: Default::default(),
             tune: Default::default(),
+            fit: Default::default(),
             proof: Default::default(),
             reach: Default::default(),
         }
@@ -80,7 +83,7 @@ pub(super) fn standard() -> Tree<Pane> {
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
     let plots = tabs(&[Pane::Plots, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Console]);
-    let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune]);
+    let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
     let [findings, why, parameters, timeline] = {
         use Pane::*;
         [Findings, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
@@ -156,6 +159,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Scene => panels.scene.show(ui, desk),
             Pane::Sweep => panels.sweep.show(ui, desk),
             Pane::Tune => panels.tune.show(ui, desk),
+            Pane::Fit => panels.fit.show(ui, desk),
             Pane::Reach => panels.reach.show(ui, desk),
             Pane::Why => why::show(ui, desk),
             Pane::Parameters => panels.parameters.show(ui, desk),
@@ -181,6 +185,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Scene => "3D".into(),
             Pane::Sweep => "Sweep".into(),
             Pane::Tune => "Tune".into(),
+            Pane::Fit => "Fit".into(),
             Pane::Reach => "Reach".into(),
             Pane::Why => "Why".into(),
             Pane::Parameters => "Parameters".into(),
@@ -209,7 +214,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Timeline) => self.panels.timeline.controls(ui),
             Some(Pane::Reach) => reach::controls(ui, self.desk),
             Some(Pane::Proof) => proof::counts(ui, self.desk),
-            Some(Pane::Plots) => plots::legend(ui, self.desk),
+            Some(Pane::Plots) => self.panels.plots.controls(ui, self.desk),
             Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),
             _ => {}
         }

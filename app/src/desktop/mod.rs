@@ -9,6 +9,7 @@ mod edges;
 mod editors;
 mod export;
 mod findings;
+mod fit;
 mod framing;
 mod hud;
 mod icons;

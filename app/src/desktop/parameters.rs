@@ -260,8 +260,12 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
         cells = cells.right(word, theme::small(), color);
     }
     cells.rest(entry.setting.label, theme::body(), color);
-    ui.interact(name, Id::new((key, "name")), Sense::hover())
-        .on_hover_ui(|ui| help(ui, key, entry, tuning.recorded_value(key)));
+    ui.interact(name, Id::new((key, "name")), Sense::hover()).on_hover_ui(|ui| {
+        help(ui, key, entry, tuning.recorded_value(key));
+        if let Some(source) = desk.bench.session.trace().as_ref().and_then(|t| t.sources.get(key)) {
+            ui.label(format!("The game sets it in {source}"));
+        }
+    });
 
     let editor = &mut cell(ui, (key, "editor"), editor, entry.enabled);
     if let Some(new) = editors::edit(editor, entry, &entry.value, tuning.settings()) {

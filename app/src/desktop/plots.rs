@@ -5,7 +5,9 @@ use super::timeline::{nearest_frame, round_step};
 use super::widgets::Desk;
 use crate::draw::palette;
 use crate::workbench::{Command, Takes, Workbench};
-use eframe::egui::{Color32, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{
+    Color32, ComboBox, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2,
+};
 use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
 use footwork_analysis::{Measures, Outcome, words};
 use footwork_session::Frame;
@@ -21,26 +23,29 @@ const MAX_FRAMES: usize = 1200;
 const STOP: Color32 = theme::solid(palette::APPROACH);
 const REACH: Color32 = theme::solid(palette::SWING);
 
-struct Quantity {
-    name: &'static str,
+/// An actor in one frame: its measures, and the game's own value that is picked.
+type Reading = (Measures, Option<f64>);
+
+struct Quantity<'a> {
+    name: &'a str,
     /// With the space before it, if it takes one.
     unit: &'static str,
-    of: fn(&Measures) -> Option<f64>,
+    of: fn(&Reading) -> Option<f64>,
     /// Whether the stop distance and the reach are drawn on it.
     has_limits: bool,
 }
 
 const QUANTITIES: [Quantity; 3] = [
-    Quantity { name: "Gap", unit: " cm", of: |m| m.gap, has_limits: true },
-    Quantity { name: "Speed", unit: " cm/s", of: |m| Some(m.speed), has_limits: false },
-    Quantity { name: "Facing error", unit: "°", of: |m| m.facing_error, has_limits: false },
+    Quantity { name: "Gap", unit: " cm", of: |(m, _)| m.gap, has_limits: true },
+    Quantity { name: "Speed", unit: " cm/s", of: |(m, _)| Some(m.speed), has_limits: false },
+    Quantity { name: "Facing error", unit: "°", of: |(m, _)| m.facing_error, has_limits: false },
 ];
 
 /// One take's measures: frame number, time and values.
 struct Series {
     name: &'static str,
     color: Color32,
-    samples: Vec<(usize, f64, Measures)>,
+    samples: Vec<(usize, f64, Reading)>,
 }
 
 #[derive(Default)]
@@ -48,11 +53,15 @@ pub(super) struct Plots {
     /// The stretch in view, in seconds. It holds still while the pointer scrubs in it.
     stretch: (f64, f64),
     scrubbing: bool,
+    /// Which of a trace's `values` has a plot.
+    value: Option<String>,
 }
 
-pub(super) fn legend(ui: &mut Ui, desk: &Desk) {
+fn legend(ui: &mut Ui, desk: &Desk) {
     let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
     let keys = [("reach", REACH, true), ("stop distance", STOP, true)].into_iter().chain(ghost);
+    let model = desk.bench.takes.as_ref().and_then(Takes::model_run);
+    let keys = keys.chain(model.map(|_| ("model", theme::MODEL, false)));
     for (name, color, dashed) in keys.chain([("recorded", theme::STRONG, false)]) {
         ui.label(RichText::new(name).small().weak());
         let (rect, _) = ui.allocate_exact_size(vec2(16.0, 8.0), Sense::hover());
@@ -64,6 +73,19 @@ pub(super) fn legend(ui: &mut Ui, desk: &Desk) {
 }
 
 impl Plots {
+    pub(super) fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
+        if let Some(trace) = desk.bench.session.trace().filter(|trace| !trace.values.is_empty()) {
+            let shown = self.value.clone().unwrap_or("Plot a value".into());
+            ComboBox::from_id_salt("value").selected_text(shown).truncate().show_ui(ui, |ui| {
+                ui.selectable_value(&mut self.value, None, "None");
+                for name in &trace.values {
+                    ui.selectable_value(&mut self.value, Some(name.clone()), name);
+                }
+            });
+        }
+        legend(ui, desk);
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
         let (timeline, cursor) = (bench.session.timeline(), bench.playback.cursor);
@@ -77,16 +99,23 @@ impl Plots {
             attempt.start_frame <= last && attempt.end_frame.is_none_or(|end| end >= first)
         });
         let enemy = takes.and_then(Takes::enemy);
+        let picked = self.value.clone();
         let measure = |name, color, frames: &[Arc<Frame>], settings: &Settings| {
             let samples = frames.iter().filter_map(|frame| {
                 let measures = Measures::of(frame, settings, bench.selection.actor, enemy)?;
-                Some((frame.number, frame.time, measures))
+                let mut values = frame.actors[bench.selection.actor].values.iter();
+                let value = values.find(|(name, _)| Some(&**name) == picked.as_deref());
+                Some((frame.number, frame.time, (measures, value.map(|&(_, value)| value))))
             });
             Series { name, color, samples: samples.collect() }
         };
         let settings = bench.session.model_at(cursor).settings;
         let mut series =
             vec![measure("recorded", theme::STRONG, &bench.frames(first..=last), &settings)];
+        let run = takes.and_then(Takes::model_run);
+        series.extend(
+            run.map(|run| measure("model", theme::MODEL, &run.frames, &run.model.settings)),
+        );
         let ghost = takes.and(bench.ghost());
         series
             .extend(ghost.map(|g| measure("what-if", theme::GHOST, &g.frames, &g.model.settings)));
@@ -100,8 +129,15 @@ impl Plots {
         });
         ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
         ui.spacing_mut().interact_size.y = 15.0;
-        ui.columns(QUANTITIES.len(), |columns| {
-            for (ui, quantity) in columns.iter_mut().zip(&QUANTITIES) {
+        let own = picked.as_deref().map(|name| Quantity {
+            name,
+            unit: "",
+            of: |&(_, value)| value,
+            has_limits: false,
+        });
+        let quantities: Vec<_> = QUANTITIES.into_iter().chain(own).collect();
+        ui.columns(quantities.len(), |columns| {
+            for (ui, quantity) in columns.iter_mut().zip(&quantities) {
                 heading(ui, quantity, &series, cursor);
                 let limits = if quantity.has_limits { &limits[..] } else { &[] };
                 if let Some(time) =
@@ -124,18 +160,20 @@ impl Plots {
         limits: &[(&str, Color32, f64)],
         now: f64,
     ) -> Option<f64> {
-        let points = |series: &Series| -> Vec<[f64; 2]> {
-            let samples = series.samples.iter();
+        let points = |samples: &[(usize, f64, Reading)]| -> Vec<[f64; 2]> {
+            let samples = samples.iter();
             samples
                 .filter_map(|(_, time, measures)| Some([*time, (quantity.of)(measures)?]))
                 .collect()
         };
-        let values = series.iter().flat_map(points).map(|[_, value]| value);
+        let values = series.iter().flat_map(|each| points(&each.samples)).map(|[_, value]| value);
         let values = values.chain(limits.iter().map(|&(.., value)| value));
-        let (low, high) =
-            values.fold((0.0_f64, 10.0_f64), |(low, high), v| (low.min(v), high.max(v)));
+        let (low, high) = values.fold(
+            (0.0_f64, if quantity.unit.is_empty() { 1.0_f64 } else { 10.0 }),
+            |(low, high), v| (low.min(v), high.max(v)),
+        );
         let margin = (high - low) * 0.1;
-        let plot = Plot::new(quantity.name)
+        let plot = Plot::new((quantity.name, quantity.unit))
             .height(ui.available_height())
             .min_size(vec2(16.0, 16.0))
             .allow_drag(false)
@@ -163,8 +201,11 @@ impl Plots {
                 plot.hline(HLine::new(name, value).color(color).style(LineStyle::dashed_dense()));
             }
             // The recorded line is the wider, so that it still shows where the what-if covers it.
-            for (each, width) in series.iter().zip([2.4, 1.5]) {
-                plot.line(Line::new(each.name, points(each)).color(each.color).width(width));
+            for (each, width) in series.iter().zip([2.4, 1.5, 1.5]) {
+                // The line breaks while the actor is absent.
+                for run in each.samples.chunk_by(|a, b| a.0 + 1 == b.0) {
+                    plot.line(Line::new(each.name, points(run)).color(each.color).width(width));
+                }
             }
             plot.vline(VLine::new("cursor", now).color(theme::WEAK));
         });
@@ -189,7 +230,8 @@ fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
         for each in series {
             let here = each.samples.iter().find(|(frame, ..)| *frame == cursor);
             if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
-                let text = format!("{}{}", words::whole(value), quantity.unit);
+                let decimals = if quantity.unit.is_empty() { 3 } else { 0 };
+                let text = format!("{}{}", words::rounded(value, decimals), quantity.unit);
                 ui.label(RichText::new(text).small().color(each.color));
             }
         }

@@ -1,15 +1,17 @@
-//! What Tune and Sweep share: picking settings and their ranges, and a job's progress.
+//! What Tune, Fit and Sweep share: picking settings and their ranges, a job's progress, its result.
 
+use super::icons::Icon;
 use super::theme;
-use super::widgets::Desk;
-use crate::workbench::{Checking, Command, Workbench};
+use super::widgets::{self, Desk, marked};
+use crate::workbench::{Answer, Checking, Command, Question, Workbench};
 use eframe::egui::{
-    Button, ComboBox, DragValue, PopupCloseBehavior, ProgressBar, RichText, TextEdit, Ui,
-    WidgetInfo, WidgetType,
+    Button, ComboBox, DragValue, Grid, Label, PopupCloseBehavior, ProgressBar, RichText, TextEdit,
+    Ui, WidgetInfo, WidgetType,
 };
-use footwork_analysis::Vary;
-use footwork_sim::Entry;
+use footwork_analysis::{Take, TunedValue, Vary};
+use footwork_session::Changes;
 use footwork_sim::setting::Kind;
+use footwork_sim::{Entry, Section};
 use std::cmp::Reverse;
 
 const GROUPS: [&str; 3] = ["In the findings' fixes", "In play", "Others"];
@@ -56,6 +58,45 @@ impl Ranges {
             let first = offers.filter(|&(index, (group, _))| index == 0 || group == 0);
             (self.varied, self.begun) = (first.map(|(_, (_, vary))| vary).collect(), true);
         }
+    }
+
+    /// Starts with these settings of the style in play in `take`, as far as they have an effect.
+    pub(super) fn begin_with_style(&mut self, bench: &Workbench, take: &Take, names: &[&str]) {
+        if !std::mem::replace(&mut self.begun, true) {
+            let mut styles = take.in_play();
+            styles.retain(|section| matches!(section, Section::Style(_)));
+            let wanted = |vary: &Vary| {
+                entry(bench, &vary.key).is_some_and(
+                    |Entry { section, setting, enabled, .. }| {
+                        *enabled && styles.contains(section) && names.contains(&setting.key)
+                    },
+                )
+            };
+            self.varied = offers(bench).into_iter().map(|(_, vary)| vary).filter(wanted).collect();
+        }
+    }
+
+    /// The rows, and the button that starts the job of this label. Returns what that would ask.
+    pub(super) fn ask(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        (job, button): (&str, &str),
+        command: fn(Question) -> Command,
+    ) -> Question {
+        let bench = desk.bench;
+        self.rows(ui, bench);
+        let question = bench.question(&self.varied, None);
+        ui.horizontal(|ui| {
+            self.add_button(ui, bench, "Add a setting");
+            if !progress(ui, desk, job)
+                && ui.add_enabled(!question.varied.is_empty(), Button::new(button)).clicked()
+            {
+                desk.emit(command(question.clone()));
+            }
+        });
+        ui.separator();
+        question
     }
 
     /// A row for each setting.
@@ -141,4 +182,53 @@ pub(super) fn progress(ui: &mut Ui, desk: &mut Desk, label: &str) -> bool {
     let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::ACCENT);
     ui.add(bar.desired_width(ui.available_width().min(160.0)).desired_height(6.0));
     true
+}
+
+/// A search's result, if it has one; otherwise this shows `hint`, or the error.
+pub(super) fn answer<'a, T>(
+    ui: &mut Ui,
+    answer: Option<&'a Answer<T>>,
+    question: &Question,
+    hint: &str,
+) -> Option<&'a T> {
+    match answer {
+        None => widgets::empty(ui, hint),
+        Some((_, Err(error))) => drop(marked(ui, Icon::Cross, theme::BAD, Label::new(error))),
+        Some((asked, Ok(_))) if asked != question => {
+            let text = "The ranges or the other changes have been edited since this result.";
+            ui.label(RichText::new(text).small().color(theme::WARNING));
+        }
+        Some(_) => {}
+    }
+    answer?.1.as_ref().ok()
+}
+
+pub(super) fn headings(ui: &mut Ui, names: &[&str]) {
+    for name in names {
+        ui.label(RichText::new(*name).small().weak());
+    }
+    ui.end_row();
+}
+
+/// The values that a search found, and the button that applies its `changes`.
+pub(super) fn values(ui: &mut Ui, desk: &mut Desk, values: &[&TunedValue], changes: &Changes) {
+    Grid::new("values").spacing([18.0, 2.0]).show(ui, |ui| {
+        headings(ui, &["Setting", "Before", "After"]);
+        for value in values {
+            let [before, after] = value.shown();
+            ui.label(&value.vary.key);
+            ui.label(before);
+            let color = if value.after.is_some() { theme::GHOST } else { theme::WEAK };
+            ui.label(RichText::new(after).color(color));
+            ui.end_row();
+        }
+    });
+    let any = values.iter().any(|value| value.after.is_some());
+    let apply = Button::new("Apply as the what-if").fill(theme::SELECTED);
+    if ui.add_enabled(any, apply).clicked() {
+        let unset = values.iter().filter(|v| !changes.contains_key(&v.vary.key));
+        desk.commands.extend(unset.map(|value| Command::Reset(value.vary.key.clone())));
+        desk.emit(Command::TryFix(changes.clone()));
+    }
+    ui.add_space(4.0);
 }

@@ -4,7 +4,7 @@ use super::widgets::{self, Desk};
 use super::{framing, hud};
 use crate::draw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
-use crate::workbench::Command;
+use crate::workbench::{Command, Takes};
 use eframe::egui::Ui;
 use eframe::wgpu::TextureFormat;
 use footwork_sim::level::Level;
@@ -63,6 +63,11 @@ impl ScenePanel {
         let mut shapes =
             draw::shapes(&history, &model.settings, bench.tuning.settings(), bench.view.draws);
         shapes.extend(bench.ghost().into_iter().flat_map(|ghost| draw::ghost(ghost, cursor)));
+        let model_run = bench.takes.as_ref().and_then(Takes::model_run);
+        let model_run = model_run.filter(|run| run.frame(cursor).is_some());
+        shapes.extend(model_run.into_iter().flat_map(|run| draw::model_run(run, cursor)));
+        let feet =
+            bench.session.trace().and_then(|_| draw::ground(&history, bench.selection.actor));
 
         let actor =
             bench.live.as_ref().filter(|_| driving).map_or(bench.selection.actor, |l| l.player);
@@ -72,7 +77,9 @@ impl ScenePanel {
             shapes: &shapes,
             selected: bench.asked_about().or(Some(bench.selection.actor)),
             follow: follow.filter(|_| bench.view.follow || driving),
-            grid_height: model.settings.actors.first().map_or(0.0, |a| a.start.position.z),
+            grid_height: feet
+                .or(model.settings.actors.first().map(|a| a.start.position.z))
+                .unwrap_or(0.0),
         };
         self.viewport.camera.set_top_view(bench.view.top);
         self.viewport.pointer_mode = if driving { PointerMode::Aim } else { PointerMode::Inspect };

@@ -18,6 +18,8 @@ pub(super) const BAD: Color32 = Color32::from_rgb(255, 120, 115);
 pub(super) const WARNING: Color32 = Color32::from_rgb(240, 190, 90);
 /// Whatever belongs to the what-if, changed values included.
 pub(super) const GHOST: Color32 = solid(palette::GHOST);
+/// The model's run of a game's attack.
+pub(super) const MODEL: Color32 = solid(palette::MODEL);
 
 /// The height of a row in any list.
 pub(super) const ROW: f32 = 22.0;

@@ -5,7 +5,7 @@ use super::ranges::{self, Ranges};
 use super::theme;
 use super::widgets::{self, Cells, Desk, counted, marked};
 use crate::workbench::{Command, TUNING};
-use eframe::egui::{Button, Grid, Label, RichText, Ui};
+use eframe::egui::{Grid, Label, RichText, Ui};
 use footwork_analysis::{Effect, Tuned, Verdict, words};
 
 #[derive(Default)]
@@ -21,72 +21,21 @@ impl TunePanel {
         };
         self.ranges.begin(bench, 3);
         widgets::filling().show(ui, |ui| {
-            self.ranges.rows(ui, bench);
-            let question = bench.question(&self.ranges.varied, None);
-            ui.horizontal(|ui| {
-                self.ranges.add_button(ui, bench, "Add a setting");
-                let text = format!("Tune on {}", counted(study.cases.len(), "attempt"));
-                if !ranges::progress(ui, desk, TUNING)
-                    && ui.add_enabled(!question.varied.is_empty(), Button::new(text)).clicked()
-                {
-                    desk.emit(Command::Tune(question.clone()));
-                }
-            });
-            ui.separator();
-            match bench.tuned() {
-                None => widgets::empty(
-                    ui,
-                    "Tune searches these ranges for the values that mend the most attempts with the least change.",
-                ),
-                Some((_, Err(error))) => {
-                    marked(ui, Icon::Cross, theme::BAD, Label::new(error));
-                }
-                Some((asked, Ok(tuned))) => {
-                    if *asked != question {
-                        let text = "The ranges or the other changes have been edited since this result.";
-                        ui.label(RichText::new(text).small().color(theme::WARNING));
-                    }
-                    values(ui, desk, tuned);
-                    figures(ui, desk, tuned);
-                    still_broken(ui, desk, tuned);
-                }
+            let text = format!("Tune on {}", counted(study.cases.len(), "attempt"));
+            let question = self.ranges.ask(ui, desk, (TUNING, &text), Command::Tune);
+            let hint = "Tune searches these ranges for the values that mend the most attempts with the least change.";
+            if let Some(tuned) = ranges::answer(ui, bench.tuned(), &question, hint) {
+                ranges::values(ui, desk, &Vec::from_iter(&tuned.values), &tuned.changes);
+                figures(ui, desk, tuned);
+                still_broken(ui, desk, tuned);
             }
         });
     }
 }
 
-fn headings(ui: &mut Ui, names: &[&str]) {
-    for name in names {
-        ui.label(RichText::new(*name).small().weak());
-    }
-    ui.end_row();
-}
-
-fn values(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
-    Grid::new("values").spacing([18.0, 2.0]).show(ui, |ui| {
-        headings(ui, &["Setting", "Before", "After"]);
-        for value in &tuned.values {
-            let [before, after] = value.shown();
-            ui.label(&value.vary.key);
-            ui.label(before);
-            let color = if value.after.is_some() { theme::GHOST } else { theme::WEAK };
-            ui.label(RichText::new(after).color(color));
-            ui.end_row();
-        }
-    });
-    let changes = tuned.values.iter().any(|value| value.after.is_some());
-    let apply = Button::new("Apply as the what-if").fill(theme::SELECTED);
-    if ui.add_enabled(changes, apply).clicked() {
-        let unset = tuned.values.iter().filter(|v| !tuned.changes.contains_key(&v.vary.key));
-        desk.commands.extend(unset.map(|value| Command::Reset(value.vary.key.clone())));
-        desk.emit(Command::TryFix(tuned.changes.clone()));
-    }
-    ui.add_space(4.0);
-}
-
 fn figures(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
     Grid::new("figures").spacing([18.0, 2.0]).show(ui, |ui| {
-        headings(ui, &["", "Sound before", "Sound after", ""]);
+        ranges::headings(ui, &["", "Sound before", "Sound after", ""]);
         for (name, proof) in tuned.parts() {
             let [before, after] = proof.tallies();
             ui.label(name);
@@ -97,6 +46,10 @@ fn figures(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
             ui.end_row();
         }
     });
+    if let Some(left_out) = tuned.left_out() {
+        let text = RichText::new(left_out.replace("`fit`", "Fit")).color(theme::WARNING);
+        marked(ui, Icon::Diamond, theme::WARNING, Label::new(text));
+    }
     for hidden in &tuned.hidden {
         let text = RichText::new(hidden.to_string().replace('`', "")).color(theme::WARNING);
         let label = Label::new(text).sense(eframe::egui::Sense::click());

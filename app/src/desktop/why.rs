@@ -5,7 +5,7 @@ use super::theme;
 use super::widgets::{self, Desk, marked};
 use crate::workbench::Command;
 use eframe::egui::{Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Ui};
-use footwork_analysis::{Outcome, Take, Tone, WhyLine, WhyPart, words};
+use footwork_analysis::{Evidence, Outcome, Take, Tone, WhyLine, WhyPart, words};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -94,7 +94,23 @@ fn line(ui: &mut Ui, desk: &mut Desk, line: &WhyLine) {
     let action = line.actor.map(ask).or(line.key.as_ref().map(reveal));
     let sense = if action.is_some() { Sense::click() } else { Sense::hover() };
     let label = Label::new(RichText::new(&line.text).color(color)).sense(sense);
-    let response = marked(ui, icon, mark_color, label);
+    let response = match line.evidence {
+        None => marked(ui, icon, mark_color, label),
+        Some(evidence) => {
+            let (word, color) = match evidence {
+                Evidence::Observed => ("observed", theme::TEXT),
+                Evidence::Inferred => ("inferred", theme::MODEL),
+            };
+            let row = ui.horizontal_top(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    ui.add_space(6.0);
+                    ui.label(RichText::new(word).small().color(color));
+                    ui.vertical(|ui| marked(ui, icon, mark_color, label)).inner
+                })
+            });
+            row.inner.inner
+        }
+    };
     let Some((hint, command)) = action else { return };
     if response.hovered() {
         ui.painter().hline(response.rect.x_range(), response.rect.bottom(), (1.0, color));

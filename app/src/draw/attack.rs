@@ -5,7 +5,7 @@ use super::pen::{Pen, arc};
 use super::shape::{Geometry, Rgba};
 use footwork_analysis::words::cm;
 use footwork_analysis::{Measures, Outcome, Take};
-use footwork_session::{Frame, Sample};
+use footwork_session::{Frame, Happening, Sample};
 use footwork_sim::attack::{AttackDecision, Cut};
 use footwork_sim::math::facing;
 use footwork_sim::montage::{Window, WindowType};
@@ -23,6 +23,8 @@ pub(super) struct Playing<'a> {
     actor: ActorId,
     sample: &'a Sample,
     decisions: Vec<&'a AttackDecision>,
+    /// A game makes no decisions: these are its frames, from the one before the attack.
+    traced: &'a [Arc<Frame>],
 }
 
 /// Where Keep Distance stopped the attacker, and for whom.
@@ -50,13 +52,43 @@ impl<'a> Playing<'a> {
             }
         }
         decisions.reverse();
-        Some(Self { frame, settings, actor, sample, decisions })
+        let starts = |frame: &Arc<Frame>| {
+            let mut own = frame.observed.iter().filter(|seen| seen.actor == actor);
+            own.any(|seen| matches!(seen.what, Happening::Attack { .. }))
+        };
+        let start = || frames.iter().rposition(starts).unwrap_or(0).saturating_sub(1);
+        let traced = if decisions.is_empty() { &frames[start()..] } else { &[] };
+        Some(Self { frame, settings, actor, sample, decisions, traced })
+    }
+
+    /// What the game has said of this attack.
+    fn happenings(&self) -> impl Iterator<Item = &'a Happening> {
+        let all = self.traced.iter().skip(1).flat_map(|frame| &frame.observed);
+        all.filter(|seen| seen.actor == self.actor).map(|seen| &seen.what)
+    }
+
+    /// The steering target or, failing that, the one that the game named.
+    fn target(&self) -> Option<ActorId> {
+        self.sample.steering_target.or_else(|| {
+            self.happenings().find_map(|what| match *what {
+                Happening::Attack { target, .. } => target,
+                _ => None,
+            })
+        })
+    }
+
+    fn present(&self, actor: ActorId) -> Option<&'a Sample> {
+        self.frame.actors.get(actor).filter(|sample| !sample.absent)
     }
 
     /// The windows that play in this frame.
     fn windows(&self) -> impl Iterator<Item = &'a Window> + use<'a> {
+        self.windows_of(self.sample)
+    }
+
+    fn windows_of(&self, sample: &Sample) -> impl Iterator<Item = &'a Window> + use<'a> {
         let play = self.sample.move_name.as_ref().and_then(|name| self.settings.combat.play(name));
-        let time = self.sample.montage_time.unwrap_or(f64::NAN);
+        let time = sample.montage_time.unwrap_or(f64::NAN);
         let windows =
             play.into_iter().flat_map(|(_, montage, section)| montage.windows_in(section));
         windows.filter(move |(_, _, span)| span.contains(time)).map(|(_, window, _)| window)
@@ -78,6 +110,7 @@ impl<'a> Playing<'a> {
 
     pub(super) fn draw(&self, pen: &mut Pen) {
         self.draw_path(pen);
+        self.draw_traced_path(pen);
         self.draw_facing_line(pen);
         self.draw_rings(pen);
         self.draw_make_room(pen);
@@ -117,10 +150,25 @@ impl<'a> Playing<'a> {
         }
     }
 
+    /// The way that the game took, in the colour of the window that the settings have there.
+    fn draw_traced_path(&self, pen: &mut Pen) {
+        let samples = self.traced.iter().filter_map(|frame| frame.actors.get(self.actor));
+        let steps = samples.filter(|sample| !sample.absent).map(|sample| {
+            let window = self.windows_of(sample).find(|window| window.melee_trace().is_none());
+            (window.map(Window::window_type), sample.position)
+        });
+        let mut from = None;
+        for leg in steps.collect::<Vec<_>>().chunk_by(|a, b| a.0 == b.0) {
+            let color = leg[0].0.map_or(with_alpha(palette::NEUTRAL, 170), palette::window);
+            pen.line("path", color, from.into_iter().chain(leg.iter().map(|step| step.1)), 4.0);
+            from = leg.last().map(|step| step.1);
+        }
+    }
+
     /// Along the capsule's facing, as far out as the target stands.
     fn draw_facing_line(&self, pen: &mut Pen) {
-        let Sample { position, yaw, steering_target, .. } = *self.sample;
-        let target = steering_target.and_then(|target| self.frame.actors.get(target));
+        let Sample { position, yaw, .. } = *self.sample;
+        let target = self.target().and_then(|target| self.present(target));
         let length = target.map_or(FACING_LINE, |t| (t.position - position).truncate().length());
         let end = position + facing(yaw).extend(0.0) * length;
         pen.line("facing_line", with_alpha(palette::NEUTRAL, 160), [position, end], 1.5);
@@ -142,11 +190,11 @@ impl<'a> Playing<'a> {
     /// The attacker's capsule touches a ring when the gap is the stop distance.
     fn draw_rings(&self, pen: &mut Pen) {
         let ring = |pen: &mut Pen, layer, color, (actor, stop): (ActorId, f64)| {
-            if let Some(enemy) = self.frame.actors.get(actor) {
+            if let Some(enemy) = self.present(actor) {
                 pen.ring(layer, color, enemy.position, self.radius(actor) + stop);
             }
         };
-        let mut stop = self.sample.steering_target.zip(self.sample.stop_distance);
+        let mut stop = self.target().zip(self.sample.stop_distance);
         if let Some(Hold { at, enemy, stop_distance }) = self.hold() {
             ring(pen, "held_ring", palette::SPACING, (enemy, stop_distance));
             pen.ring("held_mark", palette::SPACING, at, self.radius(self.actor));
@@ -184,7 +232,8 @@ impl<'a> Playing<'a> {
         let since_swing =
             self.decisions.iter().rev().take_while(|d| !matches!(d, AttackDecision::Swing { .. }));
         let hit =
-            since_swing.into_iter().any(|decision| matches!(decision, AttackDecision::Hit(_)));
+            since_swing.into_iter().any(|decision| matches!(decision, AttackDecision::Hit(_)))
+                || self.happenings().any(|what| matches!(what, Happening::Hit { .. }));
         let Sample { position, yaw, .. } = *self.sample;
         for trace in self.windows().filter_map(Window::melee_trace) {
             let edge = arc(
@@ -212,15 +261,13 @@ impl<'a> Playing<'a> {
                 WindowType::MeleeTrace => ", swing",
             };
         }
-        let measures = Measures::of(self.frame, self.settings, self.actor, None);
-        text += &match (
-            self.sample.steering_target,
-            measures.and_then(|m| m.gap),
-            self.sample.stop_distance,
-        ) {
+        let measures = Measures::of(self.frame, self.settings, self.actor, self.target());
+        text += &match (self.target(), measures.and_then(|m| m.gap), self.sample.stop_distance) {
             (Some(target), Some(gap), Some(stop)) => {
                 format!("\ngap {} to {}, stop {}", cm(gap), name(target), cm(stop))
             }
+            (Some(target), Some(gap), None) => format!("\ngap {} to {}", cm(gap), name(target)),
+            _ if !self.traced.is_empty() => String::new(),
             _ => "\nno steering target".into(),
         };
         if let Some(Hold { enemy, .. }) = self.hold() {

@@ -9,6 +9,7 @@ pub(crate) mod shape;
 mod tests;
 
 use footwork_analysis::Take;
+use footwork_analysis::words::cm;
 use footwork_session::{Frame, Sample};
 use footwork_sim::level::Level;
 use footwork_sim::math::facing;
@@ -52,8 +53,16 @@ pub(crate) fn shapes(
     let Some(frame) = frames.last() else { return shapes };
     let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
     for (id, (sample, actor)) in frame.actors.iter().zip(&settings.actors).enumerate() {
+        if sample.absent {
+            continue;
+        }
         let mut pen = Pen { shapes: &mut shapes, actor: id };
+        for &(_, at) in &sample.joints {
+            pen.add("joints", palette::NEUTRAL, Geometry::Point { at, radius: 4.0 });
+        }
         let color = if sample.alive { palette::team(actor.settings.team) } else { palette::DEAD };
+        // Joints lie inside the capsule.
+        let color = if sample.joints.is_empty() { color } else { palette::with_alpha(color, 110) };
         body(&mut pen, ["body", "facing"], sample, actor, color);
         let mut label = actor.name.to_string();
         let overlay = has_overlay(tuned, id, sample);
@@ -83,25 +92,47 @@ fn has_overlay(settings: &Settings, id: ActorId, sample: &Sample) -> bool {
 
 /// A what-if at `frame`, with its whole path. Before and after the attempt it waits at its ends.
 pub(crate) fn ghost(take: &Take, frame: usize) -> Vec<Shape> {
+    let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
+    // A game's move that the settings lack has no what-if.
+    let played = take.game.is_none().then(|| attack::ghost_label(take));
+    played.map_or(Vec::new(), |label| replay(take, frame, layers, (palette::GHOST, 8.0), label))
+}
+
+/// As [`ghost`], for the model's run of a game's attack.
+pub(crate) fn model_run(take: &Take, frame: usize) -> Vec<Shape> {
+    let layers = ["model_body", "model_facing", "model_path", "model_label"];
+    let label = format!("model: error {}", cm(take.model_error.unwrap_or(0.0)));
+    replay(take, frame, layers, (palette::MODEL, 15.0), label)
+}
+
+/// The path is raised by `lift` cm, so that it shows beside others along the same line.
+fn replay(
+    take: &Take,
+    frame: usize,
+    [capsule, arrow, path, text]: [&'static str; 4],
+    (color, lift): (Rgba, f64),
+    label: String,
+) -> Vec<Shape> {
     let mut shapes = Vec::new();
     let id: ActorId = take.attempt.actor;
-    let (Some(sample), Some(actor)) = (take.sample(id, frame), take.model.settings.actors.get(id))
-    else {
+    let sample = take.sample(id, frame).filter(|sample| !sample.absent);
+    let (Some(sample), Some(actor)) = (sample, take.model.settings.actors.get(id)) else {
         return shapes;
     };
     let mut pen = Pen { shapes: &mut shapes, actor: id };
-    body(
-        &mut pen,
-        ["ghost_body", "ghost_facing"],
-        sample,
-        actor,
-        palette::with_alpha(palette::GHOST, 110),
-    );
-    let path = take.frames.iter().filter_map(|frame| Some(frame.actors.get(id)?.position));
-    // Raised, so that it shows beside a recorded path along the same line.
-    pen.line("ghost_path", palette::GHOST, path.map(|feet| feet + DVec3::Z * 8.0), 2.5);
-    pen.text("ghost_label", palette::GHOST, above(sample, actor), attack::ghost_label(take));
+    body(&mut pen, [capsule, arrow], sample, actor, palette::with_alpha(color, 110));
+    let way = take.frames.iter().filter_map(|frame| frame.actors.get(id).filter(|s| !s.absent));
+    pen.line(path, color, way.map(|sample| sample.position + DVec3::Z * lift), 2.5);
+    pen.text(text, color, above(sample, actor), label);
     shapes
+}
+
+/// For a trace, the height of the lowest feet: anyone's in the last of `frames`, or `actor`'s in
+/// any, so that the ground does not follow a jump.
+pub(crate) fn ground(frames: &[Arc<Frame>], actor: ActorId) -> Option<f64> {
+    let own = frames.iter().filter_map(|frame| frame.actors.get(actor));
+    let samples = own.chain(&frames.last()?.actors).filter(|sample| !sample.absent);
+    samples.map(|sample| sample.position.z).reduce(f64::min)
 }
 
 fn body(

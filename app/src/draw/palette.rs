@@ -12,6 +12,8 @@ pub(crate) const SWING: Rgba = [150, 170, 255, 255];
 pub(crate) const HIT: Rgba = [255, 235, 120, 255];
 pub(crate) const MISS: Rgba = [255, 85, 85, 255];
 pub(crate) const GHOST: Rgba = [90, 230, 255, 255];
+/// The model's run of a game's attack.
+pub(crate) const MODEL: Rgba = [195, 140, 255, 255];
 pub(crate) const NEUTRAL: Rgba = [235, 238, 242, 255];
 pub(super) const DEAD: Rgba = [120, 120, 125, 110];
 

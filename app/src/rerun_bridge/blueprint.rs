@@ -1,6 +1,6 @@
 //! The viewer's layout. It is written as archetypes, since the SDK's builder cannot place the eye.
 
-use super::plots::QUANTITIES;
+use super::plots::{QUANTITIES, VALUES};
 use super::sink::Sink;
 use super::space::Space;
 use super::store::{FRAME_TIMELINE, Store, TIME_TIMELINE};
@@ -30,6 +30,8 @@ pub(super) struct Focus {
     /// From the centre to the eye.
     eye: DVec3,
     frames: Option<RangeInclusive<usize>>,
+    /// Whether a game gives numbers of its own to plot.
+    has_values: bool,
 }
 
 impl Focus {
@@ -41,9 +43,17 @@ impl Focus {
         let attempt = worst.map(|finding| &finding.attempt);
         let (actor, start) = attempt.map_or((0, first), |each| (each.actor, each.start_frame));
         let frame = session.frame(start)?;
-        let me = frame.actors.get(actor).cloned().unwrap_or_default();
+        let me = frame
+            .actors
+            .get(actor)
+            .into_iter()
+            .chain(&frame.actors)
+            .find(|s| !s.absent)
+            .cloned()
+            .unwrap_or_default();
         let enemy = Measures::of(&frame, &session.model_at(start).settings, actor, None)
-            .and_then(|measures| frame.actors.get(measures.enemy?));
+            .and_then(|measures| frame.actors.get(measures.enemy?))
+            .filter(|enemy| !enemy.absent);
         let span = enemy
             .map(|enemy| enemy.position - me.position)
             .filter(|span| span.length() < Self::REACH)
@@ -52,7 +62,8 @@ impl Focus {
         let forward = span.truncate().normalize_or(facing(me.yaw));
         let eye = (forward.perp() - forward * 0.2).extend(0.65) * (450.0 + 0.4 * span.length());
         let frames = attempt.map(|each| each.start_frame..=each.end_frame.unwrap_or(last));
-        Ok(Self { center: me.position + span / 2.0, eye, frames })
+        let has_values = session.trace().is_some_and(|trace| !trace.values.is_empty());
+        Ok(Self { center: me.position + span / 2.0, eye, frames, has_values })
     }
 }
 
@@ -62,8 +73,9 @@ pub(super) fn send(sink: &mut Sink, focus: &Focus, space: Space, time: &Timeline
     let log = log_view(&mut store)?;
     let findings = view(&mut store, "TextDocument", "Findings", &entity::findings())?;
     let mut side = vec![(findings, 1.0)];
-    for quantity in &QUANTITIES {
-        let plot = view(&mut store, "TimeSeries", quantity.title, &entity::plot(quantity.key))?;
+    let plots = QUANTITIES.iter().map(|quantity| (quantity.title, quantity.key));
+    for (title, key) in plots.chain(focus.has_values.then_some(("Values", VALUES))) {
+        let plot = view(&mut store, "TimeSeries", title, &entity::plot(key))?;
         let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);
         store.constant(format!("{plot}/TimeAxis"), &axis)?;
         let legend = PlotLegend::new().with_corner(Corner2D::RightTop);

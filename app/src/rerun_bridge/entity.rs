@@ -27,8 +27,8 @@ pub(super) fn plot(quantity: &str) -> EntityPath {
     path(&["plots", quantity])
 }
 
-pub(super) fn series(quantity: &str, actor: &str, what_if: bool) -> EntityPath {
-    path(&["plots", quantity, actor, if what_if { "what_if" } else { "recorded" }])
+pub(super) fn series(quantity: &str, actor: &str, line: &str) -> EntityPath {
+    path(&["plots", quantity, actor, line])
 }
 
 pub(super) fn log() -> EntityPath {

@@ -1,6 +1,7 @@
 //! Turns frames, given in order, into batches of shapes, plot points and log lines.
 
 use super::Result;
+use super::ghosts::Role;
 use super::plots::Plots;
 use super::scene::Scene;
 use super::space::Space;
@@ -36,7 +37,7 @@ impl FrameSender {
         store: &mut Store,
         frame: Arc<Frame>,
         settings: &Settings,
-        ghosts: &[&Take],
+        ghosts: &[(Role, &Take)],
     ) -> Result<()> {
         let row = Row::single(frame.number, frame.time);
         self.plots.add(row, &frame, settings, ghosts);
@@ -46,10 +47,16 @@ impl FrameSender {
             self.history.pop_front();
         }
         self.history.push_back(frame);
-        let tuned = ghosts.first().map_or(settings, |take| &take.model.settings);
+        let tuned = ghosts
+            .iter()
+            .find(|(role, _)| *role == Role::WhatIf)
+            .map_or(settings, |(_, take)| &take.model.settings);
         let mut shapes =
             draw::shapes(self.history.make_contiguous(), settings, tuned, Switches::default());
-        shapes.extend(ghosts.iter().flat_map(|take| draw::ghost(take, row.frame)));
+        shapes.extend(ghosts.iter().flat_map(|(role, take)| match role {
+            Role::WhatIf => draw::ghost(take, row.frame),
+            Role::Model => draw::model_run(take, row.frame),
+        }));
         self.scene.add(row, shapes);
 
         self.unsent += 1;

@@ -77,7 +77,9 @@ impl Workbench {
 
     fn preview_of_session(&self, dialog: &Dialog) -> Preview {
         let (options, format) = (&dialog.export, dialog.format());
+        let trace = self.session.trace();
         let export = Export {
+            trace: trace.as_deref(),
             before: self.tuning.recorded(),
             after: self.tuning.settings(),
             attempts: &attempts(&self.session),

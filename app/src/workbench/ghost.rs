@@ -37,6 +37,11 @@ impl Takes {
         self.ghost.as_ref()
     }
 
+    /// For a game's attack, the model's run with the recorded settings.
+    pub(crate) fn model_run(&self) -> Option<&Take> {
+        self.recorded().game.as_ref()?.model.as_deref()
+    }
+
     /// Whom the recorded attempt was meant for.
     pub(crate) fn enemy(&self) -> Option<ActorId> {
         let Outcome::Attack(outcome) = self.recorded().outcome();

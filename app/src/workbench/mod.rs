@@ -32,7 +32,7 @@ pub(crate) use ghost::Takes;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
 pub(crate) use reach::Mapped;
-pub(crate) use searches::{Question, SWEEPING, TUNING};
+pub(crate) use searches::{Answer, FITTING, Question, SWEEPING, TUNING};
 pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
@@ -269,6 +269,7 @@ impl Workbench {
                 self.tuning.set_all(fix);
             }
             Tune(question) => self.tune(question),
+            Fit(question) => self.fit(question),
             Sweep(question) => self.sweep(question),
             ResetAll => self.tuning.reset_all(),
             Undo => self.tuning.undo(),

@@ -1,11 +1,12 @@
-//! Tuning and sweeps over the open sessions, off the UI thread.
+//! Tuning, fitting and sweeps over the open sessions, off the UI thread.
 
 use super::Workbench;
-use footwork_analysis::{Progress, Study, Sweep, Tuned, Vary};
+use footwork_analysis::{Fitted, Progress, Study, Sweep, Tuned, Vary};
 use footwork_session::Changes;
 use std::sync::Arc;
 
 pub(crate) const TUNING: &str = "Tuning";
+pub(crate) const FITTING: &str = "Fitting";
 pub(crate) const SWEEPING: &str = "Sweeping";
 
 /// The intervals of a plot's range, and of each of a heat map's.
@@ -24,11 +25,12 @@ pub(crate) struct Question {
 /// An answer counts only while its study is the current one.
 struct Of<T>(Arc<Study>, T);
 
-type Answer<T> = (Question, Result<T, String>);
+pub(crate) type Answer<T> = (Question, Result<T, String>);
 
 #[derive(Default)]
 pub(super) struct Searches {
     tuned: Option<Of<Answer<Tuned>>>,
+    fitted: Option<Of<Answer<Fitted>>>,
     swept: Option<Of<Answer<Sweep>>>,
     sweep_asked: Option<Of<Question>>,
 }
@@ -42,6 +44,10 @@ impl Workbench {
 
     pub(crate) fn tuned(&self) -> Option<&Answer<Tuned>> {
         self.current(&self.searches.tuned)
+    }
+
+    pub(crate) fn fitted(&self) -> Option<&Answer<Fitted>> {
+        self.current(&self.searches.fitted)
     }
 
     /// The latest sweep, which may be of an earlier question.
@@ -65,6 +71,16 @@ impl Workbench {
             question,
             |study, asked, progress| study.tune(&asked.base, &asked.varied, progress),
             |searches| &mut searches.tuned,
+        );
+    }
+
+    pub(super) fn fit(&mut self, question: Question) {
+        self.searches.fitted = None;
+        self.search(
+            FITTING,
+            question,
+            |study, asked, progress| study.fit(&asked.base, &asked.varied, progress),
+            |searches| &mut searches.fitted,
         );
     }
 

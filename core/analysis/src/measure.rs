@@ -23,9 +23,9 @@ impl Measures {
         actor: ActorId,
         enemy: Option<ActorId>,
     ) -> Option<Self> {
-        let (me, mine) = (frame.actors.get(actor)?, &settings.actors.get(actor)?.settings);
-        let offset =
-            |other: ActorId| Some((frame.actors.get(other)?.position - me.position).truncate());
+        let present = |id: ActorId| frame.actors.get(id).filter(|sample| !sample.absent);
+        let (me, mine) = (present(actor)?, &settings.actors.get(actor)?.settings);
+        let offset = |other: ActorId| Some((present(other)?.position - me.position).truncate());
         let gap = |other: ActorId| {
             Some(
                 offset(other)?.length() - mine.radius - settings.actors.get(other)?.settings.radius,

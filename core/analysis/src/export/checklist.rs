@@ -4,6 +4,7 @@ use super::place::{self, Place};
 use super::property::{Property, window_pairs};
 use super::{Export, Exported};
 use crate::words;
+use footwork_session::key;
 use footwork_sim::Section;
 use footwork_sim::montage::{Montage, Window};
 use footwork_sim::setting::{Kind, Setting, Value};
@@ -34,7 +35,11 @@ impl Export<'_> {
             }
             let timed = matches!(property.setting.key, "start" | "end") && property.old.is_none();
             if property.is_changed() && !timed {
-                let line = line(&property);
+                let mut line = line(&property);
+                let key = key::of(&property.section, property.setting.key);
+                if let Some(source) = self.trace.and_then(|trace| trace.sources.get(&key)) {
+                    line += &format!(", in {}", code(source));
+                }
                 items.entry((property.place, property.section)).or_default().push(line);
             }
         }

@@ -11,6 +11,7 @@ mod structs;
 pub use category::Category;
 
 use crate::Attempt;
+use footwork_session::trace::TraceInfo;
 use footwork_session::{
     Changes, Error, Result, Starts, changes_between, changes_tree, settings_tree,
 };
@@ -23,6 +24,8 @@ pub struct Export<'a> {
     pub after: &'a Settings,
     /// They tell which styles, moves and weapons are in use.
     pub attempts: &'a [Attempt],
+    /// For a game's session, which may say where each key is set.
+    pub trace: Option<&'a TraceInfo>,
     /// Leaves out the values that did not change.
     pub changed_only: bool,
 }

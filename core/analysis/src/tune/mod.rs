@@ -1,7 +1,6 @@
 //! Searches ranges of settings for the values that mend the most attempts with the least change.
 
 mod hidden;
-mod search;
 mod sweep;
 mod vary;
 
@@ -9,17 +8,18 @@ pub use hidden::Hidden;
 pub use sweep::{Sweep, SweepCell};
 pub use vary::Vary;
 
+use crate::search::{Axis, Cost, Point, Search};
 use crate::{Harm, Outcome, Progress, Proof, ProofRow, Score, Study, Take, Verdict};
 use footwork_session::{Changes, Error, Result};
 use footwork_sim::Entry;
 use footwork_sim::setting::{Setting, Value};
 use rayon::prelude::*;
-use search::{Axis, Cost, Point, Search};
 use std::collections::BTreeMap;
 
 /// From this many attempts on, every `HOLD_BACK_EVERY`th of each move is kept from the search.
 const HOLD_BACK_FROM: usize = 20;
 const HOLD_BACK_EVERY: usize = 5;
+const UNTRUSTED: &str = "the model lacks the move, or is over Max Model Error from the game; `fit` finds the settings that reproduce it";
 
 /// How many of some attempts came out in each way.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +60,8 @@ pub struct Tuned {
     pub searched: Proof,
     pub held_back: Proof,
     pub hidden: Vec<Hidden>,
+    /// How many attempts of a game were left out, since the model does not follow them.
+    pub untrusted: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +75,13 @@ pub struct TunedValue {
 }
 
 impl TunedValue {
+    /// `entries` is its setting in each session, and is never empty.
+    pub(crate) fn new(vary: &Vary, entries: &[Entry], after: Option<f64>) -> Self {
+        let Entry { setting, value, .. } = &entries[0];
+        let before = entries.iter().all(|entry| entry.value == *value).then(|| value.clone());
+        Self { vary: vary.clone(), setting, before, after }
+    }
+
     /// Before and after, with their units.
     pub fn shown(&self) -> [String; 2] {
         let shown = |value: &Value| crate::words::shown(self.setting, value);
@@ -84,6 +93,12 @@ impl TunedValue {
 }
 
 impl Tuned {
+    /// What was left out and what to do about it, if anything was.
+    pub fn left_out(&self) -> Option<String> {
+        let (count, plural) = (self.untrusted, if self.untrusted == 1 { "" } else { "s" });
+        (count > 0).then(|| format!("Left out {count} attempt{plural}: {UNTRUSTED}"))
+    }
+
     /// The searched attempts and then any that were held back, each under its name.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, &Proof)> {
         let parts = [("Tuned on", &self.searched), ("Held back", &self.held_back)];
@@ -115,6 +130,42 @@ impl Study {
         varied: &[Vary],
         progress: &Progress,
     ) -> Result<Option<Tuned>> {
+        let trusted = self.trusted(base)?;
+        if trusted.is_empty() && !self.cases.is_empty() {
+            return Err(Error::new("no attempt can be tuned on", UNTRUSTED));
+        }
+        let study = Self { cases: trusted.iter().map(|&case| self.cases[case].clone()).collect() };
+        let Some(mut tuned) = study.tune_all(base, varied, progress)? else { return Ok(None) };
+        for row in tuned.searched.rows.iter_mut().chain(&mut tuned.held_back.rows) {
+            row.case = trusted[row.case];
+        }
+        Ok(Some(Tuned { untrusted: self.cases.len() - trusted.len(), ..tuned }))
+    }
+
+    /// The cases whose what-ifs say something about the real thing. `base` may move the limit, or
+    /// be what first tells the model about a game's move.
+    fn trusted(&self, base: &Changes) -> Result<Vec<usize>> {
+        let mut trusted = Vec::new();
+        for (case, ((trial, _), settings)) in
+            self.cases.iter().zip(self.settings_with(base)?).enumerate()
+        {
+            let limit = settings.findings.max_model_error;
+            let error = match trial.recorded() {
+                Take { game: None, .. } => Some(0.0),
+                Take { model_error: None, .. } => trial.play(settings)?.model_error,
+                recorded => recorded.model_error,
+            };
+            trusted.extend(error.filter(|&error| error <= limit).map(|_| case));
+        }
+        Ok(trusted)
+    }
+
+    fn tune_all(
+        &self,
+        base: &Changes,
+        varied: &[Vary],
+        progress: &Progress,
+    ) -> Result<Option<Tuned>> {
         let entries = self.resolve(base, varied)?;
         let takes = self.takes(base)?;
         let before: Vec<_> = takes.iter().map(Score::of).collect();
@@ -133,17 +184,21 @@ impl Study {
         };
         // Few attempts are quick to play, so they get a longer search.
         let rounds = (1000 / was_sound.len()).clamp(12, 40);
-        let search =
-            Search { axes: &axes, cost: &cost, rounds, tolerance: 0.0, margin: 0.1, progress };
-        let point = match search.run() {
-            Some(point) => point,
-            None if progress.is_cancelled() => return Ok(None),
-            None => {
-                let home = changes_at(&axes.iter().map(|axis| Some(axis.home)).collect());
-                let cause =
-                    self.settings_with(&home).err().map_or(String::new(), |e| e.to_string());
-                return Err(Error::new("every value tried in the ranges is refused", cause));
-            }
+        let search = Search {
+            axes: &axes,
+            cost: &cost,
+            rounds,
+            tolerance: 0.0,
+            margin: 0.1,
+            smooth: false,
+            progress,
+        };
+        let Some(point) = search.run() else {
+            return nothing_found(
+                self,
+                &changes_at(&axes.iter().map(|a| Some(a.home)).collect()),
+                progress,
+            );
         };
 
         let mut changes = changes_at(&point);
@@ -152,12 +207,9 @@ impl Study {
         let (held_back, searched) = rows
             .map(|(case, (before, take))| ProofRow { case, before, after: Score::of(take) })
             .partition(|row| held[row.case]);
-        let values = varied.iter().zip(&entries).zip(point).map(|((vary, entries), after)| {
-            let Entry { setting, value, .. } = &entries[0];
-            let before = entries.iter().all(|entry| entry.value == *value).then(|| value.clone());
-            TunedValue { vary: vary.clone(), setting, before, after }
-        });
-        let values: Vec<_> = values.collect();
+        let values = varied.iter().zip(&entries).zip(point);
+        let values: Vec<_> =
+            values.map(|((vary, entries), after)| TunedValue::new(vary, entries, after)).collect();
         // A number that stays is part of the answer too.
         for TunedValue { vary, before, .. } in &values {
             if let Some(number @ Value::Number(_)) = before {
@@ -170,6 +222,7 @@ impl Study {
             searched: Proof { rows: searched },
             held_back: Proof { rows: held_back },
             hidden: entries.iter().flat_map(|entries| hidden::find(&entries[0], &takes)).collect(),
+            untrusted: 0,
         }))
     }
 
@@ -197,8 +250,21 @@ impl Study {
     }
 }
 
+/// Why a search ended with no point: it was cancelled, or the settings refuse even `home`.
+pub(crate) fn nothing_found<T>(
+    study: &Study,
+    home: &Changes,
+    progress: &Progress,
+) -> Result<Option<T>> {
+    if progress.is_cancelled() {
+        return Ok(None);
+    }
+    let cause = study.settings_with(home).err().map_or(String::new(), |e| e.to_string());
+    Err(Error::new("every value tried in the ranges is refused", cause))
+}
+
 /// `base`, with those of `values` that are set.
-fn laid_over<'a>(
+pub(crate) fn laid_over<'a>(
     base: &Changes,
     keys: impl Iterator<Item = &'a String>,
     values: impl Iterator<Item = Option<f64>>,
@@ -210,7 +276,7 @@ fn laid_over<'a>(
 
 /// A change is measured from the middle one of the recorded values or, for a setting that is
 /// unset, of the values that stood in for it.
-fn axis(vary: &Vary, entries: &[Entry], takes: &[Take]) -> Axis {
+pub(crate) fn axis(vary: &Vary, entries: &[Entry], takes: &[Take]) -> Axis {
     let &Vary { low, high, .. } = vary;
     let mut values: Vec<_> = entries.iter().filter_map(|entry| entry.value.number()).collect();
     let may_leave = values.iter().all(|value| (low..=high).contains(value));

@@ -1,7 +1,7 @@
 //! The outcome of every attempt over a grid of one or two settings.
 
-use super::search::steps;
 use super::{Tally, Vary, laid_over};
+use crate::search::steps;
 use crate::{Progress, Study};
 use footwork_session::{Changes, Result};
 

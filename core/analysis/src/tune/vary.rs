@@ -81,7 +81,7 @@ impl Vary {
 
 impl Study {
     /// The settings of each attempt with `changes` on them. Neighbours share theirs.
-    pub(super) fn settings_with(&self, changes: &Changes) -> Result<Vec<Arc<Settings>>> {
+    pub(crate) fn settings_with(&self, changes: &Changes) -> Result<Vec<Arc<Settings>>> {
         let overlay = [Overlay::changes(changes)];
         let recorded: Vec<_> =
             self.cases.iter().map(|(trial, _)| &trial.recorded().model.settings).collect();
@@ -94,7 +94,7 @@ impl Study {
     }
 
     /// For each of `varied`, its setting in every session that has it, with `base` applied.
-    pub(super) fn resolve(&self, base: &Changes, varied: &[Vary]) -> Result<Vec<Vec<Entry>>> {
+    pub(crate) fn resolve(&self, base: &Changes, varied: &[Vary]) -> Result<Vec<Vec<Entry>>> {
         if self.cases.is_empty() {
             return Err(Error::new("no attempts", "the sessions hold nothing to try values on"));
         }

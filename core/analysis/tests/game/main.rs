@@ -1,4 +1,5 @@
 //! Traces of small games that are written here, and share no code with the model.
 
+mod fit;
 mod movement;
 mod stream;

@@ -3,6 +3,7 @@
 
 use crate::Progress;
 use argmin::core::{CostFunction, Executor};
+use argmin::solver::neldermead::NelderMead;
 use argmin::solver::particleswarm::ParticleSwarm;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
@@ -13,6 +14,8 @@ use std::collections::BTreeMap;
 const SCAN_STEPS: usize = 12;
 /// The halvings that find an edge, to a 500th of the way.
 const HALVINGS: usize = 9;
+/// The moves of a simplex, for each axis.
+const DESCENT_STEPS: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Axis {
@@ -48,6 +51,8 @@ pub(crate) struct Search<'a> {
     pub tolerance: f64,
     /// The room left beyond the least change that will do, as a share of that change.
     pub margin: f64,
+    /// Whether the loss has slopes, which can be followed to the very bottom.
+    pub smooth: bool,
     pub progress: &'a Progress,
 }
 
@@ -56,7 +61,8 @@ impl Search<'_> {
     pub(crate) fn run(&self) -> Option<Point> {
         let count = self.axes.len();
         let particles = 8 + 4 * count;
-        let polish = HALVINGS + count * (HALVINGS + 4);
+        let descent = if self.smooth { 4 * DESCENT_STEPS } else { 0 };
+        let polish = HALVINGS + count * (HALVINGS + 4 + descent);
         self.progress.expect(2 * count * SCAN_STEPS + particles * (self.rounds + 1) + polish);
         let run = Run { search: self, tried: RefCell::default() };
         let start: Point = self.axes.iter().map(Axis::least).collect();
@@ -66,6 +72,9 @@ impl Search<'_> {
             let (best, cost) = run.best()?;
             if cost.loss > self.tolerance {
                 run.scan(&best);
+            }
+            for size in [0.1, 0.01].into_iter().filter(|_| self.smooth) {
+                run.descend(&run.best()?.0, size);
             }
         }
         let (mut point, cost) = run.best().filter(|(_, cost)| cost.loss < Cost::REFUSED.loss)?;
@@ -194,6 +203,20 @@ impl Run<'_> {
         // Only a cost can fail it, and ours never does. What it found is among the points tried.
         Executor::new(self, swarm).configure(|state| state.max_iters(rounds)).run().ok();
     }
+
+    /// Nelder and Mead's simplex, which starts at `size` of each range.
+    fn descend(&self, from: &Point, size: f64) {
+        let axes = self.search.axes;
+        let start: Vec<_> = from.iter().zip(axes).map(|(v, axis)| v.unwrap_or(axis.home)).collect();
+        let corners = axes.iter().enumerate().map(|(index, axis)| {
+            let (mut corner, inward) = (start.clone(), axis.low.midpoint(axis.high) - start[index]);
+            corner[index] += ((axis.high - axis.low) * size).copysign(inward);
+            corner
+        });
+        let simplex = NelderMead::new(corners.chain([start.clone()]).collect());
+        let steps = (DESCENT_STEPS * axes.len()) as u64;
+        Executor::new(self, simplex).configure(|state| state.max_iters(steps)).run().ok();
+    }
 }
 
 impl CostFunction for &Run<'_> {
@@ -201,7 +224,8 @@ impl CostFunction for &Run<'_> {
     type Output = f64;
 
     fn cost(&self, values: &Vec<f64>) -> Result<f64, argmin::core::Error> {
-        let point = values.iter().copied().map(Some).collect();
+        let each = values.iter().zip(self.search.axes);
+        let point = each.map(|(value, axis)| Some(value.clamp(axis.low, axis.high))).collect();
         let Cost { loss, tilt } = Run::cost(self, &point);
         Ok(loss + tilt + 1e-10 * self.change(&point))
     }
@@ -214,7 +238,7 @@ fn with(point: &Point, index: usize, value: Option<f64>) -> Point {
 }
 
 /// From `low` to `high` in about even `intervals`, each nudged to a number that one would type.
-pub(super) fn steps(low: f64, high: f64, intervals: usize) -> impl Iterator<Item = f64> {
+pub(crate) fn steps(low: f64, high: f64, intervals: usize) -> impl Iterator<Item = f64> {
     let step = (high - low) / intervals as f64;
     (0..=intervals).map(move |index| match low + step * index as f64 {
         _ if index == 0 => low,
@@ -224,7 +248,7 @@ pub(super) fn steps(low: f64, high: f64, intervals: usize) -> impl Iterator<Item
 }
 
 /// The number from `from` to `to` with the fewest digits, and of those the nearest to `from`.
-fn roundest(from: f64, to: f64) -> f64 {
+pub(crate) fn roundest(from: f64, to: f64) -> f64 {
     let grids = (-9..=9).rev().flat_map(|power| [(5.0, power), (1.0, power)]);
     let mut numbers = grids.map(|(digit, power): (f64, i32)| {
         let scale = 10_f64.powi(power.abs());
@@ -247,7 +271,16 @@ mod tests {
             Cost { loss: f64::from(miss > 0.0), tilt: miss / (miss + 1.0) }
         };
         let progress = &Progress::default();
-        Search { axes, cost: &cost, rounds: 30, tolerance: 0.0, margin: 0.1, progress }.run()
+        Search {
+            axes,
+            cost: &cost,
+            rounds: 30,
+            tolerance: 0.0,
+            margin: 0.1,
+            smooth: false,
+            progress,
+        }
+        .run()
     }
 
     const AXIS: Axis = Axis { low: 0.0, high: 1000.0, home: 100.0, may_leave: true };

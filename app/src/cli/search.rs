@@ -1,0 +1,130 @@
+//! What `tune` and `fit` share: their arguments, their sessions and their output.
+
+use super::{Failure, Overrides, table, warn};
+use crate::open::{Opened, is_scenario, open, sessions_in};
+use crate::output;
+use clap::Args;
+use footwork_analysis::export::{self, Syntax};
+use footwork_analysis::{Progress, Study, TunedValue, Vary};
+use footwork_session::{
+    Changes, Error, Overlay, Result, Scenario, Session, changes_between, key, with_changes,
+};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Args)]
+pub(super) struct SearchArgs {
+    /// Sessions, and folders of them
+    #[arg(required = true, value_name = "SESSION")]
+    sessions: Vec<PathBuf>,
+    /// A number to search, with its range; may repeat
+    #[arg(long, required = true, value_name = "KEY=LO..HI")]
+    vary: Vec<String>,
+    /// The parameter file to write; it includes any --set and --params
+    #[arg(short, long, value_name = "OUT.toml")]
+    output: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl SearchArgs {
+    /// Opens the sessions, which `admit` may refuse, and runs `search` on their attempts.
+    pub(super) fn run<T>(
+        &self,
+        verb: &str,
+        doing: &str,
+        search: impl FnOnce(&Study, &Changes, &[Vary], &Progress) -> Result<Option<T>>,
+        admit: fn(&Session) -> Result<()>,
+    ) -> std::result::Result<(Study, T), Failure> {
+        let varied = self.vary.iter().map(|text| text.parse()).collect::<Result<Vec<Vary>>>()?;
+        let (study, base) = self.study(verb, admit)?;
+        let found = watched(doing, |progress| search(&study, &base, &varied, progress))?;
+        Ok((study, found.ok_or_else(|| Failure::Other("the search was cancelled".into()))?))
+    }
+
+    /// Writes the parameter file, and returns the words that say so.
+    pub(super) fn write(&self, changes: &Changes) -> Result<String> {
+        let json = crate::open::has_extension(&self.output, "json");
+        let text = export::only(changes, if json { Syntax::Json } else { Syntax::Toml })?;
+        output::write(&self.output, text.as_bytes())?;
+        Ok(format!("Wrote {}", self.output.display()))
+    }
+
+    /// Every attempt, and what `--set` and `--params` ask for.
+    fn study(&self, verb: &str, admit: fn(&Session) -> Result<()>) -> Result<(Study, Changes)> {
+        let files = self.sessions.iter().flat_map(|path| sessions_in(path));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        for file in &files {
+            self.overrides.protect(file, Some(&self.output))?;
+        }
+        let overlays = self.overrides.overlays()?;
+        let opened: Vec<_> = files.par_iter().map(|file| open(file, &overlays)).collect();
+        let (mut sessions, mut base) = (Vec::new(), Changes::new());
+        for (file, opened) in files.iter().zip(opened) {
+            let opened = opened?;
+            admit(&opened.session)?;
+            warn(&opened.warnings);
+            base.extend(asked_for(file, &opened, &overlays)?);
+            sessions.push(opened.session);
+        }
+        let study = Study::new(&sessions)?;
+        if study.cases.is_empty() {
+            let names: Vec<_> = self.sessions.iter().map(|p| p.display().to_string()).collect();
+            return Err(Error::new(names.join(", "), format!("no attempts to {verb} on")));
+        }
+        Ok((study, base))
+    }
+}
+
+/// The settings that `overlays` give this session, even those that it had anyway.
+fn asked_for(file: &Path, opened: &Opened, overlays: &[Overlay]) -> Result<Changes> {
+    let mut changes = opened.changes.clone();
+    if overlays.is_empty() {
+        return Ok(changes);
+    }
+    let settings = with_changes(&opened.session.settings(), &changes)?;
+    // A scenario was simulated with them. It may not even be whole without.
+    if is_scenario(file)
+        && let Ok(plain) = Scenario::read(file, &[])
+    {
+        changes = changes_between(&plain.model.settings, &settings);
+    }
+    let values = settings.entries().into_iter().map(|entry| (key::of_entry(&entry), entry.value));
+    changes.extend(values.filter(|(key, _)| overlays.iter().any(|overlay| overlay.sets(key))));
+    Ok(changes)
+}
+
+/// Runs `work` under a progress bar, which shows only on a terminal.
+fn watched<T>(doing: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    let style = ProgressStyle::with_template(&format!("{doing} {{wide_bar}} {{percent}}%"));
+    let bar = ProgressBar::new(1).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let (progress, (working, ended)) = (&Progress::default(), std::sync::mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let timeout = Err(std::sync::mpsc::RecvTimeoutError::Timeout);
+            while ended.recv_timeout(Duration::from_millis(100)) == timeout {
+                let (done, total) = progress.steps();
+                bar.set_length(total.max(1) as u64);
+                bar.set_position(done as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work(progress)
+    })
+}
+
+pub(super) fn print_values<'a>(
+    out: &mut dyn Write,
+    values: impl IntoIterator<Item = &'a TunedValue>,
+) -> io::Result<()> {
+    let rows = values.into_iter().map(|value| {
+        let (Vary { key, low, high }, [before, after]) = (&value.vary, value.shown());
+        [key.clone(), format!("{low}..{high}"), before, after]
+    });
+    table::print(out, ["Setting", "Range", "Before", "After"], &rows.collect::<Vec<_>>())?;
+    writeln!(out)
+}

@@ -1,0 +1,209 @@
+//! Searches ranges of settings for the values with which the model best reproduces a game.
+
+use crate::search::{Axis, Cost, Point, Search, roundest};
+use crate::tune::{axis, laid_over, nothing_found};
+use crate::words::{rounded, shown};
+use crate::{Progress, Study, Take, TunedValue, Vary};
+use footwork_session::{Changes, Error, Result};
+use footwork_sim::setting::Value;
+use rayon::prelude::*;
+
+/// The mean error, in cm, that may be given up for a rounder value.
+const TOLERANCE: f64 = 0.003;
+/// The error hardly changes while it stays within this many cm, or this share, of the best.
+const FLAT: (f64, f64) = (0.05, 0.02);
+/// A flat stretch that is a smaller share of its range than this pins the value down.
+const NARROW: f64 = 0.1;
+/// The steps across a range, and then the halvings, that find the end of a flat stretch.
+const STRETCH_STEPS: f64 = 16.0;
+const STRETCH_HALVINGS: usize = 6;
+
+/// How far the model is from the game, in cm.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ModelError {
+    /// Over each attack's frames, and then over the attacks.
+    pub mean: f64,
+    pub largest: f64,
+    /// How many attacks are over Max Model Error.
+    pub over_limit: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fitted {
+    /// The changes that it started from, with the fitted values on them.
+    pub changes: Changes,
+    pub values: Vec<FittedValue>,
+    pub before: ModelError,
+    pub after: ModelError,
+    /// Max Model Error.
+    pub limit: f64,
+    /// How many attacks it was fitted on, and how many play a move that the settings lack.
+    pub attacks: usize,
+    pub left_out: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct FittedValue {
+    pub value: TunedValue,
+    /// A stretch of its range over which the error hardly changes.
+    pub undetermined: Option<(f64, f64)>,
+}
+
+impl FittedValue {
+    /// What the trace cannot say about it, if anything.
+    pub fn doubt(&self) -> Option<String> {
+        let (TunedValue { vary, setting, .. }, (from, to)) = (&self.value, self.undetermined?);
+        let stretch =
+            format!("from {} to {}", rounded(from, 4), shown(setting, &Value::Number(to)));
+        let whole = if (from, to) == (vary.low, vary.high) { ", its whole range" } else { "" };
+        Some(format!("`{}` is undetermined: the error hardly changes {stretch}{whole}", vary.key))
+    }
+}
+
+impl Fitted {
+    /// Whether what-ifs can be trusted with these values, and what to do if not.
+    pub fn verdict(&self) -> String {
+        let (limit, over, all) = (rounded(self.limit, 1), self.after.over_limit, self.attacks);
+        match over {
+            0 => format!("The model stays within {limit} cm of the game in every attack."),
+            _ => format!(
+                "The model is still over {limit} cm from the game in {over} of {all} attacks: vary other settings, or else the game follows another rule."
+            ),
+        }
+    }
+}
+
+impl Study {
+    /// Searches `varied` on top of `base`; none if it was cancelled. Every session must be a trace.
+    pub fn fit(
+        &self,
+        base: &Changes,
+        varied: &[Vary],
+        progress: &Progress,
+    ) -> Result<Option<Fitted>> {
+        if let Some((trial, _)) = self.cases.iter().find(|(t, _)| t.recorded().game.is_none()) {
+            let cause = "is no trace: the model made it, so there is no game to fit the model to";
+            return Err(Error::new(trial.session().name(), cause));
+        }
+        let study = self.modelled(base)?;
+        let entries = study.resolve(base, varied)?;
+        let takes = study.runs(base)?;
+        let axes: Vec<_> = varied.iter().zip(&entries).map(|(v, e)| axis(v, e, &takes)).collect();
+        let changes_at =
+            |point: &Point| laid_over(base, varied.iter().map(|v| &v.key), point.iter().copied());
+        let error_at = |point: &Point| Ok(study.error(&study.runs(&changes_at(point))?));
+        let mean_at =
+            |point: &Point| error_at(point).map_or(Cost::REFUSED.loss, |error| error.mean);
+        let cost = |point: &Point| Cost { loss: mean_at(point), tilt: 0.0 };
+        let (rounds, tolerance) = ((400 / takes.len()).clamp(10, 30), TOLERANCE);
+        let search = Search {
+            axes: &axes,
+            cost: &cost,
+            rounds,
+            tolerance,
+            margin: 0.0,
+            smooth: true,
+            progress,
+        };
+        let Some(mut point) = search.run() else {
+            return nothing_found(
+                &study,
+                &changes_at(&axes.iter().map(|a| Some(a.home)).collect()),
+                progress,
+            );
+        };
+
+        let best = mean_at(&point);
+        let flat = best + FLAT.0.max(best * FLAT.1);
+        let mut values = Vec::new();
+        for (index, (vary, axis)) in varied.iter().zip(&axes).enumerate() {
+            let is_flat = |value: Option<f64>| {
+                let mut moved = point.clone();
+                moved[index] = value;
+                !progress.is_cancelled() && mean_at(&moved) <= flat
+            };
+            let undetermined =
+                stretch(axis, point[index].unwrap_or(axis.home), |v| is_flat(Some(v)));
+            // It stays in where the base's own value, which is outside the range, fits worse.
+            let is_idle = undetermined == Some((axis.low, axis.high)) && is_flat(None);
+            point[index] = point[index].filter(|_| !is_idle);
+            let mut value = TunedValue::new(vary, &entries[index], point[index]);
+            if !is_idle {
+                // A number that was right all along is part of the answer too.
+                point[index] = point[index].or(value.before.as_ref().and_then(Value::number));
+                value.after = point[index];
+            }
+            values.push(FittedValue { value, undetermined });
+        }
+        let after: Result<ModelError> = error_at(&point);
+        let fitted = Fitted {
+            changes: changes_at(&point),
+            values,
+            before: study.error(&takes),
+            after: after?,
+            limit: takes[0].model.settings.findings.max_model_error,
+            attacks: takes.len(),
+            left_out: self.cases.len() - takes.len(),
+        };
+        Ok((!progress.is_cancelled()).then_some(fitted))
+    }
+
+    /// The attempts whose move the settings have, with `base` on them.
+    fn modelled(&self, base: &Changes) -> Result<Self> {
+        let each = self.cases.iter().zip(self.settings_with(base)?);
+        let known =
+            each.filter(|((trial, _), all)| all.combat.play(&trial.attempt().label).is_some());
+        let cases: Vec<_> = known.map(|(case, _)| case.clone()).collect();
+        match self.cases.first().filter(|_| cases.is_empty()) {
+            Some((trial, _)) => Err(Error::new(
+                trial.session().name(),
+                format!(
+                    "the settings have no move `{}` for the model to play; describe it with --params, or in a `settings` line",
+                    trial.attempt().label
+                ),
+            )),
+            None => Ok(Self { cases }),
+        }
+    }
+
+    /// The model's run of each attempt.
+    fn runs(&self, changes: &Changes) -> Result<Vec<Take>> {
+        let each = self.cases.par_iter().zip(self.settings_with(changes)?);
+        each.map(|((trial, _), settings)| trial.play(settings)).collect()
+    }
+
+    /// `takes` has one for each case.
+    fn error(&self, takes: &[Take]) -> ModelError {
+        let mut error = ModelError { mean: 0.0, largest: 0.0, over_limit: 0 };
+        for ((trial, _), take) in self.cases.iter().zip(takes) {
+            let distances: Vec<_> = trial.distances_from_game(take).collect();
+            error.mean +=
+                distances.iter().sum::<f64>() / (distances.len().max(1) * takes.len()) as f64;
+            error.largest = distances.into_iter().fold(error.largest, f64::max);
+            error.over_limit += usize::from(!take.follows_the_game());
+        }
+        error
+    }
+}
+
+/// The stretch around `best` that is flat, unless it is narrow.
+fn stretch(axis: &Axis, best: f64, is_flat: impl Fn(f64) -> bool) -> Option<(f64, f64)> {
+    let width = axis.high - axis.low;
+    let [from, to] = [-width, width].map(|way| {
+        let next = |value: f64| (value + way / STRETCH_STEPS).clamp(axis.low, axis.high);
+        let mut good = best;
+        while next(good) != good && is_flat(next(good)) {
+            good = next(good);
+        }
+        let mut bad = next(good);
+        if bad == good {
+            return good;
+        }
+        for _ in 0..STRETCH_HALVINGS {
+            let middle = f64::midpoint(good, bad);
+            *(if is_flat(middle) { &mut good } else { &mut bad }) = middle;
+        }
+        roundest(good, good - way / 200.0)
+    });
+    (to - from >= width * NARROW).then_some((from, to))
+}
