@@ -1,7 +1,7 @@
 //! Findings: bad outcomes, each with its cause and, where a what-if confirms one, a fix.
 
 use crate::{Attempt, Take, Tone, Trial, attempts};
-use footwork_session::{Changes, Result, Session};
+use footwork_session::{Changes, Result, Session, with_changes};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -138,7 +138,10 @@ impl Trial {
             let mut tried = changes.clone();
             tried.extend(remedy.clone());
             // A remedy that is refused as a setting is no fix.
-            let Ok(take) = self.what_if(&tried) else { continue };
+            let settings = with_changes(&self.recorded().model.settings, &tried);
+            let Ok(take) = settings.and_then(|settings| self.sketch(settings.into())) else {
+                continue;
+            };
             if take.is_sound() {
                 return Some(tried);
             }

@@ -89,7 +89,7 @@ impl Study {
                     if settings == before {
                         return Ok(recorded.clone());
                     }
-                    Ok(Score::of(&trial.play(settings.clone())?))
+                    Ok(Score::of(&trial.sketch(settings.clone())?))
                 });
             scores.collect::<Result<Vec<_>>>()
         });

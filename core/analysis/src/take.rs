@@ -17,6 +17,9 @@ pub struct Take {
     pub approximate: bool,
     /// For a what-if, what the recorded attempt was after. It cannot pass by giving that up.
     pub(crate) goal: Option<ActorId>,
+    /// In a sketch, the frames after the first have no samples. Here each has the actor's own, and
+    /// the recorded frame that holds everyone else's.
+    pub(crate) sketched: Vec<(Sample, Arc<Frame>)>,
     /// For the recorded take of a trace.
     pub game: Option<GameTake>,
     /// On a trace, the largest flat distance from the game: of this what-if or, for the recorded
@@ -80,6 +83,7 @@ impl Take {
             frames,
             approximate: false,
             goal: None,
+            sketched: Vec::new(),
             game: None,
             model_error: None,
         }
@@ -100,7 +104,12 @@ impl Take {
     /// An actor in the given frame, or in the nearest one that the take has.
     pub fn sample(&self, actor: ActorId, frame: usize) -> Option<&Sample> {
         let (first, last) = (self.frames.first()?.number, self.frames.last()?.number);
-        self.frame(frame.clamp(first, last))?.actors.get(actor)
+        let row = frame.clamp(first, last) - first;
+        match row.checked_sub(1).and_then(|row| self.sketched.get(row)) {
+            Some((own, _)) if actor == self.attempt.actor => Some(own),
+            Some((_, track)) => track.actors.get(actor),
+            None => self.frames[row].actors.get(actor),
+        }
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -106,6 +106,21 @@ impl Trial {
     /// The attempt with `settings`, which have the session's actors in the session's order. If they
     /// lack a game's move, nothing can be played, and this is the recorded take.
     pub fn play(&self, settings: Arc<Settings>) -> Result<Take> {
+        let mut take = self.sketch(settings)?;
+        for (frame, (own, track)) in
+            take.frames.iter_mut().skip(1).zip(std::mem::take(&mut take.sketched))
+        {
+            let actors = &mut Arc::make_mut(frame).actors;
+            actors.clone_from(&track.actors);
+            if let Some(sample) = actors.get_mut(take.attempt.actor) {
+                *sample = own;
+            }
+        }
+        Ok(take)
+    }
+
+    /// As [`Self::play`], but enough only to judge it: the cast is not copied into every frame.
+    pub(crate) fn sketch(&self, settings: Arc<Settings>) -> Result<Take> {
         let (attempt, guide) = (self.attempt(), self.guide.as_ref());
         if settings.combat.play(&attempt.label).is_none() {
             return Ok(self.recorded.clone());
@@ -123,7 +138,7 @@ impl Trial {
         let attack = Input { actor: attempt.actor, action: Action::Attack(attempt.label.clone()) };
         let mut opening = self.restart.is_none().then_some(attack);
         let last = *self.session.timeline().frames().end();
-        let mut track = frames[0].clone();
+        let (mut track, mut sketched) = (frames[0].clone(), Vec::new());
         for number in world.frame + 1
             ..=guide.and_then(|guide| guide.cut_off).unwrap_or(last + MAX_EXTRA_FRAMES)
         {
@@ -146,17 +161,20 @@ impl Trial {
                 }
                 other
             });
-            let mut frame = Frame::observe(&world, track.dt, inputs, events);
-            for (actor, (sample, recorded)) in
-                frame.actors.iter_mut().zip(&track.actors).enumerate()
-            {
-                if actor != attempt.actor {
-                    sample.clone_from(recorded);
-                } else if let Some(guide) = guide {
-                    guide.stand(&self.recorded, sample);
-                }
+            let mut own =
+                world.actors.get(attempt.actor).map_or_else(Sample::absent, Sample::observe);
+            if let Some(guide) = guide {
+                guide.stand(&self.recorded, &mut own);
             }
-            frame.actors.truncate(track.actors.len());
+            sketched.push((own, track.clone()));
+            let frame = Frame {
+                number,
+                time: world.time,
+                dt: track.dt,
+                inputs,
+                events,
+                ..Frame::default()
+            };
             let ended = AttackRules.ends_in(attempt, &frame);
             frames.push(Arc::new(frame));
             if ended {
@@ -165,7 +183,8 @@ impl Trial {
         }
         let attempt = Attempt { end_frame: Some(world.frame), ..attempt.clone() };
         let mut take = Take::new(attempt, model, frames);
-        (take.approximate, take.goal) = (self.restart.is_none(), self.goal);
+        (take.approximate, take.goal, take.sketched) =
+            (self.restart.is_none(), self.goal, sketched);
         take.model_error = self.distances_from_game(&take).reduce(f64::max).or(guide.map(|_| 0.0));
         Ok(take)
     }

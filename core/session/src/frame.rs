@@ -85,7 +85,7 @@ impl Sample {
         Self { absent: true, ..Self::default() }
     }
 
-    fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
+    pub fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
         let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
         Self {

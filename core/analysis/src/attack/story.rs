@@ -1,12 +1,13 @@
 //! One attack's decisions, gathered from its frames into the order in which they are told.
 
-use crate::{Attempt, Measures, Take};
+use crate::{Attempt, Take};
 use footwork_session::Frame;
 use footwork_sim::attack::{
     AttackDecision, Candidate, Cut, NoTarget, PickedBy, Plan, Sighting, StopDistances, StopSource,
     Style, TurnedTo,
 };
 use footwork_sim::body::Blocker;
+use footwork_sim::math::bearing;
 use footwork_sim::montage::{Span, Window, WindowType};
 use footwork_sim::{ActorId, Name, Section};
 use glam::DVec3;
@@ -244,9 +245,17 @@ impl<'a> Story<'a> {
     /// An enemy as a swing began. One too far off for the swing to note is measured from the frame.
     pub(super) fn sighting(&self, swing: &Swing, enemy: ActorId) -> Option<Sighting> {
         swing.enemies.iter().find(|seen| seen.actor == enemy).copied().or_else(|| {
-            let (frame, settings) = (self.take.frame(swing.frame)?, &self.take.model.settings);
-            let measures = Measures::of(frame, settings, self.take.attempt.actor, Some(enemy))?;
-            Some(Sighting { actor: enemy, gap: measures.gap?, angle: measures.facing_error? })
+            let (take, actors) = (self.take, &self.take.model.settings.actors);
+            let (me, other) =
+                (take.sample(take.attempt.actor, swing.frame)?, take.sample(enemy, swing.frame)?);
+            let offset = (other.position - me.position).truncate();
+            let radii = actors.get(take.attempt.actor)?.settings.radius
+                + actors.get(enemy)?.settings.radius;
+            Some(Sighting {
+                actor: enemy,
+                gap: offset.length() - radii,
+                angle: bearing(me.yaw, offset),
+            })
         })
     }
 

@@ -61,7 +61,7 @@ impl Miss<'_> {
             Plan::BeyondMaxApproachDistance { distance, limit, .. } => {
                 let because = format!(
                     "it stood {} away, and Max Approach Distance is {}",
-                    cm(distance),
+                    cm((distance - 1e-6).ceil()),
                     cm(limit)
                 );
                 let cause =
