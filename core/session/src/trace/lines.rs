@@ -1,8 +1,8 @@
 //! Splits a stream into lines of bounded size, and imports a file of them.
 
+use super::text::{decoded, start_of};
 use super::{Imported, Importer};
 use crate::{Error, Overlay, Result};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -62,21 +62,13 @@ impl<R: Read> LineReader<R> {
 
 /// Whether the file's first line starts a JSON object.
 pub fn starts_as_json(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = |file| decoded(file).take(4096).read_to_end(&mut start);
-    path.is_file()
-        && std::fs::File::open(path).and_then(read).is_ok()
-        && start.trim_ascii_start().starts_with(b"{")
-}
-
-fn decoded(file: std::fs::File) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
+    start_of(path).trim_start().starts_with('{')
 }
 
 /// Imports a JSON Lines file as it is read, into the recording `output` or else into memory.
 pub fn import_lines(path: &Path, overlays: &[Overlay], output: Option<&Path>) -> Result<Imported> {
-    let file = std::fs::File::open(path).map_err(|cause| Error::reading(path, cause))?;
-    let mut lines = LineReader::new(decoded(file));
+    let text = decoded(path).map_err(|cause| Error::reading(path, cause))?;
+    let mut lines = LineReader::new(text);
     let mut importer = Importer::new(&path.display().to_string(), overlays, output)?;
     for number in 1.. {
         match lines.next_line().map_err(|cause| Error::reading(path, cause))? {

@@ -6,12 +6,16 @@
 mod attacks;
 mod axes;
 mod cast;
+mod clock;
+pub mod csv;
 mod importer;
 mod info;
 mod lines;
 mod parse;
 mod record;
 mod setup;
+mod text;
+mod unreal_log;
 
 pub use axes::{Axes, Engine, Origin};
 pub use importer::{Imported, Importer};
@@ -21,3 +25,4 @@ pub use record::{
     ActorRecord, BoxRecord, EventRecord, FrameActor, FrameRecord, GeometryRecord, HeaderRecord,
     LogRecord, Record,
 };
+pub use unreal_log::UnrealLog;

@@ -1,0 +1,133 @@
+//! An Unreal text log, laid beside a trace.
+
+use super::text::{read_loosely, start_of};
+use super::{Given, Imported, clock};
+use crate::recording::Recorder;
+use crate::{Error, Frame, Note, Result, Session};
+use std::path::Path;
+
+const LEVELS: [&str; 7] = ["Fatal", "Error", "Warning", "Display", "Log", "Verbose", "VeryVerbose"];
+/// A log's stamps are whole milliseconds.
+const HALF_A_TICK: f64 = 0.0005;
+
+pub struct UnrealLog {
+    source: String,
+    /// Each with its time by the log's clock, in seconds.
+    notes: Vec<(f64, Note)>,
+    /// The line and time at which play last began, if the log says.
+    play: Option<(usize, f64)>,
+    /// The line of the first stamp.
+    first_line: usize,
+}
+
+/// The time of `[2026.01.31-12.00.01:234][ 56]`, and the rest of the line.
+fn stamped(line: &str) -> Option<(f64, &str)> {
+    let (stamp, rest) = line.strip_prefix('[')?.split_once("][")?;
+    let parts = stamp.split(['.', '-', ':']).map(|part| part.parse::<u16>().ok().map(f64::from));
+    let parts = parts.collect::<Option<Vec<_>>>()?;
+    let (milliseconds, date) = parts.split_last()?;
+    Some((clock::seconds_of(date.try_into().ok()?) + milliseconds / 1e3, rest.split_once(']')?.1))
+}
+
+fn note(line: &str) -> Note {
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let (category, rest) =
+        line.split_once(':').filter(|(word, _)| is_word(word)).unwrap_or(("Game", line));
+    let rest = rest.trim_start();
+    let (level, text) =
+        rest.split_once(':').filter(|(word, _)| LEVELS.contains(word)).unwrap_or(("", rest));
+    Note { actor: None, category: category.into(), level: level.into(), text: text.trim().into() }
+}
+
+impl UnrealLog {
+    /// Whether the file starts as such a log does.
+    pub fn is_in(path: &Path) -> bool {
+        let start = start_of(path);
+        start.starts_with("Log file open") || start.lines().any(|line| stamped(line).is_some())
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let (source, text) = (path.display().to_string(), read_loosely(path)?);
+        let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        let Some((first_line, start)) = lines().find_map(|(n, line)| Some((n, stamped(line)?.0)))
+        else {
+            let cause = "no line is like Unreal's `[2026.01.31-12.00.01:234][ 56]Category: text`";
+            return Err(Error::new(source, cause));
+        };
+        let mut log = Self { source, notes: Vec::new(), play: None, first_line };
+        for (number, line) in lines() {
+            match (stamped(line), log.notes.last_mut()) {
+                (Some((time, rest)), _) => {
+                    if rest.contains("Bringing World") && rest.contains("up for play") {
+                        log.play = Some((number, time));
+                    }
+                    log.notes.push((time, note(rest)));
+                }
+                (None, Some((_, last))) if number > first_line => {
+                    last.text += &format!("\n{}", line.trim_end())
+                }
+                // The engine stamps no line while it starts.
+                (None, _) => log.notes.push((start, note(line))),
+            }
+        }
+        Ok(log)
+    }
+
+    /// A copy of `session` with each line, `offset` seconds later, in the first frame at or after it.
+    /// The text says how the clocks were aligned.
+    pub fn lay_beside(
+        &self,
+        session: &Session,
+        offset: f64,
+        output: Option<&Path>,
+    ) -> Result<(Imported, String)> {
+        let Some(mut info) = session.trace().map(|info| (*info).clone()) else {
+            let cause =
+                format!("a game's log goes beside a trace, and {} is a simulation", session.name());
+            return Err(Error::new(&self.source, cause));
+        };
+        if !offset.is_finite() {
+            return Err(Error::new("--log-offset", "must be a number of seconds"));
+        }
+        let timeline = session.timeline();
+        let (first, last) = timeline.frames().into_inner();
+        let (start, end) = (timeline.time_of(first), timeline.time_of(last));
+        let (line, what, stamp, at) = match self.play {
+            Some((line, stamp)) => (line, "where play begins", stamp, offset),
+            None => (self.first_line, "the first with a time", self.notes[0].0, start + offset),
+        };
+        let aligned =
+            format!("{}: line {line}, {what}, is put at game time {at:.3} s", self.source);
+        let mut notes: Vec<_> =
+            self.notes.iter().map(|(time, note)| (time - stamp + at, note)).collect();
+        notes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let within = start - HALF_A_TICK..=end + HALF_A_TICK;
+        let outside = notes.iter().filter(|(time, _)| !within.contains(time)).count();
+        let warning = (outside > 0).then(|| {
+            format!("{}: {outside} of {} lines are outside the trace's time, and are kept in its first or last frame", self.source, notes.len())
+        });
+
+        info.given.insert(Given::Log);
+        let mut recorder =
+            Recorder::new(session.header().clone(), &session.model_at(first), output)?;
+        recorder.trace(&info);
+        let mut notes = notes.into_iter().peekable();
+        for frame in session.frames(first..=last) {
+            let mut frame = Frame::clone(&*frame?);
+            let until = if frame.number == last { f64::INFINITY } else { frame.time + HALF_A_TICK };
+            while let Some((_, note)) = notes.next_if(|(time, _)| *time <= until) {
+                frame.notes.push(note.clone());
+            }
+            let model = session.model_at(frame.number);
+            recorder.model(frame.number, &model)?;
+            recorder.grow(&model);
+            recorder.frame(frame, Vec::new())?;
+        }
+        recorder.finish()?;
+        Ok((
+            Imported { session: recorder.session().clone(), warnings: Vec::from_iter(warning) },
+            aligned,
+        ))
+    }
+}
