@@ -1,6 +1,7 @@
 //! Opens any file that holds or makes a session.
 
 use footwork_analysis::Progress;
+use footwork_session::trace::csv::{Csv, CsvOptions};
 use footwork_session::trace::{Imported, import_lines, starts_as_json};
 use footwork_session::{
     Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_parameter_file,
@@ -26,7 +27,12 @@ pub(crate) fn is_scenario(path: &Path) -> bool {
     has_extension(path, "toml") && !is_recording(path)
 }
 
-fn is_json_lines(path: &Path) -> bool {
+pub(crate) fn is_csv(path: &Path) -> bool {
+    let named = ["csv", "tsv", "txt"].iter().any(|extension| has_extension(path, extension));
+    named && !is_json_lines(path) && !is_recording(path)
+}
+
+pub(crate) fn is_json_lines(path: &Path) -> bool {
     let named = ["jsonl", "ndjson", "json"].iter().any(|extension| has_extension(path, extension));
     (named || starts_as_json(path)) && !is_recording(path)
 }
@@ -43,8 +49,11 @@ pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
         let session = scenario.run(None)?;
         return Ok(Opened { session, changes: Changes::new(), warnings: scenario.warnings });
     }
-    if is_json_lines(path) {
-        let Imported { session, warnings } = import_lines(path, overlays, None)?;
+    if is_json_lines(path) || is_csv(path) {
+        let Imported { session, warnings } = match is_csv(path) {
+            true => Csv::read(path)?.tracks(&CsvOptions::default())?.import(overlays, None)?,
+            false => import_lines(path, overlays, None)?,
+        };
         return Ok(Opened { session, changes: Changes::new(), warnings });
     }
     let session = Session::open(path)?;

@@ -1,24 +1,102 @@
 //! `import`: a game's trace as a recording.
 
 use super::run::summarise;
-use super::{Outcome, Overrides, Status, warn};
+use super::{Outcome, Overrides, Status, report, warn};
+use crate::open::is_json_lines;
 use crate::output;
 use clap::Args;
-use footwork_session::trace::import_lines;
-use footwork_session::{Error, Session, is_recording};
+use footwork_session::trace::csv::{
+    AngleUnit, Choice, Csv, CsvOptions, Decimal, LengthUnit, TimeUnit, Up,
+};
+use footwork_session::trace::{Engine, Imported, Origin, UnrealLog, import_lines};
+use footwork_session::{Error, Overlay, Result, Session, is_recording};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Turns a game's trace into a recording
+/// Turns a game's trace, in JSON Lines or CSV, into a recording
 #[derive(Args)]
-#[command(after_help = "Example:\n  footwork import playtest.jsonl -o playtest.mcap")]
+#[command(
+    after_help = "Examples:\n  footwork import playtest.jsonl --log Game.log -o playtest.mcap\n  \
+footwork import tracks.txt --units m --fps 25 --columns actor,frame,x,y,_ -o tracks.mcap"
+)]
 pub(super) struct Import {
     trace: PathBuf,
     /// The recording to write
     #[arg(short, long, value_name = "OUT.mcap")]
     output: PathBuf,
+    /// An Unreal text log to lay beside the trace
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Puts the log's lines this much later
+    #[arg(long, value_name = "SECONDS", requires = "log", allow_negative_numbers = true)]
+    log_offset: Option<f64>,
     #[command(flatten)]
     overrides: Overrides,
+    #[command(flatten)]
+    csv: CsvFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "For CSV, where the file itself does not say")]
+struct CsvFlags {
+    /// Sets the axes, the units and the origin: footwork, unreal, unity, godot or bevy
+    #[arg(long, value_parser = choice::<Engine>)]
+    engine: Option<Engine>,
+    /// cm, m, in, mm or ft
+    #[arg(long, value_parser = choice::<LengthUnit>)]
+    units: Option<LengthUnit>,
+    /// The axis that points up: y or z
+    #[arg(long, value_parser = choice::<Up>)]
+    up: Option<Up>,
+    /// Which point of the capsule a position is: feet or center
+    #[arg(long, value_parser = choice::<Origin>)]
+    origin: Option<Origin>,
+    /// Frames a second, for a file that counts frames or only has rows
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+    /// s, ms, us or ns
+    #[arg(long, value_parser = choice::<TimeUnit>)]
+    time_unit: Option<TimeUnit>,
+    /// deg or rad
+    #[arg(long, value_parser = choice::<AngleUnit>)]
+    angles: Option<AngleUnit>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_parser = choice::<Decimal>)]
+    decimal: Option<Decimal>,
+    /// Names the columns in order, with _ for one to skip
+    #[arg(long, value_name = "frame,actor,x,_,y")]
+    columns: Option<String>,
+    /// Keeps only the rows that have this value
+    #[arg(long, value_name = "COLUMN=VALUE")]
+    only: Option<String>,
+    /// The radius of every actor
+    #[arg(long, value_name = "CM")]
+    radius: Option<f64>,
+}
+
+fn choice<T: Choice>(word: &str) -> std::result::Result<T, String> {
+    let words: Vec<_> = T::CHOICES.iter().map(|&(word, _)| word).collect();
+    T::from_word(word).ok_or_else(|| format!("expected one of {}", words.join(", ")))
+}
+
+impl CsvFlags {
+    fn options(&self) -> CsvOptions {
+        let Self { engine, units, up, origin, fps, time_unit, angles, decimal, radius, .. } = *self;
+        let (columns, only) = (self.columns.clone(), self.only.clone());
+        CsvOptions {
+            engine,
+            units,
+            up,
+            origin,
+            fps,
+            time_unit,
+            angles,
+            decimal,
+            columns,
+            only,
+            radius,
+        }
+    }
 }
 
 impl Import {
@@ -27,12 +105,33 @@ impl Import {
             return Err(Error::new(self.trace.display(), "is a recording already").into());
         }
         self.overrides.protect(&self.trace, Some(&self.output))?;
+        output::check_distinct(&self.output, self.log.as_deref())?;
         let overlays = self.overrides.overlays()?;
-        let import = |draft: &_| Ok(import_lines(&self.trace, &overlays, Some(draft))?.warnings);
+        let log = self.log.as_deref().map(UnrealLog::read).transpose()?;
+        let import = |draft: &Path| {
+            let Some(log) = &log else { return Ok(self.read(&overlays, Some(draft))?.warnings) };
+            let Imported { session, warnings } = self.read(&overlays, None)?;
+            let (laid, aligned) =
+                log.lay_beside(&session, self.log_offset.unwrap_or(0.0), Some(draft))?;
+            report("note", &aligned);
+            Ok([warnings, laid.warnings].concat())
+        };
         warn(&output::replace(&self.output, import)?);
         let session = Session::open(&self.output)?;
         summarise(&session, out)?;
         super::inspect::print_unlocks(out, &session)?;
         Ok(Status::Fine)
+    }
+
+    fn read(&self, overlays: &[Overlay], output: Option<&Path>) -> Result<Imported> {
+        let options = self.csv.options();
+        if !is_json_lines(&self.trace) {
+            return Csv::read(&self.trace)?.tracks(&options)?.import(overlays, output);
+        }
+        if options != CsvOptions::default() {
+            let cause = "is JSON Lines, whose header gives the axes and units; the flags for CSV do not apply";
+            return Err(Error::new(self.trace.display(), cause));
+        }
+        import_lines(&self.trace, overlays, output)
     }
 }

@@ -84,6 +84,9 @@ pub(super) struct Log {
     /// Adds the rest: targets weighed, each frame's travel, and what cut it
     #[arg(short, long)]
     verbose: bool,
+    /// Only the lines of this category, in any letter case; may repeat
+    #[arg(long, value_name = "NAME")]
+    category: Vec<String>,
 }
 
 impl Log {
@@ -95,6 +98,10 @@ impl Log {
             for LogLine { frame, time, actor, category, level, text } in
                 log_lines(&*frame?, &settings, most)
             {
+                let wanted = |name: &String| name.eq_ignore_ascii_case(&category);
+                if !self.category.is_empty() && !self.category.iter().any(wanted) {
+                    continue;
+                }
                 let level =
                     if level == Level::Log { String::new() } else { format!("{level:?}: ") };
                 let actor = actor

@@ -3,7 +3,7 @@
 use super::{Failure, Outcome, Overrides, Status, counted, report, warn};
 use crate::output;
 use clap::Args;
-use footwork_analysis::{Attempt, Trial, attempts, words};
+use footwork_analysis::{Attempt, Finding, MovementWatch, Trial, attempts, words};
 use footwork_session::link::{DEFAULT_ADDRESS, Fate, Link, State, parse_change};
 use footwork_session::{Changes, Session};
 use std::collections::BTreeSet;
@@ -51,7 +51,13 @@ impl Listen {
             move || wake.try_send(()).unwrap_or(()),
         )?;
         writeln!(io::stderr(), "listening on {}", link.address()).ok();
-        let mut printer = Printer { out, checked: BTreeSet::new(), findings: 0 };
+        let mut printer = Printer {
+            out,
+            checked: BTreeSet::new(),
+            findings: 0,
+            watch: MovementWatch::default(),
+            watched: 0,
+        };
         let (mut last_state, mut since) = (State::Waiting, Instant::now());
         loop {
             let state = link.state();
@@ -112,6 +118,9 @@ struct Printer<'a> {
     /// The first frame and actor of each attempt that has been checked.
     checked: BTreeSet<(usize, usize)>,
     findings: usize,
+    watch: MovementWatch,
+    /// The first frame that `watch` has not read.
+    watched: usize,
 }
 
 impl Printer<'_> {
@@ -128,6 +137,7 @@ impl Printer<'_> {
             for attempt in attempts(&session).iter().filter(|each| each.end_frame.is_some()) {
                 self.check(&session, attempt);
             }
+            self.watch(&session);
         }
         self.out.flush().ok();
     }
@@ -137,9 +147,20 @@ impl Printer<'_> {
             return;
         }
         let found = Trial::new(session, attempt).and_then(|trial| trial.findings(&Changes::new()));
+        self.print(session, found);
+    }
+
+    fn watch(&mut self, session: &Session) {
+        let last = *session.timeline().frames().end();
+        let found =
+            self.watch.advance(session, std::mem::replace(&mut self.watched, last + 1)..=last);
+        self.print(session, found);
+    }
+
+    fn print(&mut self, session: &Session, found: footwork_session::Result<Vec<Finding>>) {
         let settings = session.settings();
-        let actor = settings.actors.get(attempt.actor).map_or("?", |actor| &actor.name);
         for finding in found.inspect_err(|error| report("warning", error)).unwrap_or_default() {
+            let actor = settings.actor_name(finding.attempt.actor);
             self.findings += 1;
             let (frame, symptom, cause) = (finding.frame, finding.symptom, finding.cause);
             writeln!(self.out, "frame {frame}, {actor} ({symptom}, {cause})").ok();
@@ -152,6 +173,9 @@ impl Printer<'_> {
 
     fn summary(&mut self, session: &Arc<Session>) -> Result<(), Failure> {
         attempts(session).iter().for_each(|attempt| self.check(session, attempt));
+        self.watch(session);
+        let ongoing = std::mem::take(&mut self.watch).finish();
+        self.print(session, Ok(ongoing));
         let timeline = session.timeline();
         let (first, last) = timeline.frames().into_inner();
         Ok(writeln!(

@@ -84,7 +84,7 @@ impl Workbench {
         self.jobs.start("Checking an attempt".into(), false, work, Self::add_findings);
     }
 
-    fn add_findings(&mut self, results: Vec<(Arc<Session>, Result<Vec<Finding>>)>) {
+    pub(super) fn add_findings(&mut self, results: Vec<(Arc<Session>, Result<Vec<Finding>>)>) {
         let selected = self.selection.finding.and_then(|rank| self.findings.get(rank)).cloned();
         let mut errors = Vec::new();
         for (checked, found) in results {

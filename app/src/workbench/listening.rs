@@ -2,7 +2,7 @@
 
 use super::live::new_recording;
 use super::{Alert, OpenSession, Request, Tuning, Workbench};
-use footwork_analysis::attempts;
+use footwork_analysis::{MovementWatch, attempts};
 use footwork_session::link::{DEFAULT_ADDRESS, Fate, Link, Sent, State};
 use footwork_session::{Error, Overlay, Result, Session};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,6 +20,8 @@ pub(crate) struct Listening {
     sent: BTreeMap<String, Sent>,
     /// The first frame and actor of each attempt that has been handed over to be checked.
     checked: BTreeSet<(usize, usize)>,
+    /// Finds what needs positions alone, a few frames at a time.
+    watch: MovementWatch,
 }
 
 impl Listening {
@@ -51,9 +53,9 @@ impl Workbench {
         let wake = self.jobs.waker();
         let link = Link::listen(address, overlays, Some(&path), move || wake());
         let link = link.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
-        let (sent, checked) = Default::default();
+        let (sent, checked, watch) = Default::default();
         self.listening =
-            Some(Listening { link, following: true, path, last_frame: None, sent, checked });
+            Some(Listening { link, following: true, path, last_frame: None, sent, checked, watch });
         Ok(())
     }
 
@@ -143,6 +145,11 @@ impl Workbench {
         let ended = attempts.iter().filter(|each| is_over || each.end_frame.is_some());
         let ended = ended.filter(|each| listening.checked.insert((each.start_frame, each.actor)));
         let ended: Vec<_> = ended.cloned().collect();
+        let new = before.map_or(0, |before| before + 1)..=last;
+        let mut seen = listening.watch.advance(session, new).unwrap_or_default();
+        if is_over {
+            seen.extend(std::mem::take(&mut listening.watch).finish());
+        }
         // Play that has caught up with the game goes on with it.
         listening.following |=
             before.is_none() || self.playback.playing && Some(self.playback.cursor + 1) >= before;
@@ -162,6 +169,9 @@ impl Workbench {
         }
         if following {
             self.playback.seek(&timeline, last);
+        }
+        if !seen.is_empty() {
+            self.add_findings(vec![(session.clone(), Ok(seen))]);
         }
         ended.into_iter().for_each(|attempt| self.check_attempt(attempt));
         self.refresh();

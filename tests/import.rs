@@ -1,0 +1,186 @@
+//! Importing traces, end to end.
+
+mod support;
+
+use support::{DUEL, Ran, Scratch, assert_near, shared};
+
+/// Two actors over three frames, in Footwork's own units.
+const CLEAN: &str = "time,actor,x,y,z,yaw
+0,hero,100.5,200,0,10
+0,orc,400,-50.25,0,-90
+0.5,hero,150.5,200,0,20
+0.5,orc,400,-75.25,0,-90
+1,hero,200.5,200,0,30
+1,orc,400,-100.25,0,-90
+";
+
+/// Time, actor, x, y, z and yaw of each row, to a thousandth.
+fn tracks(scratch: &Scratch, session: &str) -> Vec<String> {
+    let rows = scratch.run(&format!("dump {session}")).exits(0).rows();
+    let number = |text: &String| (text.parse::<f64>().unwrap() * 1000.0).round() / 1000.0 + 0.0;
+    let cells = |row: &std::collections::BTreeMap<String, String>| {
+        let [time, x, y, z, yaw] = ["time", "x", "y", "z", "yaw"].map(|key| number(&row[key]));
+        format!("{time},{},{x},{y},{z},{yaw}", row["actor"])
+    };
+    rows.iter().map(cells).collect()
+}
+
+#[track_caller]
+fn assert_reads_as_clean(contents: impl AsRef<[u8]>, flags: &str) {
+    let scratch = Scratch::with("tracks.csv", contents);
+    scratch.run(&format!("import tracks.csv {flags} -o out.mcap")).exits(0);
+    assert_eq!(tracks(&scratch, "out.mcap"), CLEAN.lines().skip(1).collect::<Vec<_>>());
+}
+
+#[test]
+fn csv_reads_the_same_however_it_is_saved() {
+    let utf16 = format!("\u{feff}{}", CLEAN.replace(',', "\t"));
+    assert_reads_as_clean(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "");
+    for text in [
+        CLEAN.to_string(),
+        CLEAN.replace(',', ";").replace('.', ","),
+        CLEAN.replace(',', "   "),
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        format!(
+            "Playtest 4\n\n# by the logger\n{}",
+            CLEAN.replace("\n0.5,hero", "\n\n,,,,,\n0.5,hero")
+        ),
+        CLEAN
+            .replace("time,actor,x,y,z,yaw", "Time (s),Name,PositionX,PositionY,PositionZ,Heading"),
+    ] {
+        assert_reads_as_clean(text, "");
+    }
+}
+
+#[test]
+fn columns_and_rows_may_be_in_any_order_and_the_header_may_give_units() {
+    assert_reads_as_clean(
+        "YAW,z/m,y/m,x/m,id,time [ms]
+        10,0,2,1.005,hero,0\n20,0,2,1.505,hero,500\n30,0,2,2.005,hero,1000
+        -90,0,-0.5025,4,orc,0\n-90,0,-0.7525,4,orc,500\n-90,0,-1.0025,4,orc,1000",
+        "",
+    );
+}
+
+#[test]
+fn flags_say_what_the_file_does_not() {
+    let bare = "0 hero 1.005 7 2 10\n0 orc 4 7 -0.5025 -90\n1 hero 1.505 7 2 20\n1 orc 4 7 -0.7525 -90\n\
+                2 hero 2.005 7 2 30\n2 orc 4 7 -1.0025 -90";
+    assert_reads_as_clean(bare, "--columns frame,actor,x,_,y,yaw --fps 2 --units m");
+
+    let scratch = Scratch::with("unity.csv", "t,x,y,z\n0,1,2,3\n0.1,1,2,3.5");
+    scratch.run("import unity.csv --engine unity -o out.mcap").exits(0);
+    assert!(tracks(&scratch, "out.mcap")[0].starts_with("0,actor,-100,300,200,"));
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_the_flag_that_settles_it() {
+    for (text, flag) in [
+        ("frame,actor,x,y,z\n0,a,100,0,0\n1,a,110,0,0", "--fps"),
+        ("time,actor,x,y,z\n0,a,1.5,0.25,0\n0.1,a,1.6,0.5,0\n0.2,a,1.7,0.75,0", "--units"),
+        ("time;actor;x;y;z\n0;a;1.234;500;0\n1;a;1.250;500;0", "--decimal"),
+        ("0,a,100,0,0\n1,a,110,0,0", "--columns"),
+    ] {
+        let scratch = Scratch::with("tracks.csv", text);
+        scratch.write("out.mcap", "older");
+        scratch.run("import tracks.csv -o out.mcap").refuses(&["tracks.csv:", flag]);
+        assert_eq!(scratch.read("out.mcap"), b"older");
+    }
+}
+
+#[test]
+fn what_dump_prints_imports_as_it_is_with_its_attack() {
+    let scratch = Scratch::with("duel.toml", DUEL);
+    scratch.write("duel.csv", scratch.run("dump duel.toml").exits(0).out);
+    scratch.run("import duel.csv --params duel.toml -o again.mcap").exits(0);
+    assert_eq!(tracks(&scratch, "again.mcap"), tracks(&scratch, "duel.toml"));
+    let attempt = &scratch.run("attempts again.mcap --json").exits(0).json()[0];
+    assert_eq!(
+        (&attempt["move"], &attempt["target"], &attempt["hit"]),
+        (&"slash".into(), &"dummy".into(), &true.into())
+    );
+    assert_near(&attempt["model_error"], 0.0, 0.01);
+    scratch.run("check duel.csv").exits(0);
+}
+
+const TRACE: &str = r#"{"type":"header","version":1,"engine":"unreal"}
+{"type":"frame","time":0,"actors":[{"name":"a","position":[0,0,88],"values":{"rage":3},"joints":{"head":[1,2,170]}}]}
+{"type":"frame","time":1,"actors":[{"name":"a","position":[9,0,88]},{"name":"b","position":[500,0,88]}]}
+{"type":"log","time":1,"category":"LogAI","text":"spotted"}
+{"type":"frame","time":2,"actors":[{"name":"b","position":[500,0,88]}]}
+"#;
+
+#[test]
+fn dump_gives_a_traces_values_and_joints_and_leaves_out_who_is_absent() {
+    let scratch = Scratch::with("game.jsonl", TRACE);
+    let rows = scratch.run("dump game.jsonl --joints head").exits(0).rows();
+    assert_eq!(
+        rows.iter().map(|row| format!("{}{}", row["frame"], row["actor"])).collect::<Vec<_>>(),
+        ["0a", "1a", "1b", "2b"]
+    );
+    assert_eq!([&rows[0]["rage"], &rows[0]["head.z"], &rows[1]["head.z"]], ["3", "170", ""]);
+    scratch.run("dump game.jsonl --joints tail").refuses(&["tail"]);
+    scratch.run("import game.jsonl --fps 30 -o out.mcap").refuses(&["flags for CSV"]);
+    scratch.run("verify game.jsonl").refuses(&["trace"]);
+}
+
+#[test]
+fn an_unreal_log_is_laid_beside_a_trace_and_filtered_by_category() {
+    let scratch = Scratch::with("game.jsonl", TRACE);
+    scratch.write(
+        "Game.log",
+        "[2026.01.31-11.59.59:000][  0]LogWorld: Bringing World /Game/Arena up for play\r\n\
+         [2026.01.31-12.00.00:000][ 60]LogUPCApproach: Warning: no target\r\n  on a second line\r\n",
+    );
+    scratch.run("import game.jsonl --log Game.log -o out.mcap").exits(0);
+    let log = scratch.run("log out.mcap --category logupcapproach").exits(0);
+    let log = log.prints("[    1] LogUPCApproach: Warning: no target").prints("on a second line");
+    assert!(!log.out.contains("spotted"));
+    scratch.run("log out.mcap").prints("LogAI: spotted");
+    scratch.run("import game.jsonl --log Game.log --log-offset 1 -o late.mcap").exits(0);
+    scratch.run("log late.mcap").prints("[    2] LogUPCApproach");
+}
+
+fn import_shared(path: &str, flags: &[&str]) -> Scratch {
+    let (scratch, path) = (Scratch::new(), shared(path));
+    Ran::of(
+        scratch.command(&[&["import", path.to_str().unwrap(), "-o", "out.mcap"], flags].concat()),
+    )
+    .exits(0);
+    scratch
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_unreal_example_follows_the_quick_start() {
+    let params = shared("examples/quick-start.toml");
+    let scratch =
+        import_shared("examples/unreal-trace.jsonl", &["--params", params.to_str().unwrap()]);
+    let attempt = &scratch.run("attempts out.mcap --json").json()[0];
+    assert_near(&attempt["gap_at_swing"], 150.0, 0.01);
+    assert_near(&attempt["model_error"], 0.0, 0.1);
+    scratch.run("check out.mcap").exits(0);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_bottleneck_has_75_people_in_metres_at_25_frames_a_second() {
+    let scratch = import_shared("data/traces/juelich_bottleneck.txt", &[]);
+    assert_eq!(scratch.run("info out.mcap --json").json()["actors"].as_array().unwrap().len(), 75);
+    // The file's second row.
+    let row = scratch.run("dump out.mcap --actor 1 --from 1 --to 1").rows().remove(0);
+    for (key, expected) in [("time", 0.04), ("x", 214.98), ("y", 266.53)] {
+        assert_near(&row[key], expected, 1e-6);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_head_trace_is_in_unitys_axes_and_milliseconds() {
+    let scratch = import_shared("data/traces/eyenavgs_user101_london.csv", &["--engine", "unity"]);
+    // The file's third row: (-0.875, -0.061, 0.743) at 14 ms.
+    let row = scratch.run("dump out.mcap --from 2 --to 2").rows().remove(0);
+    for (key, expected) in [("time", 0.014), ("x", 87.5), ("y", 74.3), ("z", -6.1)] {
+        assert_near(&row[key], expected, 1e-6);
+    }
+}
