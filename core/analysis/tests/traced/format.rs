@@ -199,3 +199,17 @@ fn without_attack_events_a_montage_that_a_move_plays_starts_one() {
     let found = attempts(&import(&lines).session);
     assert_eq!((found.len(), &*found[0].label, found[0].start_frame), (1, "slash", 4));
 }
+
+#[test]
+fn letter_case_in_a_type_and_a_point_in_a_whole_number_do_not_matter() {
+    let lines = [
+        r#"{"type":"Header","version":1.0,"engine":"Godot"}"#,
+        r#"{"type":"actor","name":"a","team":2.0}"#,
+        r#"{"type":"FRAME ","time":0,"actors":[{"name":"a","position":[0,0,0]}]}"#,
+        r#"{"type":"fram","time":1}"#,
+        r#"{"type":"fram","time":2}"#,
+    ];
+    let imported = try_import(&lines.map(String::from), &[]).unwrap();
+    assert_eq!(imported.session.settings().actors[0].settings.team, 2);
+    assert_eq!(imported.warnings, ["game.jsonl:4: lines of the type `fram` are passed over"]);
+}

@@ -61,6 +61,8 @@ pub struct Importer {
     retuned: bool,
     warnings: Vec<String>,
     unlisted_warnings: usize,
+    /// Each is reported once.
+    unknown_types: Vec<String>,
 }
 
 impl Importer {
@@ -83,6 +85,7 @@ impl Importer {
             retuned: false,
             warnings,
             unlisted_warnings: 0,
+            unknown_types: Vec::new(),
         })
     }
 
@@ -127,10 +130,21 @@ impl Importer {
         let text = text
             .map(|text| text.trim_start_matches(['\u{feff}', ' ', '\t']))
             .map_err(Unreadable::Line);
-        match text.and_then(|text| if text.is_empty() { Ok(None) } else { Record::parse(text) }) {
+        match text
+            .and_then(|text| if text.is_empty() { Ok(None) } else { Record::parse(text).map(Some) })
+        {
             Ok(Some(Record::Applied { id, refused })) => return Ok(Some((id, refused))),
             Ok(Some(record)) => self.add(number, record)?,
             Ok(None) => {}
+            Err(Unreadable::UnknownType(kind)) => {
+                if self.unknown_types.len() < MAX_WARNINGS && !self.unknown_types.contains(&kind) {
+                    self.warn(
+                        self.error(number, format!("lines of the type `{kind}` are passed over"))
+                            .to_string(),
+                    );
+                    self.unknown_types.push(kind);
+                }
+            }
             Err(Unreadable::Line(cause)) => self.skip(number, &cause),
             Err(Unreadable::Header(cause)) => {
                 return Err(self.error(number, format!("the header: {cause}")));
@@ -275,6 +289,7 @@ impl Importer {
 
     fn add_event(&mut self, line: usize, event: EventRecord) -> Result<()> {
         let EventRecord { time, actor, event, move_name, target, interrupted, mut fields } = event;
+        let event = event.trim().to_lowercase();
         if !["attack", "hit", "attack_end", "jump", "traversal", "move_to"].contains(&&*event) {
             return Ok(());
         }

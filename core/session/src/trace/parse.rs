@@ -14,7 +14,8 @@ struct Typed<'a> {
 
 #[derive(Deserialize)]
 struct Header {
-    version: Option<u32>,
+    #[serde(default, deserialize_with = "super::record::whole")]
+    version: Option<i32>,
     engine: Option<String>,
     origin: Option<String>,
     machine: Option<String>,
@@ -43,6 +44,8 @@ pub(super) enum Unreadable {
     Line(String),
     /// Nothing after it can be placed either.
     Header(String),
+    /// It is passed over.
+    UnknownType(String),
 }
 
 fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Unreadable> {
@@ -55,13 +58,12 @@ fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Unreadable> {
 }
 
 impl<'a> Record<'a> {
-    /// None for a type that this version does not know.
-    pub(super) fn parse(line: &'a str) -> Result<Option<Self>, Unreadable> {
+    pub(super) fn parse(line: &'a str) -> Result<Self, Unreadable> {
         // Nearly every line is a frame that starts like this, and is then read in one pass.
         if line.starts_with(r#"{"type":"frame","#) || line.starts_with(r#"{"type": "frame","#) {
-            return Ok(Some(Self::Frame(read(line)?)));
+            return Ok(Self::Frame(read(line)?));
         }
-        Ok(Some(match &*read::<Typed>(line)?.kind {
+        Ok(match &*read::<Typed>(line)?.kind.trim().to_lowercase() {
             "header" => Self::Header(header(line)?),
             "settings" => {
                 read(line).map(|Settings { values, sources }| Self::Settings { values, sources })?
@@ -72,17 +74,16 @@ impl<'a> Record<'a> {
             "event" => Self::Event(read(line)?),
             "log" => Self::Log(read(line)?),
             "applied" => read(line).map(|Applied { id, refused }| Self::Applied { id, refused })?,
-            _ => return Ok(None),
-        }))
+            other => return Err(Unreadable::UnknownType(other.into())),
+        })
     }
 }
 
 fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
     let Header { version, engine, origin, machine, reports_hits } = match read(line) {
         Ok(header) => header,
-        Err(Unreadable::Line(cause) | Unreadable::Header(cause)) => {
-            return Err(Unreadable::Header(cause));
-        }
+        Err(Unreadable::Line(cause)) => return Err(Unreadable::Header(cause)),
+        Err(other) => return Err(other),
     };
     let engines = Engine::ALL.map(Engine::key).join(", ");
     let engine = match engine {
@@ -105,7 +106,7 @@ fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
         }
     };
     Ok(HeaderRecord {
-        version: version.unwrap_or(1),
+        version: version.map_or(1, i32::unsigned_abs),
         axes: engine.axes(),
         origin,
         machine,

@@ -43,12 +43,23 @@ fn nullable<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     Option::deserialize(from).map(Some)
 }
 
+/// Many engines' JSON writers know only one kind of number, and write 1 as 1.0.
+pub(super) fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<Option<i32>, D::Error> {
+    match Option::<f64>::deserialize(from)? {
+        Some(number) if number != f64::from(number as i32) => {
+            Err(serde::de::Error::custom(format!("expected a whole number, found {number}")))
+        }
+        number => Ok(number.map(|number| number as i32)),
+    }
+}
+
 /// What is left out stays as it was.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct ActorRecord {
     pub name: String,
     pub radius: Option<f64>,
     pub half_height: Option<f64>,
+    #[serde(default, deserialize_with = "whole")]
     pub team: Option<i32>,
     pub style: Option<String>,
     #[serde(default, deserialize_with = "nullable")]
