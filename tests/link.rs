@@ -230,6 +230,22 @@ fn listen_prints_findings_and_answers_as_they_come_and_ends_with_the_game() {
 }
 
 #[test]
+fn listen_reports_a_teleport_while_the_game_is_still_running() {
+    let scratch = Scratch::new();
+    let (mut child, _messages, address) = spawn(&scratch, &[]);
+    let mut out = lines_of(child.stdout.take().unwrap());
+    let mut game = Game::start(address);
+    for step in 0..120 {
+        let hero = json!({ "name": "hero", "position": [if step < 20 { 0 } else { 900 }, 0, 0] });
+        let frame = json!({ "type": "frame", "time": f64::from(step) / 60.0, "actors": [hero] });
+        game.write(&format!("{frame}\n"));
+    }
+    assert!(out.next().unwrap().starts_with("frame 20, hero (teleport"));
+    drop(game);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn listen_waits_for_a_game_to_come_back_when_asked() {
     let scratch = Scratch::new();
     let (mut child, err, address) = spawn(&scratch, &["--reconnect", "600"]);

@@ -22,6 +22,9 @@ use std::sync::Arc;
 /// How many earlier frames [`shapes`] can use: an attack's path is drawn back to its start.
 pub(crate) const HISTORY: usize = 240;
 
+/// Among more actors than this, bare names would bury the scene, and only attackers get text.
+const MOST_NAMED: usize = 30;
+
 /// Which draws are on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Switches {
@@ -52,6 +55,7 @@ pub(crate) fn shapes(
     let mut shapes = Vec::new();
     let Some(frame) = frames.last() else { return shapes };
     let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
+    let crowded = frame.actors.iter().filter(|sample| !sample.absent).count() > MOST_NAMED;
     for (id, (sample, actor)) in frame.actors.iter().zip(&settings.actors).enumerate() {
         if sample.absent {
             continue;
@@ -78,7 +82,9 @@ pub(crate) fn shapes(
         {
             label += &format!(": no attack\n{style}, {}", weapon.map_or("no weapon", |name| name));
         }
-        pen.text("label", palette::NEUTRAL, above(sample, actor), label);
+        if !crowded || label != *actor.name {
+            pen.text("label", palette::NEUTRAL, above(sample, actor), label);
+        }
     }
     shapes
 }

@@ -1,7 +1,7 @@
 //! A what-if plays one attempt again, and leaves the rest of the session as it was.
 
 use crate::duel::{DUMMY, HERO, assert_near, duel};
-use footwork_analysis::Outcome;
+use footwork_analysis::{Outcome, Progress, Score, Study};
 use footwork_session::Changes;
 use footwork_sim::setting::Value;
 
@@ -68,5 +68,20 @@ fn why_gives_the_speed_limits_share_and_the_stop_distances_source() {
         "Fixed Speed allowed 10 of",
     ] {
         assert!(why.contains(part), "no {part:?} in {why}");
+    }
+}
+
+#[test]
+fn a_proof_scores_an_attempt_as_its_full_what_if_does() {
+    let played = duel()
+        .enemy("other", 200.0, 30.0)
+        .set("actor.dummy.velocity=[200,100,0]")
+        .input(0.0, "hero", "lock = 'dummy'")
+        .run();
+    let study = Study::new(std::slice::from_ref(&played.0)).unwrap();
+    for stop_distance in [0.0, 60.0, 250.0] {
+        let changes = change("style.default.stop_distance", stop_distance);
+        let full = Score::of(&played.trial(0).what_if(&changes).unwrap());
+        assert_eq!(study.scores(&changes, &Progress::default()).unwrap(), Some(vec![full]));
     }
 }
