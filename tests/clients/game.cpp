@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kStep = 1.0 / 60;
 const std::string kHero = "h\xc3\xa9ro \"one\"\\\t";
+const std::string kWindow = "montage.slash.window.0.";
 
 struct Game {
   footwork::Client client;
@@ -64,14 +65,18 @@ struct Game {
     client.attack_end(time, kHero);
   }
 
-  void wait_for_speed() {
-    for (const double old = speed; speed == old; step()) {
+  // Stands until it has taken `count` values. Only the speed changes how it plays.
+  void take_values(int count) {
+    for (; count > 0; step()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(16));
-      client.poll([this](const std::string& key, const footwork::Value& value) {
-        if (key != "montage.slash.window.0.max_approach_speed_override" || !value.number)
-          return false;
-        speed = *value.number;
-        return true;
+      client.poll([&](const std::string& key, const footwork::Value& value) {
+        const bool is_speed = key == kWindow + "max_approach_speed_override" && value.number;
+        const bool is_known =
+            is_speed || (key == kWindow + "override_speed_limit" && value.flag == true) ||
+            (key == kWindow + "speed_limit_override" && value.text == "fixed_speed");
+        if (is_speed) speed = *value.number;
+        if (is_known) --count;
+        return is_known;
       });
     }
   }
@@ -102,9 +107,8 @@ int main(int count, char** words) {
   } else {
     game.attack();
   }
-  if (scene == "retune") game.wait_for_speed();
   if (scene == "retune" || scene == "reconnect") {
-    while (scene == "reconnect" && game.speed < 2000) game.wait_for_speed();
+    game.take_values(scene == "retune" ? 3 : 2);
     for (; game.x > 0; game.step()) game.x -= 2;
     game.attack();
   }
