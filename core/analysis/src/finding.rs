@@ -98,16 +98,16 @@ const MAX_FAULTS_PER_FIX: usize = 4;
 impl Trial {
     /// The findings of the recorded attempt or, if there are `changes`, of their what-if.
     pub fn findings(&self, changes: &Changes) -> Result<Vec<Finding>> {
-        Ok(self.findings_of(&self.take(changes)?, changes))
+        match self.described_by(changes)? {
+            Some(described) => described.findings(&Changes::new()),
+            None => Ok(self.findings_of(&self.take(changes)?, changes)),
+        }
     }
 
     /// The findings of `take`, which is this attempt played with `changes`.
     pub fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
         let findings = take.faults().into_iter().map(|fault| {
-            // Changes may be what first tells the model about a game's move.
-            let trusted = self.is_trusted()
-                || (self.recorded().model_error.is_none() && take.follows_the_game());
-            let fix = trusted.then(|| self.mend(&fault, changes, MAX_FAULTS_PER_FIX));
+            let fix = self.is_trusted().then(|| self.mend(&fault, changes, MAX_FAULTS_PER_FIX));
             let mut fix = fix.flatten().unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
             let Fault { symptom, cause, noun, blame, frame, message, severity, .. } = fault;

@@ -95,7 +95,26 @@ impl Trial {
 
     /// The recorded take or, if there are `changes`, their what-if.
     pub fn take(&self, changes: &Changes) -> Result<Take> {
-        if changes.is_empty() { Ok(self.recorded.clone()) } else { self.what_if(changes) }
+        match self.described_by(changes)? {
+            Some(described) => Ok(described.recorded),
+            None if changes.is_empty() => Ok(self.recorded.clone()),
+            None => self.what_if(changes),
+        }
+    }
+
+    /// Changes that first define a game's move say what the game does, and are no what-if. This is
+    /// the attempt as if the trace had brought them.
+    pub(crate) fn described_by(&self, changes: &Changes) -> Result<Option<Self>> {
+        if changes.is_empty() || self.recorded.game.as_ref().is_none_or(|game| game.model.is_some())
+        {
+            return Ok(None);
+        }
+        let mut described = self.clone();
+        described.recorded.model.settings =
+            with_changes(&self.recorded.model.settings, changes)?.into();
+        described.model_the_game()?;
+        described.goal = described.recorded.rules().goal(&described.recorded);
+        Ok(Some(described))
     }
 
     /// The attempt with `changes` on the settings that it was recorded with.

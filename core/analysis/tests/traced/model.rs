@@ -2,8 +2,8 @@
 
 use crate::game::{Game, first_attack, import, text, try_import};
 use footwork_analysis::{Evidence, Finding, Outcome};
-use footwork_session::Changes;
 use footwork_session::trace::Imported;
+use footwork_session::{Changes, changes_between};
 use footwork_sim::setting::Value;
 use serde_json::json;
 
@@ -149,4 +149,19 @@ fn why_marks_every_line_observed_or_inferred() {
         [evidence("Fixed Speed covers 210 of 382"), evidence("Walls are unknown")],
         [Some(Evidence::Inferred); 2]
     );
+}
+
+#[test]
+fn changes_that_first_define_a_move_describe_the_game_instead_of_replacing_it() {
+    let told = Game { reach: None, ..Game::falling_short() };
+    let (trial, _) = first_attack(&Game { sends_settings: false, ..told.clone() }.play());
+    let mut changes =
+        changes_between(&trial.recorded().model.settings, &told.play().session.settings());
+    let finding = trial.findings(&changes).unwrap().remove(0);
+    assert!(finding.cause == "speed_limit" && !finding.fix.is_empty());
+
+    // Under these the model would hit, but the game still missed.
+    changes.remove("style.default.speed_limit");
+    let finding = trial.findings(&changes).unwrap().remove(0);
+    assert!(finding.symptom == "lands_short" && finding.fix.is_empty());
 }

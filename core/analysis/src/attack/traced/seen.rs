@@ -5,7 +5,7 @@ use crate::{Measures, Take};
 use footwork_session::trace::Given;
 use footwork_session::{Happening, Sample};
 use footwork_sim::attack::Sighting;
-use footwork_sim::montage::{MeleeTrace, WindowType};
+use footwork_sim::montage::MeleeTrace;
 use footwork_sim::{ActorId, Name};
 
 pub(crate) struct Seen<'a> {
@@ -49,22 +49,46 @@ impl<'a> Seen<'a> {
             match each.what {
                 Happening::Hit { target } => seen.hits.push((frame, target)),
                 Happening::AttackEnd { interrupted } => seen.interrupted = interrupted,
-                Happening::Window { window_type: WindowType::MeleeTrace, opens: true, .. } => {
-                    seen.swings.push((frame, None))
-                }
-                Happening::Window { window_type, opens: false, .. } => {
-                    seen.last_closed = Some(frame);
-                    let open = seen.swings.iter_mut().find(|(_, end)| end.is_none());
-                    if let Some((_, end)) = open.filter(|_| window_type == WindowType::MeleeTrace) {
-                        *end = Some(frame);
-                    }
-                }
                 _ => {}
             }
         }
+        seen.find_windows();
         seen.target =
             seen.target.or_else(|| seen.samples().find_map(|sample| sample.steering_target));
         seen
+    }
+
+    /// The frames in which the montage time crosses the edges of the settings' windows.
+    fn find_windows(&mut self) {
+        let (take, attempt) = (self.take, &self.take.attempt);
+        let Some((_, montage, section)) = take.model.settings.combat.play(&attempt.label) else {
+            return;
+        };
+        let (timed, began) = (self.gives(Given::MontageTime), self.began);
+        // The last frame may show the next attack's time, or none; the time before it runs on.
+        let mut time = section.start;
+        let times =
+            take.frames.iter().filter(|frame| frame.number >= attempt.start_frame).map(|frame| {
+                let own = frame
+                    .actors
+                    .get(attempt.actor)
+                    .filter(|_| Some(frame.number) != attempt.end_frame);
+                time = match own.and_then(|sample| sample.montage_time) {
+                    _ if !timed => section.start + frame.time - began,
+                    observed => observed.unwrap_or(time + frame.dt),
+                };
+                (frame.number, time)
+            });
+        let times: Vec<_> = times.collect();
+        let crossing =
+            |edge: f64| times.iter().find(|(_, time)| time + 1e-4 >= edge).map(|&(frame, _)| frame);
+        for (_, window, span) in montage.windows_in(section) {
+            self.last_closed = self.last_closed.max(crossing(span.end));
+            if let (Some(_), Some(first)) = (window.melee_trace(), crossing(span.start)) {
+                self.swings.push((first, crossing(span.end)));
+            }
+        }
+        self.swings.sort_unstable();
     }
 
     pub(crate) fn gives(&self, part: Given) -> bool {
