@@ -14,8 +14,11 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
     let (verb, about) = match dialog.purpose {
         Purpose::Open => (
             "Open",
-            "A recording, a scenario or a folder of them. You can also drop them on the window.",
+            "A recording, a scenario, a trace or a folder of them. You can also drop them on the window.",
         ),
+        Purpose::LayLog => {
+            ("Add", "An Unreal text log, whose lines join the log of the trace on show.")
+        }
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
         Purpose::Export => ("Export", export::about(dialog.format())),
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),

@@ -35,7 +35,11 @@ pub(super) fn read(ctx: &Context, bench: &Workbench, aim: f64) -> Vec<Command> {
     let dropped: Vec<_> =
         ctx.input(|input| input.raw.dropped_files.iter().map(|f| f.path().to_owned()).collect());
     let mut commands = Vec::from_iter((!dropped.is_empty()).then_some(Command::Open(dropped)));
-    if bench.dialog.is_some() || ctx.text_edit_focused() || Popup::is_any_open(ctx) {
+    if bench.dialog.is_some()
+        || bench.import.is_some()
+        || ctx.text_edit_focused()
+        || Popup::is_any_open(ctx)
+    {
         if bench.is_driving() {
             commands.push(Command::Steer(Pad { aim, ..Pad::default() }));
         }

@@ -215,7 +215,8 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Reach) => reach::controls(ui, self.desk),
             Some(Pane::Proof) => proof::counts(ui, self.desk),
             Some(Pane::Plots) => self.panels.plots.controls(ui, self.desk),
-            Some(Pane::Log | Pane::Console) => log::controls(ui, self.desk),
+            Some(Pane::Log) => self.panels.log.controls(ui, self.desk),
+            Some(Pane::Console) => self.desk.checkbox(ui, Command::ToggleVerbose),
             _ => {}
         }
     }

@@ -13,6 +13,7 @@ mod fit;
 mod framing;
 mod hud;
 mod icons;
+mod import;
 mod keys;
 mod layout;
 mod link;
@@ -36,7 +37,7 @@ mod widgets;
 
 use crate::offscreen;
 use crate::open::{Batch, Opened, open_all};
-use crate::workbench::{Command, Request, Workbench};
+use crate::workbench::{Command, CsvImport, Request, Workbench};
 use eframe::egui::{self, Ui, ViewportCommand};
 use footwork_analysis::Progress;
 use footwork_session::{Changes, Overlay, Scenario, Session};
@@ -54,9 +55,18 @@ pub(crate) fn run(
     listen: Option<String>,
 ) -> Result<(), String> {
     let listen = listen.map(|address| (address, std::mem::take(&mut overlays)));
-    let batch = match file {
-        Some(path) => open_all(&[path], &overlays, &Progress::default())?,
-        None => Batch::one(demo(&overlays).map_err(|error| error.to_string())?, None),
+    let on_demo = |overlays| {
+        demo(overlays).map(|demo| Batch::one(demo, None)).map_err(|error| error.to_string())
+    };
+    let (batch, import) = match file.as_slice() {
+        [] => (on_demo(&overlays)?, None),
+        paths => match open_all(paths, &overlays, &Progress::default()) {
+            Ok(batch) => (batch, None),
+            Err(refusal) => {
+                let import = CsvImport::after(refusal, paths, &overlays)?;
+                (on_demo(&[])?, Some(import))
+            }
+        },
     };
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("footwork")
@@ -66,6 +76,9 @@ pub(crate) fn run(
     let closing_error = Rc::default();
     let build = |creation: &eframe::CreationContext<'_>| {
         let mut desktop = Desktop::new(creation, batch);
+        if let Some(import) = import {
+            desktop.bench.ask_about(import);
+        }
         if let Some((address, overlays)) = listen {
             let listened = desktop.bench.listen(&address, &overlays);
             desktop.bench.report(listened);
@@ -186,6 +199,7 @@ impl eframe::App for Desktop {
         status::show(ui, &mut desk);
         layout::show(ui, &mut self.tree, &mut self.panels, &mut desk);
         dialog::show(ui.ctx(), &mut desk);
+        import::show(ui.ctx(), &mut desk);
         if self.bench.tuning.is_editing() && !ui.input(|input| input.pointer.any_down()) {
             desk.emit(Command::EndEdit);
         }

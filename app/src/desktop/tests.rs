@@ -3,6 +3,7 @@
 mod demo;
 mod editing;
 mod export;
+mod importing;
 mod listening;
 mod playtests;
 mod searching;

@@ -3,6 +3,7 @@
 use super::{Dialog, Pad, Purpose, Question, console};
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
+use footwork_session::trace::csv::CsvOptions;
 use footwork_sim::setting::Value;
 use footwork_sim::{ActorId, Name};
 use std::path::PathBuf;
@@ -16,8 +17,11 @@ pub(crate) enum Command {
     BrowseFolder,
     ConfirmDialog,
     CloseDialog,
-    /// Files and folders, in place of the open sessions.
+    /// Files and folders, in place of the open sessions. A log goes beside the trace on show.
     Open(Vec<PathBuf>),
+    SetCsvOptions(CsvOptions),
+    ImportCsv,
+    CloseImport,
     /// By its index among the open ones.
     ShowSession(usize),
     /// The job of this label.
@@ -109,7 +113,8 @@ impl Command {
     pub(crate) fn menus() -> [(&'static str, Vec<Vec<Self>>); 4] {
         use Command::*;
         let file = vec![
-            vec![Ask(Purpose::Open), Ask(Purpose::SaveSession), Ask(Purpose::Export)],
+            vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
+            vec![Ask(Purpose::SaveSession), Ask(Purpose::Export)],
             vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
             vec![Quit],
@@ -163,7 +168,9 @@ impl Command {
             BrowseFolder => ("Folder…", None),
             Resume => ("Resume", None),
             ShowSession(_) | Cancel(_) | SelectCase(_) | ShowCase(_) => ("", None),
-            CloseDialog => ("Cancel", None),
+            CloseDialog | CloseImport => ("Cancel", None),
+            ImportCsv => ("Import", None),
+            Ask(Purpose::LayLog) => ("Lay a Log Beside…", None),
             DismissAlert => ("Dismiss", None),
             Quit => ("Quit", ctrl("Q")),
             Reset(_) => ("Reset", None),
@@ -199,7 +206,7 @@ impl Command {
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
             | Attack | PickMove(_) | PickStyle(_) | PickWeapon(_) | NextStyle | NextWeapon
-            | ToggleLock | Enter(_) => ("", None),
+            | ToggleLock | Enter(_) | SetCsvOptions(_) => ("", None),
         }
     }
 }

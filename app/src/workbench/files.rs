@@ -9,6 +9,7 @@ use std::path::PathBuf;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Open,
+    LayLog,
     SaveSession,
     Export,
     RerunFile,
@@ -42,8 +43,10 @@ impl Dialog {
     }
 
     pub(crate) fn replaces_a_file(&self) -> bool {
-        !matches!(self.purpose, Purpose::Open | Purpose::Listen | Purpose::RerunViewer)
-            && self.path().is_file()
+        !matches!(
+            self.purpose,
+            Purpose::Open | Purpose::LayLog | Purpose::Listen | Purpose::RerunViewer
+        ) && self.path().is_file()
     }
 }
 
@@ -54,7 +57,7 @@ impl Workbench {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let beside = |name: String| file.with_file_name(name).display().to_string();
         let place = match purpose {
-            Purpose::Open => beside(String::new()),
+            Purpose::Open | Purpose::LayLog => beside(String::new()),
             Purpose::SaveSession if self.session.path().is_some() => {
                 beside(format!("{stem}-copy.mcap"))
             }
@@ -80,7 +83,7 @@ impl Workbench {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             Ok(match purpose {
                 Purpose::Open if wants_folder => picker.pick_folder(),
-                Purpose::Open => picker.pick_file(),
+                Purpose::Open | Purpose::LayLog => picker.pick_file(),
                 _ => picker.set_file_name(name).save_file(),
             })
         };
@@ -119,6 +122,7 @@ impl Workbench {
         }
         match dialog.purpose {
             Purpose::Open => self.open(vec![path]),
+            Purpose::LayLog => self.lay_logs(vec![path]),
             Purpose::SaveSession => self.save_session(path),
             Purpose::Export => self.export(dialog)?,
             Purpose::RerunFile => self.send_to_rerun(Destination::File(path)),

@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod findings;
 mod ghost;
+mod import;
 mod jobs;
 mod listening;
 mod live;
@@ -29,6 +30,7 @@ pub(crate) use export::{ExportOptions, Format, Preview};
 pub(crate) use files::{Dialog, Purpose};
 pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
+pub(crate) use import::CsvImport;
 pub(crate) use live::{Live, Pad};
 pub(crate) use playback::Playback;
 pub(crate) use reach::Mapped;
@@ -109,6 +111,7 @@ pub(crate) struct Workbench {
     pub view: View,
     pub console: Console,
     pub dialog: Option<Dialog>,
+    pub import: Option<CsvImport>,
     pub alert: Option<Alert>,
     /// The last thing that went well.
     pub status: String,
@@ -143,6 +146,7 @@ impl Workbench {
             view: View::default(),
             console: Console::default(),
             dialog: None,
+            import: None,
             alert: None,
             status: String::new(),
             recordings: dirs::data_dir().map(|data| data.join("footwork").join("recordings")),
@@ -217,6 +221,7 @@ impl Workbench {
             Command::PlayLive | Command::Ask(Purpose::Listen) => {
                 self.live.is_none() && self.listening.is_none()
             }
+            Command::ImportCsv => self.can_import(),
             Command::StopListening => self.listening.is_some(),
             Command::SendToGame => self.can_send(),
             Command::StopLive => self.live.is_some(),
@@ -248,6 +253,9 @@ impl Workbench {
             ConfirmDialog => self.confirm_dialog(),
             CloseDialog => self.dialog = None,
             Open(paths) => self.open(paths),
+            SetCsvOptions(options) => self.set_csv_options(options),
+            ImportCsv => self.import_csv(),
+            CloseImport => self.close_import(),
             ShowSession(index) => self.switch_to(index)?,
             Cancel(label) => self.jobs.cancel(&label),
             Resume => {

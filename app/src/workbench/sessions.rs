@@ -1,6 +1,7 @@
 //! The open sessions, and which of them is on show.
 
-use super::{Alert, Playback, Request, Selection, Tuning, Workbench};
+use super::import::is_log;
+use super::{Alert, CsvImport, Playback, Request, Selection, Tuning, Workbench};
 use crate::open::{Batch, open_all};
 use footwork_analysis::attempts;
 use footwork_session::{Changes, Result, Session};
@@ -42,12 +43,43 @@ impl Workbench {
     }
 
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
-        let read = move |progress: &_| open_all(&paths, &[], progress).map(Some);
-        self.jobs.start_latest(OPENING, read, |bench, batch| {
-            let stopped = bench.stop_live().and(bench.stop_listening());
-            bench.start_on(batch);
-            bench.report(stopped);
+        let (logs, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_log(path));
+        if paths.is_empty() {
+            return self.lay_logs(logs);
+        }
+        let read = move |progress: &_| match open_all(&paths, &[], progress) {
+            Ok(batch) => Ok(Some(Ok(batch))),
+            Err(refusal) => CsvImport::after(refusal, &paths, &[]).map(|import| Some(Err(import))),
+        };
+        self.jobs.start_latest(OPENING, read, |bench, opened| match opened {
+            Ok(batch) => {
+                bench.change_to(batch);
+                bench.lay_logs(logs);
+            }
+            Err(mut import) => {
+                import.logs = logs;
+                bench.ask_about(import);
+            }
         });
+    }
+
+    /// Ends whatever went on with the open sessions, and starts on these.
+    pub(super) fn change_to(&mut self, batch: Batch) {
+        self.close_import();
+        let stopped = self.stop_live().and(self.stop_listening());
+        self.start_on(batch);
+        self.report(stopped);
+    }
+
+    /// Puts a copy with the same frames in place of the session on show.
+    pub(super) fn swap_shown(&mut self, session: Arc<Session>) {
+        let (cursor, actor) = (self.playback.cursor, self.selection.actor);
+        self.sessions[self.shown].session = session;
+        self.forget_findings();
+        self.sessions_changed(self.shown);
+        self.selection.actor = actor;
+        self.seek(cursor);
+        self.check_sessions();
     }
 
     pub(super) fn start_on(&mut self, batch: Batch) {
