@@ -169,6 +169,7 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
 fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
     let bench = desk.bench;
     ui.spacing_mut().item_spacing.y = 6.0;
+    ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
     ui.add(Label::new(&finding.message).wrap().selectable(true));
     if finding.fix.is_empty() {
         ui.weak("No setting was found that mends it.");
@@ -189,5 +190,4 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
         let text = RichText::new("Your changes mend it.").color(theme::GOOD);
         marked(ui, Icon::Tick, theme::GOOD, Label::new(text));
     }
-    ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
 }

@@ -444,13 +444,13 @@ impl Importer {
                     .as_ref()
                     .and_then(|header| header.machine.clone())
                     .unwrap_or(header.machine);
-                self.recorder.insert(Recorder::new(header, &model, self.output.as_deref())?)
+                self.recorder.insert(Recorder::new(header, model, self.output.as_deref())?)
             }
         };
         if std::mem::take(&mut self.retuned) && frame.number > 0 {
-            recorder.model(frame.number, &model)?;
+            recorder.model(frame.number, model)?;
         }
-        recorder.grow(&model);
+        recorder.grow(model);
         recorder.trace(&self.info);
         recorder.frame(frame, Vec::new())
     }

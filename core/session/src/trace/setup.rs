@@ -30,6 +30,7 @@ pub(super) struct Setup {
     /// The bits of every box and triangle so far: a game sends the same ones again and again.
     known: HashSet<[u64; 9]>,
     level: Option<Arc<Level>>,
+    model: Option<Model>,
 }
 
 impl Setup {
@@ -59,6 +60,7 @@ impl Setup {
             solids: scenario::read_solids(&Table::new(&level, "level".into())?, 0.0)?,
             known: HashSet::new(),
             level: None,
+            model: None,
         };
         // A move may name a montage that only the game defines, so only unknown keys fail this early.
         match setup.resolve(&setup.game) {
@@ -69,9 +71,13 @@ impl Setup {
         Ok(setup)
     }
 
-    pub(super) fn model(&mut self) -> Model {
+    /// Asked for in every frame, so made anew only when something has changed.
+    pub(super) fn model(&mut self) -> &Model {
         let level = self.level.get_or_insert_with(|| Arc::new(Level::new(self.solids.clone())));
-        Model::new(self.settings.clone(), level.clone())
+        self.model.take_if(|old| {
+            !Arc::ptr_eq(&old.settings, &self.settings) || !Arc::ptr_eq(&old.level, level)
+        });
+        self.model.get_or_insert_with(|| Model::new(self.settings.clone(), level.clone()))
     }
 
     /// Lays a `settings` line over those before it. Keys that are unknown are left out.
