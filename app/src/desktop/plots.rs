@@ -173,15 +173,8 @@ impl Plots {
             |(low, high), v| (low.min(v), high.max(v)),
         );
         let margin = (high - low) * 0.1;
-        let plot = Plot::new((quantity.name, quantity.unit))
+        let plot = crate::desktop::widgets::fixed_view(Plot::new((quantity.name, quantity.unit)))
             .height(ui.available_height())
-            .min_size(vec2(16.0, 16.0))
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
-            .allow_double_click_reset(false)
             .show_y(false)
             .grid_color(theme::LINE)
             .custom_x_axes(vec![

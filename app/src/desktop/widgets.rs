@@ -154,3 +154,14 @@ pub(super) fn empty(ui: &mut Ui, text: &str) {
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// A plot whose bounds its panel sets, and the pointer cannot move.
+pub(super) fn fixed_view(plot: egui_plot::Plot<'_>) -> egui_plot::Plot<'_> {
+    plot.min_size(vec2(16.0, 16.0))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+}

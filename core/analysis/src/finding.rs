@@ -105,7 +105,7 @@ impl Trial {
     }
 
     /// The findings of `take`, which is this attempt played with `changes`.
-    pub fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
+    fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
         let findings = take.faults().into_iter().map(|fault| {
             let fix = self.is_trusted().then(|| self.mend(&fault, changes, MAX_FAULTS_PER_FIX));
             let mut fix = fix.flatten().unwrap_or_default();

@@ -27,10 +27,15 @@ pub fn side(angle: f64) -> String {
     }
 }
 
+/// With a capital; only for text that does not start with a name.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// `lands_short` as "Lands short".
 pub fn title(key: &str) -> String {
-    let mut letters = key.chars().map(|c| if c == '_' { ' ' } else { c });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    sentence(&key.replace('_', " "))
 }
 
 /// A value as it is typed after `--set KEY=`.

@@ -62,14 +62,7 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &Workbench, sweep: &'a Sweep) -> Opti
     };
     let (x_bounds, y_bounds) =
         (reach(&across.1), up.map_or((-0.07 * attempts, 1.07 * attempts), |(_, v)| reach(v)));
-    let plot = Plot::new("sweep")
-        .min_size(vec2(16.0, 16.0))
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .allow_double_click_reset(false)
+    let plot = crate::desktop::widgets::fixed_view(Plot::new("sweep"))
         .show_x(false)
         .show_y(false)
         .grid_color(theme::LINE)

@@ -2,7 +2,7 @@
 
 use super::story::Story;
 use footwork_sim::ActorId;
-use footwork_sim::attack::{Candidate, PickedBy, Plan, Steering, Verdict};
+use footwork_sim::attack::{Candidate, PickedBy, Plan, Steering};
 
 pub(super) fn meant_for(story: &Story) -> Option<ActorId> {
     let struck =
@@ -37,13 +37,7 @@ fn stepped_at_air(story: &Story) -> bool {
 fn aimed_at(story: &Story) -> Option<ActorId> {
     let (take, style) = (story.take, story.style()?);
     let (settings, actor) = (&take.model.settings, take.attempt.actor);
-    let team = |actor: ActorId| settings.actors.get(actor).map(|actor| actor.settings.team);
-    let is_enemy = |candidate: &&Candidate| match candidate.verdict {
-        Verdict::Dead => false,
-        Verdict::Eligible { .. } => true,
-        _ => team(candidate.actor) != team(actor),
-    };
-    let enemies = story.candidates.iter().filter(is_enemy);
+    let enemies = story.enemies();
     let lock = take.sample(actor, take.attempt.start_frame)?.lock;
     let reaches = story.windows().filter_map(|(_, window, _)| match window.approach() {
         Some(approach) => {

@@ -4,7 +4,7 @@ use crate::{Attempt, Take};
 use footwork_session::Frame;
 use footwork_sim::attack::{
     AttackDecision, Candidate, Cut, NoTarget, PickedBy, Plan, Sighting, StopDistances, StopSource,
-    Style, TurnedTo,
+    Style, TurnedTo, Verdict,
 };
 use footwork_sim::body::Blocker;
 use footwork_sim::math::bearing;
@@ -236,6 +236,18 @@ impl<'a> Story<'a> {
     /// The enemy that the attack was for: its target, or else the one that it was aimed at.
     pub(super) fn meant_for(&self) -> Option<ActorId> {
         super::intent::meant_for(self)
+    }
+
+    /// The living enemies as it started, whether or not targeting admits them.
+    pub(super) fn enemies(&self) -> impl Iterator<Item = &'a Candidate> + Clone + use<'a> {
+        let take = self.take;
+        let team =
+            |actor: ActorId| take.model.settings.actors.get(actor).map(|actor| actor.settings.team);
+        self.candidates.iter().filter(move |candidate| match candidate.verdict {
+            Verdict::Dead => false,
+            Verdict::Eligible { .. } => true,
+            _ => team(candidate.actor) != team(take.attempt.actor),
+        })
     }
 
     pub(super) fn style(&self) -> Option<&'a Style> {

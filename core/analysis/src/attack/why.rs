@@ -2,7 +2,7 @@
 
 use super::story::{Steering, Story, Swing, decisions_in};
 use super::wording;
-use crate::words::{cm, rounded, title, whole};
+use crate::words::{cm, rounded, sentence, title, whole};
 use crate::{Tone, Why, WhyLine, WhyPart};
 use footwork_session::key;
 use footwork_sim::attack::{AttackDecision, Cut, Idle, Plan};
@@ -235,10 +235,4 @@ fn this_frame(story: &Story, number: usize) -> Option<WhyPart> {
         }
     }
     (!lines.is_empty()).then(|| WhyPart { heading: "In this frame".into(), frame: number, lines })
-}
-
-/// With a capital; only for text that does not start with a name.
-fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

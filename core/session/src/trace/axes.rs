@@ -1,5 +1,6 @@
 //! From an engine's axes and units to Footwork's.
 
+use super::FrameActor;
 use footwork_sim::math::{wrap_degrees, yaw_of};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -83,18 +84,25 @@ impl Axes {
         }
     }
 
-    pub(super) fn yaw(self, degrees: f64) -> f64 {
+    /// The facing that a frame gives for an actor, in whichever form.
+    pub(super) fn facing(self, seen: &FrameActor) -> Option<f64> {
+        (seen.yaw.map(|yaw| self.yaw(yaw)))
+            .or_else(|| self.yaw_along(seen.forward?))
+            .or_else(|| self.yaw_of_rotation(seen.rotation.as_ref()?))
+    }
+
+    fn yaw(self, degrees: f64) -> f64 {
         wrap_degrees(self.direction(self.forward()).y * 90.0 + self.turn(degrees))
     }
 
     /// None for a direction straight up or down.
-    pub(super) fn yaw_along(self, forward: [f64; 3]) -> Option<f64> {
+    fn yaw_along(self, forward: [f64; 3]) -> Option<f64> {
         yaw_of(self.direction(forward.into()).truncate())
     }
 
     /// A quaternion [x, y, z, w], or three angles in degrees with the yaw in the middle: Unreal's
     /// [pitch, yaw, roll], and the others' [x, y, z].
-    pub(super) fn yaw_of_rotation(self, rotation: &[f64]) -> Option<f64> {
+    fn yaw_of_rotation(self, rotation: &[f64]) -> Option<f64> {
         match *rotation {
             [_, yaw, _] => Some(self.yaw(yaw)),
             [x, y, z, w] => {

@@ -106,6 +106,7 @@ impl Cast {
     ) -> Result<(ActorId, Sample)> {
         let (id, axes) = (self.id(&seen.name, setup)?, header.axes);
         note_given(id, &seen, info);
+        let facing = axes.facing(&seen);
         let steering_target = self.named(seen.steering_target.flatten().as_deref(), setup)?;
         let member = &mut self.members[id];
         let mut position = axes.point(seen.position);
@@ -118,9 +119,7 @@ impl Cast {
             .map(|(then, from, _)| (position - from) / (time - then));
         let velocity =
             seen.velocity.map(|velocity| axes.point(velocity)).or(moved).unwrap_or_default();
-        let yaw = (seen.yaw.map(|yaw| axes.yaw(yaw)))
-            .or_else(|| axes.yaw_along(seen.forward?))
-            .or_else(|| axes.yaw_of_rotation(seen.rotation.as_ref()?))
+        let yaw = facing
             .or_else(|| {
                 yaw_of(velocity.truncate())
                     .filter(|_| velocity.truncate().length() > FACES_MOVEMENT_FROM)

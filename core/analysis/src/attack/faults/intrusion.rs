@@ -28,13 +28,8 @@ pub(super) fn find(story: &Story) -> Option<Fault> {
     if story.swings.is_empty() && !story.steerings.iter().any(|each| steers(each.plan)) {
         return None;
     }
-    let team = |actor: ActorId| settings.actors.get(actor).map(|actor| actor.settings.team);
-    let enemies = story.candidates.iter().filter(|candidate| match candidate.verdict {
-        Verdict::Dead => false,
-        Verdict::Eligible { .. } => true,
-        _ => team(candidate.actor) != team(take.attempt.actor),
-    });
-    let worst = enemies
+    let worst = story
+        .enemies()
         .filter_map(|candidate| measure(story, candidate.actor))
         .filter(|each| {
             each.excess > settings.findings.inside_tolerance

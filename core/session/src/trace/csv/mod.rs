@@ -131,9 +131,7 @@ impl Tracks<'_> {
         let shown = |row: &Row| {
             let seen = self.seen(row);
             let (line, time, actor) = (row.line, row.time, row.actor.clone());
-            let yaw = (seen.yaw.map(|yaw| axes.yaw(yaw)))
-                .or_else(|| axes.yaw_along(seen.forward?))
-                .or_else(|| axes.yaw_of_rotation(seen.rotation.as_ref()?));
+            let yaw = axes.facing(&seen);
             PreviewRow { line, time, actor, position: axes.point(seen.position), yaw }
         };
         self.rows.iter().take(count).map(shown).collect()
