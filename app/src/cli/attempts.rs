@@ -4,7 +4,7 @@ use super::{Machine, Outcome, Overrides, Status, table};
 use crate::open::Opened;
 use clap::Args;
 use footwork_analysis::words::whole;
-use footwork_analysis::{AttackOutcome, Attempt, Trial, attempts};
+use footwork_analysis::{AttackOutcome, Attempt, AttemptKind, TraversalOutcome, Trial, attempts};
 use footwork_session::{Changes, Result, Session};
 use footwork_sim::Settings;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Lists every attack with its outcome; on a recording, --set and --params give the what-ifs'
+/// Lists every attack and traversal with its outcome; on a recording, --set and --params give the what-ifs'
 #[derive(Args)]
 #[command(after_help = "Example:\n  footwork attempts duel.mcap --json")]
 pub(super) struct Attempts {
@@ -56,18 +56,56 @@ pub(super) fn takes(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Row
 }
 
 fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
-    let footwork_analysis::Outcome::Attack(attack) = outcome;
     let settings = session.settings();
-    let name = |actor: Option<usize>| actor.map(|actor| settings.actor_name(actor));
-    let AttackOutcome { stop_distance, swing, .. } = *attack;
-    // To a millionth of a centimetre, which hides the noise of sums.
-    let tidy = |length: Option<f64>| length.map(|length| (length * 1e6).round() / 1e6 + 0.0);
     let mut json = json!({
-        "kind": "attack",
+        "kind": attempt.kind.key(),
         "actor": settings.actor_name(attempt.actor),
         "machine": session.header().machine,
         "start_frame": attempt.start_frame,
         "end_frame": attempt.end_frame,
+    });
+    let (own, model_error) = match outcome {
+        footwork_analysis::Outcome::Attack(attack) => {
+            (attack_json(attack, &settings), attack.model_error)
+        }
+        footwork_analysis::Outcome::Traversal(traversal) => {
+            (traversal_json(traversal), traversal.model_error)
+        }
+    };
+    for (key, value) in own.as_object().into_iter().flatten() {
+        json[key] = value.clone();
+    }
+    if session.trace().is_some() {
+        json["model_error"] = tidy(model_error).into();
+    }
+    json
+}
+
+/// To a millionth of a centimetre, which hides the noise of sums.
+fn tidy(length: Option<f64>) -> Option<f64> {
+    length.map(|length| (length * 1e6).round() / 1e6 + 0.0)
+}
+
+fn traversal_json(traversal: &TraversalOutcome) -> Json {
+    json!({
+        "action": traversal.verdict(),
+        "reason": traversal.reason.map(|reason| reason.key()),
+        "height": tidy(traversal.height),
+        "depth": tidy(traversal.depth),
+        "width": tidy(traversal.width),
+        "tries": traversal.tries,
+        "montage": traversal.pick.as_ref().map(|pick| &pick.montage),
+        "start_time": traversal.pick.as_ref().map(|pick| pick.start_time),
+        "play_rate": traversal.pick.as_ref().map(|pick| pick.play_rate),
+        "warp_error": tidy(traversal.warp_error),
+        "interrupted": traversal.interrupted,
+    })
+}
+
+fn attack_json(attack: &AttackOutcome, settings: &Settings) -> Json {
+    let name = |actor: Option<usize>| actor.map(|actor| settings.actor_name(actor));
+    let AttackOutcome { stop_distance, swing, .. } = *attack;
+    json!({
         "move": attack.move_name,
         "style": attack.style,
         "target": name(attack.target),
@@ -79,20 +117,62 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
         "travelled": tidy(Some(attack.travelled)),
         "hit": attack.hit_is_known.then_some(attack.hit),
         "interrupted": attack.interrupted,
-    });
-    if session.trace().is_some() {
-        json["model_error"] = tidy(attack.model_error).into();
-    }
-    json
+    })
 }
 
+/// One table for each kind of attempt.
 pub(super) fn print_table(
     rows: &[Row],
     settings: &Settings,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let rows = rows.iter().map(|(attempt, footwork_analysis::Outcome::Attack(attack))| {
-        let or_dash = |text: Option<String>| text.unwrap_or_else(|| "-".into());
+    let mut kinds: Vec<_> = rows.iter().map(|(attempt, _)| attempt.kind).collect();
+    kinds.sort();
+    kinds.dedup();
+    for (index, kind) in kinds.into_iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        match kind {
+            AttemptKind::Attack => print_attacks(rows, settings, out)?,
+            AttemptKind::Traversal => print_traversals(rows, settings, out)?,
+            AttemptKind::Movement => {}
+        }
+    }
+    Ok(())
+}
+
+fn or_dash(text: Option<String>) -> String {
+    text.unwrap_or_else(|| "-".into())
+}
+
+fn print_traversals(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {
+    let rows = rows.iter().filter_map(|(attempt, outcome)| Some((attempt, outcome.traversal()?)));
+    let rows = rows.map(|(attempt, traversal)| {
+        let montage = traversal.pick.as_ref().map(|pick| pick.montage.to_string());
+        [
+            attempt.start_frame.to_string(),
+            settings.actor_name(attempt.actor).into(),
+            traversal.verdict().into(),
+            or_dash(traversal.reason.map(|reason| reason.label().into()).or(montage)),
+            or_dash(traversal.height.map(whole)),
+            or_dash(traversal.depth.map(whole)),
+            or_dash(traversal.width.map(whole)),
+            traversal.model_error.map(whole).unwrap_or_default(),
+        ]
+    });
+    let rows: Vec<_> = rows.collect();
+    let error = if rows.iter().any(|[.., error]| !error.is_empty()) { "model error" } else { "" };
+    table::print(
+        out,
+        ["frame", "actor", "action", "montage or reason", "height", "depth", "width", error],
+        &rows,
+    )
+}
+
+fn print_attacks(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {
+    let rows = rows.iter().filter_map(|(attempt, outcome)| Some((attempt, outcome.attack()?)));
+    let rows = rows.map(|(attempt, attack)| {
         [
             attempt.start_frame.to_string(),
             settings.actor_name(attempt.actor).into(),

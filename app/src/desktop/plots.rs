@@ -121,7 +121,7 @@ impl Plots {
             .extend(ghost.map(|g| measure("what-if", theme::GHOST, &g.frames, &g.model.settings)));
         // The limits are those in force: the what-if's, where there is one.
         let limits = ghost.or(takes.map(Takes::recorded)).map_or(Vec::new(), |take| {
-            let Outcome::Attack(outcome) = take.outcome();
+            let Outcome::Attack(outcome) = take.outcome() else { return Vec::new() };
             let stop = outcome.stop_distance.map(|(_, stop)| ("stop distance", STOP, stop));
             stop.into_iter()
                 .chain(outcome.swing.map(|swing| ("reach", REACH, swing.reach)))

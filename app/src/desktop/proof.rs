@@ -6,7 +6,7 @@ use super::widgets::{self, Cells, Desk};
 use crate::workbench::{Command, Workbench};
 use eframe::egui::{Align2, Color32, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use egui_extras::{Column, TableBuilder};
-use footwork_analysis::{Effect, Outcome, Proof, ProofRow, Score, Study, Verdict, words};
+use footwork_analysis::{Effect, Proof, ProofRow, Score, Study, Verdict, words};
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -75,11 +75,11 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
     let trial = &study.cases[row.case].0;
     let attempt = trial.attempt();
     let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::TEXT };
-    let gap = |Score { outcome: Outcome::Attack(outcome), .. }: &Score| {
-        let gap = outcome.swing.and_then(|swing| swing.gap);
+    let gap = |Score { outcome, .. }: &Score| {
+        let gap = outcome.measure().map(|(_, length)| length);
         gap.map_or(plain("–", f64::INFINITY), |gap| plain(&words::cm(gap), gap))
     };
-    let verdict = |Score { outcome: Outcome::Attack(outcome), verdict }: &Score| match verdict {
+    let verdict = |Score { outcome, verdict }: &Score| match verdict {
         Verdict::Sound => plain(outcome.verdict(), 1.0),
         Verdict::Faulty { symptom, .. } => {
             Cell { color: theme::BAD, ..plain(&symptom.replace('_', " "), 0.0) }

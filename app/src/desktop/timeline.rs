@@ -235,7 +235,7 @@ fn lane(
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
         match activity.kind {
             _ if right < rect.left() => {}
-            ActivityKind::Attack => {
+            ActivityKind::Attack | ActivityKind::Traversal => {
                 detailed = bar.width() >= 6.0;
                 if detailed || right > covered {
                     covered = bar.right();
@@ -244,7 +244,7 @@ fn lane(
                 if bar.width() > 44.0 {
                     wide.push(index);
                     let own = activities[index + 1..].iter().filter(|a| a.actor == actor);
-                    let parts = own.take_while(|part| part.kind != ActivityKind::Attack);
+                    let parts = own.take_while(|part| part.kind != part.kind.attempt());
                     let ends = parts.map(|part| x_of(part.last_frame.unwrap_or(usize::MAX)));
                     let free = bar.with_min_x(ends.fold(left, f32::max));
                     write_if_it_fits(ui, free.intersect(rect), &activity.label, theme::STRONG);
@@ -256,6 +256,11 @@ fn lane(
                 painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
                 let text = window.label().trim_end_matches(" Window").trim_start_matches("UPC ");
                 write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
+            }
+            ActivityKind::LedgeWarp => {
+                let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
+                painter.rect_filled(bar, 2.0, theme::solid(palette::WARP));
+                write_if_it_fits(ui, bar.intersect(rect), &activity.label, theme::CHROME);
             }
             ActivityKind::Hit => {
                 let color = theme::solid(palette::HIT);
@@ -285,7 +290,7 @@ fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) {
 
 fn describe(activity: &Activity) -> String {
     let what = match activity.kind {
-        ActivityKind::Attack => &activity.label,
+        ActivityKind::Attack | ActivityKind::Traversal | ActivityKind::LedgeWarp => &activity.label,
         ActivityKind::Window(window) => window.label(),
         ActivityKind::Hit => return format!("Hit in frame {}", activity.first_frame),
     };

@@ -5,7 +5,7 @@ use super::theme;
 use super::widgets::{self, Desk, marked};
 use crate::workbench::Command;
 use eframe::egui::{Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Ui};
-use footwork_analysis::{Evidence, Outcome, Take, Tone, WhyLine, WhyPart, words};
+use footwork_analysis::{Evidence, Take, Tone, WhyLine, WhyPart};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -57,13 +57,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn outcome(ui: &mut Ui, name: &str, color: Color32, take: &Take) {
-    let Outcome::Attack(outcome) = take.outcome();
-    let gap = outcome.swing.and_then(|swing| swing.gap);
-    let gap = gap.map_or(String::new(), |gap| format!(" at a gap of {}", words::cm(gap)));
+    let summary = take.outcome().summary();
     let (tone, result) = match (take.attempt.end_frame, take.is_sound()) {
         (None, _) => (Tone::Plain, "not over yet".into()),
-        (_, true) => (Tone::Good, format!("{}{gap}; sound", outcome.verdict())),
-        (_, false) => (Tone::Bad, format!("{}{gap}; not sound", outcome.verdict())),
+        (_, true) => (Tone::Good, format!("{summary}; sound")),
+        (_, false) => (Tone::Bad, format!("{summary}; not sound")),
     };
     let caveat = if take.approximate { " (approximate)" } else { "" };
     let (icon, mark_color, _) = look(tone);

@@ -3,8 +3,8 @@
 use super::palette::{self, with_alpha};
 use super::pen::{Pen, arc};
 use super::shape::{Geometry, Rgba};
+use footwork_analysis::Measures;
 use footwork_analysis::words::cm;
-use footwork_analysis::{Measures, Outcome, Take};
 use footwork_session::{Frame, Happening, Sample};
 use footwork_sim::attack::{AttackDecision, Cut};
 use footwork_sim::math::facing;
@@ -275,14 +275,4 @@ impl<'a> Playing<'a> {
         }
         text
     }
-}
-
-pub(super) fn ghost_label(take: &Take) -> String {
-    let Outcome::Attack(outcome) = take.outcome();
-    let gap = outcome.swing.and_then(|swing| swing.gap);
-    format!(
-        "what-if: {}{}",
-        outcome.verdict(),
-        gap.map_or(String::new(), |gap| format!(", gap {}", cm(gap)))
-    )
 }

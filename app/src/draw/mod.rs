@@ -100,7 +100,7 @@ fn has_overlay(settings: &Settings, id: ActorId, sample: &Sample) -> bool {
 pub(crate) fn ghost(take: &Take, frame: usize) -> Vec<Shape> {
     let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
     // A game's move that the settings lack has no what-if.
-    let played = take.game.is_none().then(|| attack::ghost_label(take));
+    let played = take.game.is_none().then(|| format!("what-if: {}", take.outcome().summary()));
     played.map_or(Vec::new(), |label| replay(take, frame, layers, (palette::GHOST, 8.0), label))
 }
 

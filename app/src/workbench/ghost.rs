@@ -1,7 +1,7 @@
 //! The selected attempt as recorded, and as the tuned settings would have played it.
 
 use super::Tuning;
-use footwork_analysis::{Attempt, Outcome, Take, Trial};
+use footwork_analysis::{Attempt, Take, Trial};
 use footwork_session::{Result, Session, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use std::sync::Arc;
@@ -44,8 +44,7 @@ impl Takes {
 
     /// Whom the recorded attempt was meant for.
     pub(crate) fn enemy(&self) -> Option<ActorId> {
-        let Outcome::Attack(outcome) = self.recorded().outcome();
-        outcome.meant_for
+        self.recorded().outcome().attack()?.meant_for
     }
 
     /// Whether these are takes of `attempt`, as far as it has been recorded by `last_frame`.

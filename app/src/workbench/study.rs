@@ -1,7 +1,7 @@
 //! The attempts of all open sessions, and the proof of the changes on them.
 
 use super::Workbench;
-use footwork_analysis::{Outcome, Progress, Proof, Study};
+use footwork_analysis::{Progress, Proof, Study};
 use footwork_session::{Changes, Result};
 use std::sync::Arc;
 
@@ -50,8 +50,7 @@ impl Workbench {
         let Some(session) = self.index_of(trial.session()) else { return Ok(()) };
         let switched = self.switch_to(session);
         self.select_attempt(trial.attempt());
-        let Outcome::Attack(outcome) = &score.outcome;
-        self.seek(outcome.swing.map_or(trial.attempt().start_frame, |swing| swing.frame));
+        self.seek(score.outcome.key_frame().unwrap_or(trial.attempt().start_frame));
         switched
     }
 

@@ -3,7 +3,7 @@ pub(crate) mod playtests;
 use super::Command::*;
 use super::*;
 use crate::open::{Opened, open};
-use footwork_analysis::{Outcome, check};
+use footwork_analysis::check;
 use footwork_session::{Changes, Overlay, Scenario, verify};
 use footwork_sim::setting::Value;
 use footwork_sim::{Action, Input};
@@ -267,7 +267,7 @@ fn a_change_made_in_a_live_pause_applies_from_then_on_and_the_recording_replays(
     bench.apply(Steer(Pad::default()));
     bench.apply(Attack);
     play_for(&mut bench, 1.5);
-    let Outcome::Attack(second) = bench.takes.as_ref().unwrap().recorded().outcome();
+    let second = bench.takes.as_ref().unwrap().recorded().outcome().into_attack().unwrap();
     assert!(second.hit);
 
     bench.close().unwrap();

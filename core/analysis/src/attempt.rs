@@ -6,7 +6,8 @@ use footwork_sim::{ActorId, Name};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attempt {
     pub actor: ActorId,
-    /// What was tried: for an attack, its move.
+    pub kind: AttemptKind,
+    /// What was tried: an attack's move, or a traversal's action or `jump`.
     pub label: Name,
     /// The first frame that shows it.
     pub start_frame: usize,
@@ -14,11 +15,36 @@ pub struct Attempt {
     pub end_frame: Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AttemptKind {
+    Attack,
+    /// One press of jump, whatever came of it.
+    Traversal,
+    /// An episode that a trace's positions alone show. It cannot be played again.
+    Movement,
+}
+
+impl AttemptKind {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::Traversal => "traversal",
+            Self::Movement => "movement",
+        }
+    }
+}
+
 impl Attempt {
     fn of(activity: &Activity) -> Option<Self> {
         let &Activity { actor, kind, ref label, first_frame, last_frame, .. } = activity;
-        (kind == ActivityKind::Attack).then(|| Self {
+        let kind = match kind {
+            ActivityKind::Attack => AttemptKind::Attack,
+            ActivityKind::Traversal => AttemptKind::Traversal,
+            _ => return None,
+        };
+        Some(Self {
             actor,
+            kind,
             label: label.clone(),
             start_frame: first_frame,
             end_frame: last_frame,

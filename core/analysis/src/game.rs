@@ -2,7 +2,7 @@
 //! own montage time and target, and a reach that agrees with what the game says it hit.
 
 use crate::attack::Seen;
-use crate::{Measures, Outcome, Take};
+use crate::{Measures, Take};
 use footwork_session::trace::{Given, TraceInfo};
 use footwork_session::{Frame, Sample};
 use footwork_sim::attack::{AttackDecision, Direction};
@@ -69,7 +69,7 @@ impl Guide {
     /// Bounds the reach if the model's run disagrees with the game about the hit. Returns whether
     /// it had to shorten it, if it changed anything.
     pub(crate) fn agree_on_hit(&mut self, recorded: &Take, modelled: &Take) -> Option<bool> {
-        let (seen, Outcome::Attack(outcome)) = (Seen::of(recorded), modelled.outcome());
+        let (seen, outcome) = (Seen::of(recorded), modelled.outcome().into_attack()?);
         let (enemy, swing) = (seen.meant_for()?, outcome.swing.filter(|_| self.reports_hits)?);
         if seen.hit() == Some(true) && !outcome.hit {
             self.reach = (swing.gap? + 1.0, f64::MAX, true);

@@ -4,7 +4,7 @@
 
 use crate::attack::AttackRules;
 use crate::take::Rules;
-use crate::{Attempt, Outcome, Progress, Score, Study, Take, Verdict};
+use crate::{Attempt, AttemptKind, Progress, Score, Study, Take, Verdict};
 use footwork_session::Frame;
 use footwork_sim::level::{Level, Solid};
 use footwork_sim::math::facing;
@@ -38,20 +38,22 @@ pub struct Spot {
 }
 
 impl Spot {
-    fn of(Score { outcome: Outcome::Attack(outcome), verdict }: &Score) -> Self {
+    fn of(Score { outcome, verdict }: &Score) -> Self {
         let fault = match *verdict {
             Verdict::Sound => None,
             Verdict::Faulty { symptom, cause, .. } => Some([symptom, cause]),
         };
-        let zone = match (fault.map(|[symptom, _]| symptom), outcome.hit) {
+        let hit = outcome.attack().is_some_and(|attack| attack.hit);
+        let untargeted = outcome.attack().is_none_or(|attack| attack.target.is_none());
+        let zone = match (fault.map(|[symptom, _]| symptom), hit) {
             (None, true) => Zone::Hit,
             (Some("glide_too_fast"), _) => Zone::TooFast,
             (Some("lands_short" | "stops_too_far"), false) => Zone::Short,
             (Some("turn_without_glide" | "no_steering"), false) => Zone::NoGlide,
-            (None, false) if outcome.target.is_none() => Zone::NoGlide,
+            (None, false) if untargeted => Zone::NoGlide,
             _ => Zone::Other,
         };
-        Self { zone, hit: outcome.hit, fault }
+        Self { zone, hit, fault }
     }
 }
 
@@ -107,7 +109,7 @@ pub struct Reach {
 impl Reach {
     /// With the move, style, weapon, capsules and mean frame time of `take`, under `settings`.
     pub fn new(take: &Take, settings: &Settings) -> Self {
-        let (attempt, Outcome::Attack(outcome)) = (&take.attempt, take.outcome());
+        let (attempt, outcome) = (&take.attempt, take.outcome().into_attack());
         let [mut attacker, mut enemy] = ["attacker", "enemy"].map(Actor::named);
         if let Some(actor) = settings.actors.get(attempt.actor) {
             attacker.settings = actor.settings.clone();
@@ -118,7 +120,7 @@ impl Reach {
         if let Some((style, weapon)) = loadout {
             (attacker.settings.style, attacker.settings.weapon) = (style.clone(), weapon.cloned());
         }
-        match outcome.meant_for.and_then(|enemy| settings.actors.get(enemy)) {
+        match outcome.and_then(|outcome| settings.actors.get(outcome.meant_for?)) {
             Some(actor) => enemy.settings = actor.settings.clone(),
             None => {
                 let style = settings.combat.styles.get(&attacker.settings.style);
@@ -148,7 +150,7 @@ impl Reach {
         let cases = study.cases.iter().enumerate();
         let cases = cases.filter(|(_, (trial, _))| trial.attempt().label == self.move_name);
         let dots = cases.filter_map(|(case, (trial, score))| {
-            let (Outcome::Attack(outcome), start) = (&score.outcome, &trial.recorded().frames[0]);
+            let (outcome, start) = (score.outcome.attack()?, &trial.recorded().frames[0]);
             let attacker = start.actors.get(trial.attempt().actor)?;
             let offset = start.actors.get(outcome.meant_for?)?.position - attacker.position;
             let place = facing(-attacker.yaw).rotate(offset.truncate());
@@ -182,7 +184,13 @@ impl Reach {
         world.actors[ENEMY].body.position = place.extend(0.0);
         let label = self.move_name.clone();
         let mut inputs = vec![Input { actor: ATTACKER, action: Action::Attack(label.clone()) }];
-        let mut attempt = Attempt { actor: ATTACKER, label, start_frame: 1, end_frame: None };
+        let mut attempt = Attempt {
+            actor: ATTACKER,
+            kind: AttemptKind::Attack,
+            label,
+            start_frame: 1,
+            end_frame: None,
+        };
         let mut frames = vec![Arc::new(Frame::observe(&world, 0.0, Vec::new(), Vec::new()))];
         while attempt.end_frame.is_none() && world.frame < MAX_FRAMES {
             let mut events = Vec::new();

@@ -1,7 +1,7 @@
 //! A take is one playing of an attempt: as recorded, or as a what-if.
 
 use crate::finding::Fault;
-use crate::{AttackOutcome, Attempt, GameTake, Why, WhyPart, attack};
+use crate::{Attempt, AttemptKind, GameTake, Outcome, Why, WhyPart, attack, traversal};
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
 use std::sync::Arc;
@@ -15,8 +15,8 @@ pub struct Take {
     pub frames: Vec<Arc<Frame>>,
     /// A what-if that had to start from the observed state, for lack of a restart state.
     pub approximate: bool,
-    /// For a what-if, what the recorded attempt was after. It cannot pass by giving that up.
-    pub(crate) goal: Option<ActorId>,
+    /// For a what-if.
+    pub(crate) goal: Goal,
     /// In a sketch, the frames after the first have no samples. Here each has the actor's own, and
     /// the recorded frame that holds everyone else's.
     pub(crate) sketched: Vec<(Sample, Arc<Frame>)>,
@@ -48,10 +48,19 @@ impl Verdict {
     }
 }
 
-/// How a take came out, by the kind of attempt.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
-    Attack(AttackOutcome),
+/// What the recorded attempt was after. A what-if cannot pass by giving that up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Goal {
+    #[default]
+    None,
+    Hit(ActorId),
+    Traverse,
+}
+
+impl Goal {
+    pub(crate) fn enemy(self) -> Option<ActorId> {
+        if let Self::Hit(enemy) = self { Some(enemy) } else { None }
+    }
 }
 
 /// What each system says about its own attempts. Detection, what-ifs and fixes are shared.
@@ -61,8 +70,8 @@ pub(crate) trait Rules {
     /// What went wrong, the root of it first.
     fn faults(&self, take: &Take) -> Vec<Fault>;
 
-    /// The actor that a what-if of this take must also reach, if there is one.
-    fn goal(&self, take: &Take) -> Option<ActorId>;
+    /// What a what-if of this take must achieve too.
+    fn goal(&self, take: &Take) -> Goal;
 
     /// Whether the attempt ends in `frame`.
     fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool;
@@ -82,7 +91,7 @@ impl Take {
             model,
             frames,
             approximate: false,
-            goal: None,
+            goal: Goal::None,
             sketched: Vec::new(),
             game: None,
             model_error: None,
@@ -90,7 +99,11 @@ impl Take {
     }
 
     pub(crate) fn rules(&self) -> &'static dyn Rules {
-        if self.game.is_some() { &attack::TracedRules } else { &attack::AttackRules }
+        match self.attempt.kind {
+            AttemptKind::Traversal => &traversal::TraversalRules,
+            _ if self.game.is_some() => &attack::TracedRules,
+            _ => &attack::AttackRules,
+        }
     }
 
     pub(crate) fn follows_the_game(&self) -> bool {

@@ -3,10 +3,11 @@
 
 use crate::attack::AttackRules;
 use crate::game::Guide;
-use crate::take::Rules;
-use crate::{Attempt, GameTake, Take};
+use crate::take::{Goal, Rules};
+use crate::traversal::TraversalRules;
+use crate::{Attempt, AttemptKind, GameTake, Take};
 use footwork_session::{Changes, Frame, Result, Sample, Session, with_changes};
-use footwork_sim::{Action, ActorId, Input, Model, Settings, World};
+use footwork_sim::{Action, Input, Model, Settings, World};
 use std::sync::Arc;
 
 /// A what-if that outlasts the session goes on for at most this many more frames.
@@ -19,7 +20,7 @@ pub struct Trial {
     recorded: Take,
     /// The model's state in the frame before the attempt.
     restart: Option<Arc<World>>,
-    goal: Option<ActorId>,
+    goal: Goal,
     /// The recorded model, with ground to stand on.
     stage: Model,
     /// For an attempt of a trace.
@@ -39,8 +40,14 @@ impl Trial {
         recorded.game =
             session.trace().map(|info| GameTake { model: None, info, reach_is_shorter: false });
         let restart = if recorded.game.is_some() { None } else { session.restart_state(before)? };
-        let mut trial =
-            Self { session: session.clone(), recorded, restart, goal: None, stage, guide: None };
+        let mut trial = Self {
+            session: session.clone(),
+            recorded,
+            restart,
+            goal: Goal::None,
+            stage,
+            guide: None,
+        };
         if trial.recorded.game.is_some() {
             trial.model_the_game()?;
         }
@@ -141,7 +148,8 @@ impl Trial {
     /// As [`Self::play`], but enough only to judge it: the cast is not copied into every frame.
     pub(crate) fn sketch(&self, settings: Arc<Settings>) -> Result<Take> {
         let (attempt, guide) = (self.attempt(), self.guide.as_ref());
-        if settings.combat.play(&attempt.label).is_none() {
+        let is_attack = attempt.kind == AttemptKind::Attack;
+        if is_attack && settings.combat.play(&attempt.label).is_none() {
             return Ok(self.recorded.clone());
         }
         let mut model = self.stage.clone();
@@ -154,8 +162,11 @@ impl Trial {
             Some(restart) => World::clone(restart),
             None => observed_state(&model, &self.recorded),
         };
-        let attack = Input { actor: attempt.actor, action: Action::Attack(attempt.label.clone()) };
-        let mut opening = self.restart.is_none().then_some(attack);
+        let (rules, action): (&dyn Rules, _) = match is_attack {
+            true => (&AttackRules, Action::Attack(attempt.label.clone())),
+            false => (&TraversalRules, Action::Jump(true)),
+        };
+        let mut opening = self.restart.is_none().then_some(Input { actor: attempt.actor, action });
         let last = *self.session.timeline().frames().end();
         let (mut track, mut sketched) = (frames[0].clone(), Vec::new());
         for number in world.frame + 1
@@ -194,7 +205,7 @@ impl Trial {
                 events,
                 ..Frame::default()
             };
-            let ended = AttackRules.ends_in(attempt, &frame);
+            let ended = rules.ends_in(attempt, &frame);
             frames.push(Arc::new(frame));
             if ended {
                 break;

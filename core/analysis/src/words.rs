@@ -94,6 +94,15 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
         Section::Weapon(name) => format!("Weapon {name}"),
         Section::Style(name) => format!("Style {name}"),
         Section::Actor(name) => format!("Actor {name}"),
+        Section::Traversal => "Traversal".into(),
+        Section::ChooserRow(movement, index) => {
+            let row = settings.traversal.chooser(*movement).get(*index);
+            format!(
+                "{} chooser, row {index}: {}",
+                movement.label(),
+                row.map_or("?", |row| &row.montage)
+            )
+        }
         Section::Locomotion => "Locomotion".into(),
         Section::Findings => "Finding limits".into(),
     }

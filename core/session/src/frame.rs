@@ -62,11 +62,12 @@ pub struct Sample {
     pub montage_time: Option<f64>,
     pub steering_target: Option<ActorId>,
     pub stop_distance: Option<f64>,
-    /// From here on, only what a game gives. Its movement mode, montage and section.
+    /// The movement mode, montage and section as a game gives them. The model gives the first two
+    /// during a traversal.
     pub mode: Option<Name>,
     pub montage: Option<Name>,
     pub section: Option<Name>,
-    /// Named numbers and world positions, in order of name.
+    /// A game's named numbers and world positions, in order of name.
     pub values: Vec<(Name, f64)>,
     pub joints: Vec<(Name, DVec3)>,
 }
@@ -85,9 +86,10 @@ impl Sample {
         Self { absent: true, ..Self::default() }
     }
 
-    pub fn observe(ActorState { body, controls, alive, attack }: &ActorState) -> Self {
+    pub fn observe(ActorState { body, controls, alive, attack, traversal }: &ActorState) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
         let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
+        let traversal = traversal.playing.as_ref();
         Self {
             position: body.position,
             yaw: body.yaw,
@@ -103,7 +105,11 @@ impl Sample {
             movement_input,
             root_offset,
             move_name: attack.map(|attack| attack.move_name.clone()),
-            montage_time: attack.map(|attack| attack.time),
+            montage_time: attack
+                .map(|attack| attack.time)
+                .or(traversal.map(|playing| playing.time)),
+            montage: traversal.map(|playing| playing.pick.montage.clone()),
+            mode: traversal.map(|_| "flying".into()),
             steering_target: attack.and_then(|attack| attack.target),
             stop_distance: attack.map(|attack| attack.stop_distance),
             ..Self::default()

@@ -2,8 +2,7 @@
 
 use crate::recording::Recorder;
 use crate::{Error, Frame, Header, Overlay, Result, Session, Starts, lay_over};
-use footwork_sim::attack::AttackDecision;
-use footwork_sim::{Input, MODEL_VERSION, Model, Settings, World};
+use footwork_sim::{Event, Input, MODEL_VERSION, Model, Settings, World};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -75,8 +74,7 @@ impl Simulation {
     }
 
     fn record(&mut self, frame: Frame) -> Result<()> {
-        let mut decisions = frame.events.iter().filter_map(|event| event.attack());
-        let starts_attempt = decisions.any(|d| matches!(d, AttackDecision::Started { .. }));
+        let starts_attempt = frame.events.iter().any(Event::begins_attempt);
         let before = self.previous.as_ref().filter(|_| starts_attempt);
         let now = self.recorder.starts_block(&frame).then_some(&self.world);
         let restarts = before.into_iter().chain(now).cloned().map(Arc::new).collect();

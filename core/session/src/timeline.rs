@@ -3,7 +3,8 @@
 use crate::{Frame, Happening, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::montage::WindowType;
-use footwork_sim::{ActorId, Name};
+use footwork_sim::traversal::TraversalDecision;
+use footwork_sim::{ActorId, Decision, Name};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
@@ -22,7 +23,7 @@ pub struct Timeline {
 pub struct Activity {
     pub actor: ActorId,
     pub kind: ActivityKind,
-    /// The move that it belongs to.
+    /// An attack's move, which its parts share; a traversal's action or `jump`; a warp's target name.
     pub label: Name,
     /// For a window, its index in the montage.
     pub window: Option<usize>,
@@ -36,6 +37,20 @@ pub enum ActivityKind {
     Attack,
     Window(WindowType),
     Hit,
+    /// One press of jump, whatever came of it.
+    Traversal,
+    /// A warp window of a traversal's montage.
+    LedgeWarp,
+}
+
+impl ActivityKind {
+    /// The kind of attempt that it is, or is a part of.
+    pub fn attempt(self) -> Self {
+        match self {
+            Self::Attack | Self::Window(_) | Self::Hit => Self::Attack,
+            Self::Traversal | Self::LedgeWarp => Self::Traversal,
+        }
+    }
 }
 
 /// The beginning or end of an activity, as a recording's summary stores it.
@@ -43,7 +58,7 @@ pub enum ActivityKind {
 pub(crate) struct Mark {
     frame: usize,
     actor: ActorId,
-    /// `attack`, `hit`, a window's kind, or `end`.
+    /// `attack`, `hit`, a window's kind or `end`; `jump`, `traversal`, `ledge_warp` or `jump_end`.
     kind: String,
     label: Option<Name>,
     window: Option<usize>,
@@ -67,19 +82,41 @@ impl Mark {
             Some(Self { frame: frame.number, actor: *actor, kind: kind.into(), label, window })
         });
         observed.chain(frame.events.iter().filter_map(|event| {
-            use AttackDecision::*;
-            let (kind, label, window) = match *event.attack()? {
-                Started { ref move_name, .. } => ("attack", Some(move_name.clone()), None),
-                WindowOpened { window, window_type, .. } => (window_type.key(), None, Some(window)),
-                Swing { window, .. } => (WindowType::MeleeTrace.key(), None, Some(window)),
-                Hit(_) => ("hit", None, None),
-                WindowClosed { window, .. } | SwingEnded { window } => ("end", None, Some(window)),
-                Ended { .. } => ("end", None, None),
-                _ => return None,
-            };
+            let (kind, label, window) = match &event.decision {
+                Decision::Attack(decision) => of_attack(decision),
+                Decision::Traversal(decision) => of_traversal(decision),
+            }?;
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
         }))
     }
+}
+
+/// A mark's kind, label and window.
+type Marked = Option<(&'static str, Option<Name>, Option<usize>)>;
+
+fn of_attack(decision: &AttackDecision) -> Marked {
+    use AttackDecision::*;
+    Some(match *decision {
+        Started { ref move_name, .. } => ("attack", Some(move_name.clone()), None),
+        WindowOpened { window, window_type, .. } => (window_type.key(), None, Some(window)),
+        Swing { window, .. } => (WindowType::MeleeTrace.key(), None, Some(window)),
+        Hit(_) => ("hit", None, None),
+        WindowClosed { window, .. } | SwingEnded { window } => ("end", None, Some(window)),
+        Ended { .. } => ("end", None, None),
+        _ => return None,
+    })
+}
+
+fn of_traversal(decision: &TraversalDecision) -> Marked {
+    use TraversalDecision::*;
+    Some(match *decision {
+        Began { .. } => ("jump", Some("jump".into()), None),
+        Started { action, .. } => ("traversal", Some(action.key().into()), None),
+        WarpOpened { window, ref name, .. } => ("ledge_warp", Some(name.clone()), Some(window)),
+        WarpClosed { window, .. } => ("jump_end", None, Some(window)),
+        Ended { .. } => ("jump_end", None, None),
+        _ => return None,
+    })
 }
 
 impl Timeline {
@@ -118,7 +155,11 @@ impl Timeline {
         self.times.extend(times);
         for mark in marks {
             match mark.kind.as_str() {
-                "end" => self.end(mark),
+                "end" => self.end(mark, ActivityKind::Attack),
+                "jump_end" => self.end(mark, ActivityKind::Traversal),
+                "jump" => self.begin(mark, ActivityKind::Traversal),
+                "traversal" => self.name_jump(mark),
+                "ledge_warp" => self.begin(mark, ActivityKind::LedgeWarp),
                 "attack" => self.begin(mark, ActivityKind::Attack),
                 "hit" => self.begin(mark, ActivityKind::Hit),
                 other => {
@@ -132,7 +173,9 @@ impl Timeline {
 
     fn begin(&mut self, &Mark { frame, actor, ref label, window, .. }: &Mark, kind: ActivityKind) {
         let mut playing = self.open.iter().map(|&(index, _)| &self.activities[index]);
-        let attack = playing.find(|open| open.actor == actor).map(|attack| &attack.label);
+        let attack = playing
+            .find(|open| (open.actor, open.kind) == (actor, kind.attempt()))
+            .map(|attack| &attack.label);
         let label = label.as_ref().or(attack).cloned().unwrap_or_default();
         let last_frame = (kind == ActivityKind::Hit).then_some(frame);
         if last_frame.is_none() {
@@ -148,12 +191,22 @@ impl Timeline {
         });
     }
 
-    /// The end of an attack ends its windows too.
-    fn end(&mut self, mark: &Mark) {
+    /// A jump that becomes a traversal takes the action's name.
+    fn name_jump(&mut self, mark: &Mark) {
+        for &(index, _) in &self.open {
+            let activity = &mut self.activities[index];
+            if (activity.actor, activity.kind) == (mark.actor, ActivityKind::Traversal) {
+                activity.label = mark.label.clone().unwrap_or_default();
+            }
+        }
+    }
+
+    /// The end of an attempt ends its windows too.
+    fn end(&mut self, mark: &Mark, attempt: ActivityKind) {
         self.open.retain(|&(index, window)| {
             let activity = &mut self.activities[index];
-            let ends =
-                activity.actor == mark.actor && (mark.window.is_none() || mark.window == window);
+            let ends = (activity.actor, activity.kind.attempt()) == (mark.actor, attempt)
+                && (mark.window.is_none() || mark.window == window);
             if ends {
                 activity.last_frame = Some(mark.frame);
             }

@@ -25,6 +25,7 @@ pub mod level;
 pub mod math;
 pub mod montage;
 pub mod setting;
+pub mod traversal;
 mod world;
 
 pub use world::{

@@ -20,7 +20,7 @@ pub(super) fn meant_for(story: &Story) -> Option<ActorId> {
         // Nothing led it to one enemy, so any that it hit will do.
         _ => struck().or_else(|| aimed_at(story)),
     };
-    own.or(story.take.goal)
+    own.or(story.take.goal.enemy())
 }
 
 fn stepped_at_air(story: &Story) -> bool {

@@ -14,7 +14,7 @@ pub(crate) use traced::{Seen, TracedRules};
 pub(crate) use wording::{log_level, log_text};
 
 use crate::finding::Fault;
-use crate::take::Rules;
+use crate::take::{Goal, Rules};
 use crate::{Attempt, Outcome, Take, Why, WhyPart};
 use footwork_session::Frame;
 use footwork_sim::attack::AttackDecision;
@@ -32,9 +32,12 @@ impl Rules for AttackRules {
         faults::find(&Story::of(take))
     }
 
-    fn goal(&self, take: &Take) -> Option<ActorId> {
+    fn goal(&self, take: &Take) -> Goal {
         let story = Story::of(take);
-        story.meant_for().filter(|_| story.hit() || story.missed().is_some())
+        story
+            .meant_for()
+            .filter(|_| story.hit() || story.missed().is_some())
+            .map_or(Goal::None, Goal::Hit)
     }
 
     fn why_not(&self, take: &Take, actor: Option<ActorId>) -> Option<WhyPart> {

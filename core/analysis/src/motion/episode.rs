@@ -86,6 +86,7 @@ impl Episode {
             blame,
             attempt: Attempt {
                 actor: self.actor,
+                kind: crate::AttemptKind::Movement,
                 label: "movement".into(),
                 start_frame: self.first.frame,
                 end_frame: Some(self.last.frame),

@@ -1,7 +1,7 @@
 //! Overrides and switches that keep a varied setting from reaching an attempt.
 
+use crate::Take;
 use crate::words::{heading, shown};
-use crate::{Outcome, Take};
 use footwork_session::key;
 use footwork_sim::attack::{Steering, StopSource, Style};
 use footwork_sim::montage::{Approach, MovingTarget, SpeedLimit, WindowMode};
@@ -53,7 +53,7 @@ pub(super) fn find(varied: &Entry, takes: &[Take]) -> Vec<Hidden> {
 
 /// What is in force in `take` while the optional number `varied` is unset.
 pub(super) fn inherited(take: &Take, varied: &Entry) -> Option<f64> {
-    let Outcome::Attack(outcome) = take.outcome();
+    let outcome = take.outcome().into_attack()?;
     let name = varied.setting.key;
     if !uses(take, &varied.section) {
         None
@@ -70,7 +70,7 @@ fn uses(take: &Take, section: &Section) -> bool {
         Section::Locomotion | Section::Findings => true,
         Section::Montage(name) | Section::MontageSection(name, _) => {
             let attack = take.model.settings.combat.moves.get(&take.attempt.label);
-            attack.is_some_and(|attack| attack.montage == *name)
+            attack.is_some_and(|attack| attack.montage == *name) || take.in_play().contains(section)
         }
         section => take.in_play().contains(section),
     }
@@ -79,7 +79,7 @@ fn uses(take: &Take, section: &Section) -> bool {
 type Place = (Section, &'static str);
 
 fn hider(take: &Take, varied: &Entry) -> Option<Place> {
-    let Outcome::Attack(outcome) = take.outcome();
+    let outcome = take.outcome().into_attack()?;
     let (combat, in_play) = (&take.model.settings.combat, take.in_play());
     let (attack, style) =
         (combat.moves.get(&outcome.move_name)?, combat.styles.get(&outcome.style)?);

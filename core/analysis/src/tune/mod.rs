@@ -9,7 +9,7 @@ pub use sweep::{Sweep, SweepCell};
 pub use vary::Vary;
 
 use crate::search::{Axis, Cost, Point, Search};
-use crate::{Harm, Outcome, Progress, Proof, ProofRow, Score, Study, Take, Verdict};
+use crate::{Harm, Progress, Proof, ProofRow, Score, Study, Take, Verdict};
 use footwork_session::{Changes, Error, Result};
 use footwork_sim::Entry;
 use footwork_sim::setting::{Setting, Value};
@@ -34,9 +34,9 @@ pub struct Tally {
 impl Tally {
     pub fn of<'a>(scores: impl IntoIterator<Item = &'a Score>) -> Self {
         let mut tally = Self::default();
-        for Score { outcome: Outcome::Attack(attack), verdict, .. } in scores {
+        for Score { outcome, verdict } in scores {
             tally.attempts += 1;
-            tally.hits += usize::from(attack.hit);
+            tally.hits += usize::from(outcome.attack().is_some_and(|attack| attack.hit));
             match verdict {
                 Verdict::Sound => tally.sound += 1,
                 Verdict::Faulty { symptom, .. } => *tally.symptoms.entry(symptom).or_default() += 1,

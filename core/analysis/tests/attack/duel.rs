@@ -1,6 +1,6 @@
 //! The duel that the cases start from, and ways to read its result.
 
-use footwork_analysis::{AttackOutcome, Finding, Outcome, Trial, attempts, check};
+use footwork_analysis::{AttackOutcome, Finding, Trial, attempts, check};
 use footwork_session::{Changes, Frame, Overlay, Sample, Scenario, Session};
 use footwork_sim::attack::{AttackDecision, Plan};
 use std::sync::Arc;
@@ -158,8 +158,7 @@ impl Played {
     }
 
     pub(crate) fn outcome_of(&self, attempt: usize) -> AttackOutcome {
-        let Outcome::Attack(outcome) = self.trial(attempt).recorded().outcome();
-        outcome
+        self.trial(attempt).recorded().outcome().into_attack().unwrap()
     }
 
     pub(crate) fn outcome(&self) -> AttackOutcome {

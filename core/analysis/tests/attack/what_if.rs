@@ -1,7 +1,7 @@
 //! A what-if plays one attempt again, and leaves the rest of the session as it was.
 
 use crate::duel::{DUMMY, HERO, assert_near, duel};
-use footwork_analysis::{Outcome, Progress, Score, Study};
+use footwork_analysis::{Progress, Score, Study};
 use footwork_session::Changes;
 use footwork_sim::setting::Value;
 
@@ -42,7 +42,7 @@ fn a_later_attempt_starts_where_it_was_recorded_to_start() {
 fn it_plays_on_past_the_end_of_the_session() {
     let played = duel().set("seconds=0.3").set("actor.dummy.velocity=[100,0,0]").run();
     let take = played.trial(0).what_if(&change("style.default.stop_distance", 100.0)).unwrap();
-    let Outcome::Attack(outcome) = take.outcome();
+    let outcome = take.outcome().into_attack().unwrap();
     assert_near(outcome.swing.unwrap().gap.unwrap(), 100.0, 1e-6);
     assert_near(take.sample(DUMMY, 72).unwrap().position.x, 470.0, 1e-6);
 }

@@ -6,7 +6,7 @@ mod plants;
 
 use attack::Attack;
 use footwork_analysis::words::assignments;
-use footwork_analysis::{Finding, Outcome, Trial, attempts, check};
+use footwork_analysis::{Finding, Trial, attempts, check};
 use footwork_session::{Changes, Overlay, Scenario, Session};
 use plants::{PLANTS, Plant};
 use rand::{Rng, SeedableRng};
@@ -27,8 +27,12 @@ fn findings(attack: &Attack, fix: &Changes) -> Vec<Finding> {
 }
 
 fn hits(session: &Arc<Session>) -> bool {
-    let Outcome::Attack(outcome) =
-        Trial::new(session, &attempts(session)[0]).unwrap().recorded().outcome();
+    let outcome = Trial::new(session, &attempts(session)[0])
+        .unwrap()
+        .recorded()
+        .outcome()
+        .into_attack()
+        .unwrap();
     outcome.hit
 }
 

@@ -1,6 +1,6 @@
 //! A small game with a lunge of its own, written without the model.
 
-use footwork_analysis::{AttackOutcome, Outcome, Trial, attempts};
+use footwork_analysis::{AttackOutcome, Trial, attempts};
 use footwork_session::Overlay;
 use footwork_session::trace::{Imported, Importer, Line};
 use serde_json::{Value as Json, json};
@@ -32,7 +32,7 @@ pub(crate) fn frame(time: f64, actors: Json) -> Json {
 
 pub(crate) fn first_attack(imported: &Imported) -> (Trial, AttackOutcome) {
     let trial = Trial::new(&imported.session, &attempts(&imported.session)[0]).unwrap();
-    let Outcome::Attack(outcome) = trial.recorded().outcome();
+    let outcome = trial.recorded().outcome().into_attack().unwrap();
     (trial, outcome)
 }
 

@@ -1,7 +1,7 @@
 //! The model beside the game.
 
 use crate::game::{Game, first_attack, import, text, try_import};
-use footwork_analysis::{Evidence, Finding, Outcome};
+use footwork_analysis::{Evidence, Finding};
 use footwork_session::trace::Imported;
 use footwork_session::{Changes, changes_between};
 use footwork_sim::setting::Value;
@@ -132,8 +132,8 @@ fn a_wall_that_the_game_sends_stops_the_what_if() {
     let mut lines = Game::falling_short().lines();
     lines.insert(3, json!({ "type": "geometry", "boxes": [{ "center": [310, 0, 100], "size": [20, 900, 200] }] }));
     let faster = [("style.default.max_approach_speed".into(), Value::Number(1200.0))].into();
-    let Outcome::Attack(outcome) =
-        first_attack(&import(&lines)).0.what_if(&faster).unwrap().outcome();
+    let outcome =
+        first_attack(&import(&lines)).0.what_if(&faster).unwrap().outcome().into_attack().unwrap();
     assert!((outcome.travelled - (300.0 - 34.0)).abs() < 0.2, "{outcome:?}");
 }
 

@@ -46,6 +46,10 @@ pub fn of_section(section: &Section) -> String {
         Section::Weapon(name) => join("weapon", name),
         Section::Style(name) => join("style", name),
         Section::Actor(name) => join("actor", name),
+        Section::Traversal => "traversal".into(),
+        Section::ChooserRow(movement, index) => {
+            format!("traversal.chooser.{}.{index}", movement.key())
+        }
         Section::Locomotion => "locomotion".into(),
         Section::Findings => "findings".into(),
     }

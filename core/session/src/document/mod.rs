@@ -118,6 +118,14 @@ impl Node {
         }
     }
 
+    /// Whether `key` stands anywhere in the tree.
+    pub(crate) fn has_anywhere(&self, key: &str) -> bool {
+        match &self.content {
+            Content::List(items) => items.iter().any(|item| item.has_anywhere(key)),
+            _ => self.entries().iter().any(|(name, node)| name == key || node.has_anywhere(key)),
+        }
+    }
+
     /// An error about this node, which stands under the dotted `key`.
     pub(crate) fn refuse(&self, key: &str, cause: impl Display) -> Error {
         match key {

@@ -3,11 +3,13 @@
 
 use crate::{Frame, Note, Observation};
 use footwork_sim::attack::AttackDecision;
+use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Event};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 const ATTACK: &str = "attack";
+const TRAVERSAL: &str = "traversal";
 const GAME: &str = "game";
 const NOTE: &str = "note";
 
@@ -24,6 +26,7 @@ pub(super) struct StoredEvent<Fields = Json> {
 #[serde(untagged)]
 pub(super) enum Outgoing<'a> {
     Attack(&'a AttackDecision),
+    Traversal(&'a TraversalDecision),
     Game(&'a Observation),
     Note(Json),
 }
@@ -37,6 +40,9 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
     };
     let decisions = frame.events.iter().map(move |Event { actor, decision }| match decision {
         Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
+        Decision::Traversal(decision) => {
+            event(Some(*actor), TRAVERSAL, Outgoing::Traversal(decision))
+        }
     });
     let notes = frame.notes.iter().map(move |Note { actor, category, level, text }| {
         event(
@@ -53,10 +59,13 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
 impl StoredEvent {
     pub(super) fn add_to(self, frame: &mut Frame) {
         let Self { actor, system, fields, .. } = self;
-        if let (ATTACK, Some(actor)) = (system.as_str(), actor)
-            && let Ok(decision) = AttackDecision::deserialize(&fields)
-        {
-            frame.events.push(Event { actor, decision: Decision::Attack(decision) });
+        let decision = match system.as_str() {
+            ATTACK => Deserialize::deserialize(&fields).ok().map(Decision::Attack),
+            TRAVERSAL => Deserialize::deserialize(&fields).ok().map(Decision::Traversal),
+            _ => None,
+        };
+        if let Some((actor, decision)) = actor.zip(decision) {
+            frame.events.push(Event { actor, decision });
             return;
         }
         if system == GAME

@@ -6,6 +6,7 @@ mod level;
 mod montage;
 mod script;
 mod settings;
+mod traversal;
 mod tree;
 
 pub(crate) use layers::merge_all;
@@ -66,6 +67,11 @@ impl Scenario {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();
         layers::add_built_in(&mut root, built_in_styles()?)?;
+        if traversal::is_used_by(&root)
+            || overlays.iter().any(|over| traversal::is_used_by(&over.root))
+        {
+            layers::add_built_in(&mut root, traversal::built_in_traversal()?)?;
+        }
         layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
 
         let top = Table::new(&root, String::new())?;

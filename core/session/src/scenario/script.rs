@@ -27,8 +27,8 @@ struct Line {
 #[derive(Clone, Debug)]
 pub(super) struct Script(Vec<Line>);
 
-const ACTIONS: [&str; 9] =
-    ["attack", "stick", "aim", "gait", "lock", "jump", "style", "weapon", "die"];
+const ACTIONS: [&str; 10] =
+    ["attack", "stick", "aim", "gait", "lock", "jump", "cover", "style", "weapon", "die"];
 
 impl Script {
     pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
@@ -114,6 +114,7 @@ fn read_actions(table: &Table, settings: &Settings) -> Result<Vec<Action>> {
         table.number("aim", Range::YAW)?.map(Action::Aim),
         gait.map(Action::Gait),
         lock.map(Action::Lock),
+        table.flag("cover")?.map(Action::Cover),
         table.flag("jump")?.map(Action::Jump),
         style.map(|name| Action::Style(name.into())),
         weapon.map(|name| Action::Weapon(name.map(Into::into))),

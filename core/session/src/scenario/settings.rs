@@ -1,6 +1,6 @@
 //! Reads the settings tables of a document, and checks that every name is defined.
 
-use super::montage;
+use super::{montage, traversal};
 use crate::Result;
 use crate::document::Table;
 use footwork_sim::attack::{Combat, Move};
@@ -8,7 +8,8 @@ use footwork_sim::setting::Group;
 use footwork_sim::{Actor, Name, Settings};
 use std::collections::BTreeMap;
 
-const TABLES: [&str; 7] = ["style", "weapon", "montage", "move", "actor", "locomotion", "findings"];
+const TABLES: [&str; 8] =
+    ["style", "weapon", "montage", "move", "actor", "traversal", "locomotion", "findings"];
 
 /// `other_keys` are the top-level keys that the caller reads.
 pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings> {
@@ -29,6 +30,7 @@ pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings
         top.named("actor")?.into_iter().map(|(name, table)| read_actor(name, &table, &combat));
     Ok(Settings {
         actors: actors.collect::<Result<_>>()?,
+        traversal: traversal::read(top, &combat.montages)?,
         locomotion: optional_group(top, "locomotion")?,
         findings: optional_group(top, "findings")?,
         combat,
@@ -43,7 +45,7 @@ fn each<T>(
     top.named(key)?.iter().map(|(name, table)| Ok((Name::from(*name), read(table)?))).collect()
 }
 
-fn group<T: Group + Default>(table: &Table) -> Result<T> {
+pub(super) fn group<T: Group + Default>(table: &Table) -> Result<T> {
     let mut group = T::default();
     table.read(&mut [&mut group], &[])?;
     Ok(group)

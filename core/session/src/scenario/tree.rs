@@ -5,13 +5,14 @@ use crate::Changes;
 use crate::document::{from_json, key, to_json};
 use footwork_sim::montage::Montage;
 use footwork_sim::setting::{Group, Kind, Value};
+use footwork_sim::traversal::{Movement, Traversal};
 use footwork_sim::{Name, Section, Settings};
 use serde_json::{Map, Value as Json, json};
 use std::collections::BTreeMap;
 
 /// Every setting as resolved. Laid over any scenario, it gives these values back.
 pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
-    let Settings { combat, locomotion, findings, actors } = settings;
+    let Settings { combat, traversal, locomotion, findings, actors } = settings;
     let actors = actors.iter().map(|actor| {
         let table = match starts {
             Starts::Included => table(&[&actor.start, &actor.settings]),
@@ -25,6 +26,7 @@ pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
         "montage": named(&combat.montages, montage),
         "move": named(&combat.moves, |attack| table(&[attack])),
         "actor": actors.collect::<Map<_, _>>(),
+        "traversal": traversal_table(traversal),
         "locomotion": table(&[locomotion]),
         "findings": table(&[findings]),
     });
@@ -49,6 +51,28 @@ fn table(groups: &[&dyn Group]) -> Map<String, Json> {
         })
     });
     entries.collect()
+}
+
+/// Empty for a session that has no traversal.
+fn traversal_table(traversal: &Traversal) -> Map<String, Json> {
+    if *traversal == Traversal::default() {
+        return Map::new();
+    }
+    let mut all = table(&[&traversal.settings]);
+    let choosers = [Movement::Cmc, Movement::Mover]
+        .map(|movement| (movement.key(), chooser(traversal, movement)));
+    all.insert("chooser".into(), choosers.into_iter().collect());
+    all
+}
+
+/// A list is replaced whole, so a row need not spell out its unset columns.
+fn chooser(traversal: &Traversal, movement: Movement) -> Json {
+    let rows = traversal.chooser(movement).iter().map(|row| {
+        let mut columns = table(&[row]);
+        columns.retain(|key, _| row.get(key) != Some(Value::Unset));
+        columns
+    });
+    rows.collect()
 }
 
 fn montage(montage: &Montage) -> Map<String, Json> {
@@ -109,6 +133,13 @@ pub fn changes_between(before: &Settings, after: &Settings) -> Changes {
                 changes.retain(|key, _| !key.starts_with(&format!("{list}.")));
                 changes.insert(list, from_json(items));
             }
+        }
+    }
+    for movement in [Movement::Cmc, Movement::Mover] {
+        if before.traversal.chooser(movement).len() != after.traversal.chooser(movement).len() {
+            let list = format!("traversal.chooser.{}", movement.key());
+            changes.retain(|key, _| !key.starts_with(&format!("{list}.")));
+            changes.insert(list, from_json(&chooser(&after.traversal, movement)));
         }
     }
     changes

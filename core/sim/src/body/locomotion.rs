@@ -55,6 +55,8 @@ pub struct Controls {
     pub aim: f64,
     pub gait: Gait,
     pub jump: bool,
+    /// Whether it is in cover; a traversal leaves it.
+    pub cover: bool,
     pub lock: Option<ActorId>,
     /// The style and weapon switched to in play; none while they are the actor's own. An empty
     /// name is no weapon.
@@ -62,7 +64,7 @@ pub struct Controls {
     pub weapon: Option<Name>,
 }
 
-encode_fields!(Controls { stick, aim, gait, jump, lock, style, weapon });
+encode_fields!(Controls { stick, aim, gait, jump, cover, lock, style, weapon });
 
 impl Locomotion {
     pub fn speed(&self, gait: Gait) -> f64 {

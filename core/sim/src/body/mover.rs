@@ -184,6 +184,18 @@ impl Mover<'_> {
         self.fly(body, travel.truncate(), travel.z).map(|wall| wall.blocker)
     }
 
+    /// Moves `body` in flying mode: it slides along whatever it meets, and never lands.
+    pub(crate) fn fly_free(&self, body: &mut Body, mut travel: DVec3) -> Option<Blocker> {
+        let (mut blocker, mut last_normal) = (None, DVec3::ZERO);
+        for _ in 0..MAX_SLIDES {
+            let Some(hit) = self.advance(&mut body.position, &mut travel) else { break };
+            let normal = hit.contact.normal;
+            blocker = blocker.or(Some(hit.blocker).filter(|_| !self.is_walkable(normal)));
+            (travel, last_normal) = (deflect(travel, normal, last_normal), normal);
+        }
+        blocker
+    }
+
     /// Through the air, until it lands.
     fn fly(&self, body: &mut Body, travel: DVec2, rise: f64) -> Option<Hit> {
         let mut left = travel.extend(rise);
@@ -301,7 +313,7 @@ impl Mover<'_> {
         feet.z - end.z <= SLIP * sine * sine
     }
 
-    fn is_walkable(&self, normal: DVec3) -> bool {
+    pub(crate) fn is_walkable(&self, normal: DVec3) -> bool {
         normal.z >= facing(self.locomotion.steepest_floor).x - 1e-9
     }
 

@@ -1,10 +1,12 @@
 //! The static geometry that bodies collide with.
 
 mod query;
+mod section;
 mod solid;
 
 pub use query::Capsule;
 pub(crate) use query::{Contact, sweep_against_capsule};
+pub(crate) use section::Cut;
 pub use solid::{Form, Solid};
 
 use glam::DVec3;
@@ -25,6 +27,15 @@ pub struct Level {
     tree: Arc<query::Tree>,
     /// Collides, but is no part of the level as it is drawn or stored.
     assumed_ground: Vec<[DVec3; 3]>,
+    sight: Sight,
+}
+
+/// The solids that queries see.
+#[derive(Clone, Copy)]
+enum Sight {
+    All,
+    Traversable,
+    AllBut(usize),
 }
 
 impl Level {
@@ -48,6 +59,7 @@ impl Level {
             triangles: triangles.into(),
             tree: tree.into(),
             assumed_ground: Vec::new(),
+            sight: Sight::All,
         }
     }
 
@@ -57,6 +69,25 @@ impl Level {
         Self {
             assumed_ground: floor.map(|corners| corners.map(|corner| corner + feet)).collect(),
             ..self.clone()
+        }
+    }
+
+    /// The same level, whose queries see the Traversable channel alone.
+    pub fn traversable_only(&self) -> Self {
+        Self { sight: Sight::Traversable, ..self.clone() }
+    }
+
+    /// The same level, whose queries ignore one of its solids.
+    pub fn without(&self, solid: usize) -> Self {
+        Self { sight: Sight::AllBut(solid), ..self.clone() }
+    }
+
+    /// The assumed ground is no solid.
+    fn sees(&self, solid: Option<usize>) -> bool {
+        match self.sight {
+            Sight::All => true,
+            Sight::Traversable => solid.is_some_and(|solid| self.solids[solid].traversable),
+            Sight::AllBut(ignored) => solid != Some(ignored),
         }
     }
 

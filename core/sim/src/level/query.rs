@@ -3,12 +3,13 @@
 use super::{Level, Triangle};
 use crate::math::TINY;
 use glam::DVec3;
-use parry3d::bounding_volume::Aabb;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::details::closest_points_support_map_support_map;
-use parry3d::query::{ClosestPoints, Ray, RayCast};
+use parry3d::query::{ClosestPoints, PointQuery, Ray, RayCast};
 use parry3d::shape::{self, Segment, SupportMap};
+use serde::{Deserialize, Serialize};
 
 /// A sweep looks for contact with a capsule this much thinner, in centimetres, and then backs off
 /// to exact contact. A body that rests on a surface therefore slides over its seams unhindered.
@@ -19,7 +20,7 @@ const LOOK_AHEAD: f64 = 1.0;
 const MAX_ADVANCES: usize = 32;
 
 /// An upright capsule. As in Unreal, the half-height includes the round end.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Capsule {
     pub radius: f64,
     pub half_height: f64,
@@ -49,6 +50,8 @@ pub(crate) struct Contact {
     pub point: DVec3,
     /// Away from the obstacle.
     pub normal: DVec3,
+    /// None for a body and for the assumed ground.
+    pub solid: Option<usize>,
 }
 
 pub(super) struct Tree(Bvh);
@@ -63,24 +66,70 @@ impl Tree {
 }
 
 impl Level {
-    /// The triangles near `bounds`, with `origin` taken off to keep the numbers small.
-    fn near<'a>(
-        &'a self,
-        bounds: &'a Aabb,
+    /// The triangles near `bounds` with their solids; `origin` is taken off to keep the numbers small.
+    fn near(
+        &self,
+        bounds: Aabb,
         origin: DVec3,
-    ) -> impl Iterator<Item = shape::Triangle> + 'a {
-        let near =
-            self.tree.0.intersect_aabb(bounds).map(|index| self.triangles[index as usize].corners);
-        near.chain(self.assumed_ground.iter().copied())
-            .map(move |[a, b, c]| shape::Triangle::new(a - origin, b - origin, c - origin))
+    ) -> impl Iterator<Item = (shape::Triangle, Option<usize>)> {
+        let near = self
+            .tree
+            .0
+            .leaves(move |node| node.aabb().intersects(&bounds))
+            .map(|index| &self.triangles[index as usize]);
+        near.map(|triangle| (triangle.corners, Some(triangle.solid)))
+            .chain(self.assumed_ground.iter().map(|&corners| (corners, None)))
+            .filter(|&(_, solid)| self.sees(solid))
+            .map(move |([a, b, c], solid)| {
+                (shape::Triangle::new(a - origin, b - origin, c - origin), solid)
+            })
+    }
+
+    /// At least the triangles that reach into a box, with `origin` taken off.
+    pub(super) fn triangles_in(
+        &self,
+        low: DVec3,
+        high: DVec3,
+        origin: DVec3,
+    ) -> impl Iterator<Item = [DVec3; 3]> {
+        self.near(Aabb::new(low, high), origin)
+            .map(|(triangle, _)| [triangle.a, triangle.b, triangle.c])
+    }
+
+    /// The triangles within `reach` of a point.
+    pub(crate) fn triangles_at(
+        &self,
+        point: DVec3,
+        reach: f64,
+    ) -> impl Iterator<Item = [DVec3; 3]> {
+        self.near(Aabb::new(point - reach, point + reach), point)
+            .filter(move |(triangle, _)| {
+                triangle.distance_to_local_point(DVec3::ZERO, true) <= reach
+            })
+            .map(move |(triangle, _)| {
+                [triangle.a, triangle.b, triangle.c].map(|corner| corner + point)
+            })
     }
 
     /// The first thing that a capsule standing at `feet` meets when moved by `delta`.
     pub(crate) fn sweep(&self, capsule: Capsule, feet: DVec3, delta: DVec3) -> Option<Contact> {
-        let bounds = capsule.bounds(feet, feet + delta);
+        self.sweep_where(capsule, feet, delta, |_| true)
+    }
+
+    /// As [`Self::sweep`], passing through each triangle whose contact does not count.
+    pub(crate) fn sweep_where(
+        &self,
+        capsule: Capsule,
+        feet: DVec3,
+        delta: DVec3,
+        counts: impl Fn(&Contact) -> bool,
+    ) -> Option<Contact> {
         let core = capsule.core(DVec3::ZERO);
-        self.near(&bounds, feet)
-            .filter_map(|triangle| sweep(&triangle, &core, capsule.radius, delta))
+        self.near(capsule.bounds(feet, feet + delta), feet)
+            .filter_map(|(triangle, solid)| {
+                Some(Contact { solid, ..sweep(&triangle, &core, capsule.radius, delta)? })
+            })
+            .filter(counts)
             // Of contacts at once, the nearest counts: a face rather than its neighbour's seam.
             .min_by(|a, b| {
                 let away = |contact: &Contact| {
@@ -96,14 +145,22 @@ impl Level {
     pub(crate) fn ray(&self, from: DVec3, delta: DVec3) -> Option<Contact> {
         let bounds = Aabb::new(from.min(from + delta), from.max(from + delta));
         let ray = Ray::new(DVec3::ZERO, delta);
-        self.near(&bounds, from)
-            .filter_map(|triangle| triangle.cast_local_ray_and_get_normal(&ray, 1.0, false))
-            .min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))
-            .map(|hit| Contact {
+        self.near(bounds, from)
+            .filter_map(|(triangle, solid)| {
+                Some((triangle.cast_local_ray_and_get_normal(&ray, 1.0, false)?, solid))
+            })
+            .min_by(|a, b| a.0.time_of_impact.total_cmp(&b.0.time_of_impact))
+            .map(|(hit, solid)| Contact {
+                solid,
                 fraction: hit.time_of_impact,
                 point: from + delta * hit.time_of_impact,
                 normal: if hit.normal.dot(delta) > 0.0 { -hit.normal } else { hit.normal },
             })
+    }
+
+    /// Where the line between two points first meets a surface.
+    pub fn first_hit(&self, from: DVec3, to: DVec3) -> Option<DVec3> {
+        self.ray(from, to - from).map(|contact| contact.point)
     }
 
     /// Whether no surface lies between two points.
@@ -114,8 +171,10 @@ impl Level {
     /// How deep a capsule is in the level's surfaces, up to its radius; 0 when it is clear.
     pub fn penetration(&self, capsule: Capsule, feet: DVec3) -> f64 {
         let core = capsule.core(DVec3::ZERO);
-        self.near(&capsule.bounds(feet, feet), feet)
-            .map(|triangle| nearest(&triangle, &core, DVec3::ZERO).map_or(0.0, |at| at.distance))
+        self.near(capsule.bounds(feet, feet), feet)
+            .map(|(triangle, _)| {
+                nearest(&triangle, &core, DVec3::ZERO).map_or(0.0, |at| at.distance)
+            })
             .fold(0.0, |deepest, distance| f64::max(deepest, capsule.radius - distance))
     }
 }
@@ -180,5 +239,10 @@ fn sweep(obstacle: &impl SupportMap, core: &Segment, radius: f64, delta: DVec3) 
         (gone, touch) = (further, next);
     }
     let fraction = (gone / length).max(0.0);
-    (fraction <= 1.0).then_some(Contact { fraction, point: touch.point, normal: touch.normal })
+    (fraction <= 1.0).then_some(Contact {
+        fraction,
+        point: touch.point,
+        normal: touch.normal,
+        solid: None,
+    })
 }

@@ -1,7 +1,7 @@
 //! The travel that an animation has of its own.
 
 use crate::math::{facing, rotate};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// Straight between its keys, and at rest at time 0 unless a key says otherwise.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,6 +46,23 @@ impl RootMotion {
             travel: rotate(to.offset - from.offset, facing(yaw - from.yaw)),
             turn: to.yaw - from.yaw,
         }
+    }
+
+    /// The length of the path between two times: flat in X, and up and down in Y.
+    pub(crate) fn path(&self, from: f64, to: f64) -> DVec2 {
+        let inner =
+            self.keys.iter().filter(|key| from < key.at && key.at < to).map(|key| key.offset);
+        let mut last = self.at(from).offset;
+        let legs =
+            inner.chain([self.at(to).offset]).map(|next| next - std::mem::replace(&mut last, next));
+        legs.map(|leg| DVec2::new(leg.truncate().length(), leg.z.abs())).sum()
+    }
+
+    /// When it is first a centimetre or more off its starting height, to the key before.
+    pub(crate) fn take_off(&self) -> Option<f64> {
+        self.sloping_legs()
+            .find(|(_, after)| after.offset.z.abs() >= 1.0)
+            .map(|(before, _)| before.at)
     }
 
     /// Whether the time between `from` and `to` is part of a leap: it has begun to rise or fall,

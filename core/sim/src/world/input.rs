@@ -22,6 +22,8 @@ pub enum Action {
     Stick(DVec2),
     Gait(Gait),
     Jump(bool),
+    /// Takes cover at the nearest wall, or leaves it.
+    Cover(bool),
     /// Switches to the style of this name.
     Style(Name),
     /// Draws a weapon, or with none puts it away.

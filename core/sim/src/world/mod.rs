@@ -12,6 +12,7 @@ use crate::ActorId;
 use crate::attack::{AttackDecision, AttackState};
 use crate::body::{Body, Controls};
 use crate::checksum::{checksum, encode_fields};
+use crate::traversal::{TraversalDecision, TraversalState};
 use serde::{Deserialize, Serialize};
 
 /// Everything that changes from frame to frame. A clone of it is a complete restart state.
@@ -29,10 +30,11 @@ pub struct ActorState {
     pub controls: Controls,
     pub alive: bool,
     pub attack: AttackState,
+    pub traversal: TraversalState,
 }
 
 encode_fields!(World { frame, time, actors });
-encode_fields!(ActorState { body, controls, alive, attack });
+encode_fields!(ActorState { body, controls, alive, attack, traversal });
 
 impl World {
     /// Equal for equal states, on any machine.
@@ -51,12 +53,30 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
     Attack(AttackDecision),
+    Traversal(TraversalDecision),
 }
 
 impl Event {
     pub fn attack(&self) -> Option<&AttackDecision> {
         match &self.decision {
             Decision::Attack(decision) => Some(decision),
+            _ => None,
         }
+    }
+
+    pub fn traversal(&self) -> Option<&TraversalDecision> {
+        match &self.decision {
+            Decision::Traversal(decision) => Some(decision),
+            _ => None,
+        }
+    }
+
+    /// Whether an attempt begins with it.
+    pub fn begins_attempt(&self) -> bool {
+        matches!(
+            self.decision,
+            Decision::Attack(AttackDecision::Started { .. })
+                | Decision::Traversal(TraversalDecision::Began { .. })
+        )
     }
 }

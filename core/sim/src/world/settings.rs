@@ -4,12 +4,14 @@ use crate::attack::Combat;
 use crate::body::Locomotion;
 use crate::level::Capsule;
 use crate::setting::{Group, Range, Setting, Value, settings};
+use crate::traversal::{Movement, Traversal};
 use crate::{ActorId, Name};
 use glam::DVec3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub combat: Combat,
+    pub traversal: Traversal,
     pub locomotion: Locomotion,
     pub findings: FindingLimits,
     pub actors: Vec<Actor>,
@@ -55,6 +57,12 @@ settings! {
         targeting: bool = true => "Targeting", Plugin;
         /// Whether it has a Motion Warping component.
         motion_warping: bool = true => "Motion Warping", Plugin;
+        /// The component that moves it.
+        movement: Movement = Movement::Cmc => "Movement", Plugin;
+        /// Its own Is Mover Character, in place of the one under `traversal`.
+        is_mover_character: Option<bool> = None => "Is Mover Character", Plugin;
+        /// In first person, a traversal turns the aim to the ledge.
+        first_person: bool = false => "First Person", Plugin;
         /// How long after an attack's start its target arrives, as a player's does on a server.
         target_delay: f64 = 0.0 => "Target Delay", Footwork, Range::up_to(0.5, "s");
         /// Shows the approach above this character alone. It changes no movement.
@@ -85,6 +93,10 @@ settings! {
         jitter_distance: f64 = 2.0 => "Jitter Distance", Footwork, Range::of("cm", 0.01, 1e4).usually(0.5, 20.0);
         /// An attack that steers at no one is meant for an enemy up to this far to either side of its aim.
         aim_angle: f64 = 90.0 => "Aim Angle", Footwork, Range::of("°", 0.0, 180.0);
+        /// A jump that failed a traversal check by no more than this was meant to traverse.
+        near_miss: f64 = 10.0 => "Near Miss", Footwork, Range::up_to(100.0, "cm");
+        /// A traversal's warp that makes its window's travel more than this many times as long is stretched.
+        max_warp_stretch: f64 = 2.5 => "Max Warp Stretch", Footwork, Range::of("", 1.0, 1e6).usually(1.0, 5.0);
     }
 }
 
@@ -111,6 +123,9 @@ pub enum Section {
     Weapon(Name),
     Style(Name),
     Actor(Name),
+    Traversal,
+    /// A row of a chooser, by index.
+    ChooserRow(Movement, usize),
     Locomotion,
     Findings,
 }
@@ -147,6 +162,15 @@ impl Settings {
         let own = &self.actors.get(actor)?.settings;
         let weapon = weapon.as_ref().or(own.weapon.as_ref()).filter(|name| !name.is_empty());
         Some((style.as_ref().unwrap_or(&own.style), weapon))
+    }
+
+    /// The movement that Is Mover Character says an actor has, which selects its chooser.
+    pub fn declared_movement(&self, actor: ActorId) -> Movement {
+        let own = self.actors.get(actor).and_then(|actor| actor.settings.is_mover_character);
+        match own.unwrap_or(self.traversal.settings.is_mover_character) {
+            true => Movement::Mover,
+            false => Movement::Cmc,
+        }
     }
 
     fn enables(&self, section: &Section, key: &str) -> bool {
@@ -196,6 +220,12 @@ impl Settings {
         }
         for actor in &self.actors {
             add(Section::Actor(actor.name.clone()), &actor.settings);
+        }
+        add(Section::Traversal, &self.traversal.settings);
+        for movement in [Movement::Cmc, Movement::Mover] {
+            for (index, row) in self.traversal.chooser(movement).iter().enumerate() {
+                add(Section::ChooserRow(movement, index), row);
+            }
         }
         add(Section::Locomotion, &self.locomotion);
         add(Section::Findings, &self.findings);

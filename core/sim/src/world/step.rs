@@ -6,7 +6,8 @@ use crate::attack::{AttackState, Attacker, Extensions, Other, Style};
 use crate::body::{Body, Controls, Mover, Obstacle};
 use crate::level::Level;
 use crate::math::wrap_degrees;
-use glam::DVec2;
+use crate::traversal::{Check, CheckInputs, Pawn, TraversalState};
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// The parts of a simulation that do not change: settings and level.
@@ -39,7 +40,8 @@ impl Model {
                 Body { position: actor.start.position, yaw, velocity, ..Body::default() };
             self.mover(id, &[], DVec2::ZERO).settle(&mut body);
             let controls = Controls { aim: yaw, ..Controls::default() };
-            ActorState { body, controls, alive: true, attack: AttackState::default() }
+            let (attack, traversal) = (AttackState::default(), TraversalState::default());
+            ActorState { body, controls, alive: true, attack, traversal }
         });
         World { frame: 0, time: 0.0, actors: actors.collect() }
     }
@@ -90,6 +92,20 @@ impl Model {
             .or(Some(combat.styles.get(style).unwrap_or(&self.fallback_style).stop_distance))
     }
 
+    /// What a jump by `actor` would do from `inputs`. None for an actor that there is not.
+    pub fn check_traversal(&self, actor: ActorId, inputs: CheckInputs) -> Option<Check> {
+        self.settings.actors.get(actor)?;
+        Some(self.pawn(actor, &self.mover(actor, &[], DVec2::ZERO)).check(inputs))
+    }
+
+    /// Where `actor` would stand, if there is ground within a step of `feet`.
+    pub fn footing(&self, actor: ActorId, feet: DVec3) -> Option<DVec3> {
+        self.settings.actors.get(actor)?;
+        let mut body = Body { position: feet, ..Body::default() };
+        self.mover(actor, &[], DVec2::ZERO).settle(&mut body);
+        body.floor.map(|_| body.position)
+    }
+
     fn apply(&self, action: &Action, state: &mut ActorState) {
         let controls = &mut state.controls;
         match *action {
@@ -99,11 +115,10 @@ impl Model {
             Action::Stick(stick) => controls.stick = stick.clamp_length_max(1.0),
             Action::Gait(gait) => controls.gait = gait,
             Action::Jump(held) => {
-                if held && !controls.jump && state.alive {
-                    state.body.jump(&self.settings.locomotion);
-                }
+                state.traversal.pressed |= held && !controls.jump;
                 controls.jump = held;
             }
+            Action::Cover(taken) => controls.cover = taken,
             Action::Style(ref name) => controls.style = Some(name.clone()),
             Action::Weapon(ref name) => controls.weapon = Some(name.clone().unwrap_or_default()),
             Action::Die => state.alive = false,
@@ -119,14 +134,44 @@ impl Model {
         dt: f64,
         events: &mut Vec<Event>,
     ) {
+        let (pawn, from) = (self.pawn(id, mover), state.body.position);
+        let ActorState { body, controls, alive, attack, traversal } = state;
+        let event = |decision| Event { actor: id, decision };
+        let mut decide = |decision| events.push(event(Decision::Traversal(decision)));
+        let mut free = dt;
+        if *alive {
+            free = traversal.step(&pawn, body, controls, dt, &mut decide);
+        } else {
+            traversal.stop(&mut decide);
+        }
+        if !*alive || free < dt {
+            attack.stop(&mut |decision| events.push(event(Decision::Attack(decision))));
+        }
+        self.attack_or_walk(id, state, everyone, mover, free, events);
+        let ActorState { body, controls, traversal, .. } = state;
+        let travel = body.position - from;
+        traversal.follow(&pawn, body, controls, travel, &mut |decision| {
+            events.push(event(Decision::Traversal(decision)))
+        });
+        if dt > 0.0 {
+            body.velocity = travel / dt;
+        }
+    }
+
+    fn attack_or_walk(
+        &self,
+        id: ActorId,
+        state: &mut ActorState,
+        everyone: &[Other],
+        mover: &Mover,
+        dt: f64,
+        events: &mut Vec<Event>,
+    ) {
         let Settings { combat, locomotion, actors, .. } = &*self.settings;
-        let ActorState { body, controls, alive, attack } = state;
-        let (actor, from) = (&actors[id], body.position);
+        let ActorState { body, controls, alive, attack, .. } = state;
+        let actor = &actors[id];
         let mut decide =
             |decision| events.push(Event { actor: id, decision: Decision::Attack(decision) });
-        if !*alive {
-            attack.stop(&mut decide);
-        }
         let loadout = self.settings.loadout(id, &controls.style, &controls.weapon);
         let (style_name, weapon_name) = loadout.unwrap_or((&actor.settings.style, None));
         let attacker = Attacker {
@@ -157,8 +202,18 @@ impl Model {
             }
             mover.travel(body, travel, free);
         }
-        if dt > 0.0 {
-            body.velocity = (body.position - from) / dt;
+    }
+
+    fn pawn<'a>(&'a self, id: ActorId, mover: &'a Mover) -> Pawn<'a> {
+        let actor = &self.settings.actors[id].settings;
+        Pawn {
+            traversal: &self.settings.traversal,
+            montages: &self.settings.combat.montages,
+            mover,
+            movement: actor.movement,
+            declared: self.settings.declared_movement(id),
+            motion_warping: actor.motion_warping,
+            first_person: actor.first_person,
         }
     }
 

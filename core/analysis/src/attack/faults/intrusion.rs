@@ -1,9 +1,9 @@
 //! An attack whose own travel took it well inside the stop distance of an enemy in its path.
 
 use super::causes::{Cause, OVERSHOOT, SLIDES_INTO_ENEMY, Symptom};
-use super::remedy::on;
 use crate::attack::story::{Leg, Story};
 use crate::finding::Fault;
+use crate::remedy::on;
 use crate::words::cm;
 use footwork_sim::ActorId;
 use footwork_sim::attack::{Plan, Verdict};

@@ -4,10 +4,10 @@ use super::causes::{
     BACKS_OFF, Cause, DASH_PLAYS_OWN_TRAVEL, LANDS_SHORT, NO_STEERING, STOPS_TOO_FAR, Symptom,
     TURN_WITHOUT_GLIDE, UNWARPED,
 };
-use super::remedy::{number, on, round_up, word};
 use crate::attack::story::{Steering, Story, Swing};
 use crate::attack::wording;
 use crate::finding::Fault;
+use crate::remedy::{number, on, round_up, word};
 use crate::words::{cm, rounded, side, whole};
 use footwork_sim::attack::{
     Cut, Idle, NoTarget, Plan, Sighting, StopDistances, StopSource, Verdict,

@@ -4,32 +4,12 @@
 use super::causes::Cause;
 use crate::attack::story::{Steering, Story};
 use crate::attack::wording;
-use footwork_session::{Changes, key};
+use crate::remedy::{number, on, set, word};
+use footwork_session::Changes;
+use footwork_sim::ActorId;
 use footwork_sim::attack::{Idle, Plan};
 use footwork_sim::montage::WindowType;
 use footwork_sim::setting::Value;
-use footwork_sim::{ActorId, Section};
-
-fn set(section: &Section, name: &str, value: Value) -> Changes {
-    Changes::from([(key::of(section, name), value)])
-}
-
-pub(super) fn number(section: &Section, name: &str, number: f64) -> Changes {
-    set(section, name, Value::Number(number))
-}
-
-pub(super) fn word(section: &Section, name: &str, word: &str) -> Changes {
-    set(section, name, Value::Text(word.into()))
-}
-
-pub(super) fn on(section: &Section, name: &str) -> Changes {
-    set(section, name, Value::Flag(true))
-}
-
-/// The next multiple of `step` above `value`: a number that a designer would type.
-pub(super) fn round_up(value: f64, step: f64) -> f64 {
-    ((value / step).floor() + 1.0) * step
-}
 
 impl Story<'_> {
     /// Gives one window a Fixed Speed of its own.

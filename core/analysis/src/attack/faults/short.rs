@@ -2,9 +2,9 @@
 
 use super::causes::{Cause, LANDS_SHORT, SWINGS_WIDE, Symptom, UNWARPED};
 use super::miss::Miss;
-use super::remedy::{number, round_up, word};
 use crate::attack::story::Steering;
 use crate::attack::wording;
+use crate::remedy::{number, round_up, word};
 use crate::words::{cm, rounded, whole};
 use footwork_sim::attack::{Cut, Plan, SpeedCap};
 use footwork_sim::math::bearing;

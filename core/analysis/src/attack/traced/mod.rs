@@ -8,7 +8,7 @@ mod why;
 use super::story::Story;
 use super::{AttackOutcome, AttackRules, SwingOutcome};
 use crate::finding::Fault;
-use crate::take::Rules;
+use crate::take::{Goal, Rules};
 use crate::{Attempt, Outcome, Take, Why, WhyPart};
 use footwork_session::Frame;
 use footwork_sim::attack::StopSource;
@@ -56,9 +56,11 @@ impl Rules for TracedRules {
         faults::find(&Seen::of(take))
     }
 
-    fn goal(&self, take: &Take) -> Option<ActorId> {
+    fn goal(&self, take: &Take) -> Goal {
         let seen = Seen::of(take);
-        seen.meant_for().filter(|_| seen.hit() == Some(true) || seen.missed().is_some())
+        seen.meant_for()
+            .filter(|_| seen.hit() == Some(true) || seen.missed().is_some())
+            .map_or(Goal::None, Goal::Hit)
     }
 
     fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool {

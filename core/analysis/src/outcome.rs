@@ -1,0 +1,59 @@
+//! How a take came out, by the kind of attempt.
+
+use crate::words::cm;
+use crate::{AttackOutcome, TraversalOutcome};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Attack(AttackOutcome),
+    Traversal(TraversalOutcome),
+}
+
+impl Outcome {
+    pub fn attack(&self) -> Option<&AttackOutcome> {
+        if let Self::Attack(attack) = self { Some(attack) } else { None }
+    }
+
+    pub fn into_attack(self) -> Option<AttackOutcome> {
+        if let Self::Attack(attack) = self { Some(attack) } else { None }
+    }
+
+    pub fn traversal(&self) -> Option<&TraversalOutcome> {
+        if let Self::Traversal(traversal) = self { Some(traversal) } else { None }
+    }
+
+    /// A word or two for a table, such as "hit" or "hurdle".
+    pub fn verdict(&self) -> &'static str {
+        match self {
+            Self::Attack(attack) => attack.verdict(),
+            Self::Traversal(traversal) => traversal.verdict(),
+        }
+    }
+
+    /// The length in centimetres that says most about it, with its name.
+    pub fn measure(&self) -> Option<(&'static str, f64)> {
+        match self {
+            Self::Attack(attack) => Some(("gap", attack.swing?.gap?)),
+            Self::Traversal(traversal) => match traversal.warp_error {
+                Some(error) => Some(("off by", error)),
+                None => Some(("height", traversal.height?)),
+            },
+        }
+    }
+
+    /// Such as "hit, gap 150 cm".
+    pub fn summary(&self) -> String {
+        let reason = self.traversal().and_then(|traversal| traversal.reason);
+        let measure = self.measure().map(|(name, length)| format!("{name} {}", cm(length)));
+        let detail = reason.map(|reason| reason.label().into()).or(measure);
+        detail.map_or(self.verdict().into(), |detail| format!("{}, {detail}", self.verdict()))
+    }
+
+    /// The frame that decided it.
+    pub fn key_frame(&self) -> Option<usize> {
+        match self {
+            Self::Attack(attack) => attack.swing.map(|swing| swing.frame),
+            Self::Traversal(traversal) => traversal.try_frame,
+        }
+    }
+}
