@@ -9,6 +9,7 @@ use footwork_sim::montage::{
     Approach, MeleeTrace, MontageSettings, MoveWithoutTarget, Span, Warp, WarpLanding,
 };
 use footwork_sim::setting::{Group, Kind, Origin, Setting, TimeCurve, Value};
+use footwork_sim::traversal::{Row, TraversalSettings};
 use footwork_sim::{ActorSettings, FindingLimits, Start};
 use std::io::Write;
 
@@ -28,7 +29,7 @@ pub(super) struct List;
 
 impl List {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let tables: [(&str, &[&dyn Group]); 13] = [
+        let tables: [(&str, &[&dyn Group]); 15] = [
             ("`style.NAME`", &[&Style::default()]),
             ("`weapon.NAME`", &[&Weapon::default()]),
             ("`move.NAME`", &[&Move::default()]),
@@ -43,6 +44,8 @@ impl List {
             ("`engine_skew_warp` windows", &[&Warp::default()]),
             ("`melee_trace` windows", &[&MeleeTrace::default()]),
             ("`actor.NAME`", &[&Start::default(), &ActorSettings::default()]),
+            ("`traversal`", &[&TraversalSettings::default()]),
+            ("`traversal.chooser.cmc` and `traversal.chooser.mover` rows", &[&Row::default()]),
             ("`locomotion`", &[&Locomotion::default()]),
             ("`findings`", &[&FindingLimits::default()]),
         ];

@@ -26,7 +26,11 @@ impl Export<'_> {
             if against_defaults {
                 let worn =
                     |name: &str| self.after.actors.iter().any(|a| *a.settings.style == *name);
-                if matches!(&property.section, Section::Style(name) if !worn(name)) {
+                let unworn = matches!(&property.section, Section::Style(name) if !worn(name));
+                // A chooser's row is data, and has no default to differ from.
+                if unworn
+                    || property.place == Place::Chooser && property.section != Section::Traversal
+                {
                     continue;
                 }
                 property.old = property.default().or(property.old);

@@ -2,6 +2,7 @@
 
 use crate::words;
 use footwork_sim::montage::{Span, Window};
+use footwork_sim::traversal::Movement;
 use footwork_sim::{Section, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,11 @@ pub(super) enum Place {
     Capsule,
     Character,
     CharacterMovement,
+    TraversalTracer,
+    TraversalLogic,
+    CheckInputs,
+    TryTraversal,
+    Chooser,
     /// Nowhere: the value is the model's own.
     Footwork,
 }
@@ -47,6 +53,16 @@ impl Place {
                 Section::Actor(_),
                 "style" | "weapon" | "targetable" | "targeting" | "motion_warping",
             ) => Self::Character,
+            (_, "is_mover_character") => Self::TraversalLogic,
+            (Section::Traversal, "min_ledge_width") => Self::TraversalTracer,
+            (Section::Traversal, key) if key.contains("trace_") => Self::CheckInputs,
+            (
+                Section::Traversal,
+                "mantle_depth" | "mantle_drop" | "hurdle_drop" | "floor_search",
+            ) => Self::TryTraversal,
+            (Section::ChooserRow(..), "phase" | "latest_start") => Self::Footwork,
+            (Section::ChooserRow(..), _) => Self::Chooser,
+            (Section::Traversal, key) if key.ends_with("_height") => Self::Chooser,
             (Section::Locomotion, _) => Self::CharacterMovement,
             _ => Self::Footwork,
         }
@@ -74,6 +90,15 @@ impl Place {
             Self::Capsule => "Capsule component",
             Self::Character => "components",
             Self::CharacterMovement => "Character Movement component",
+            Self::TraversalTracer => "AC_TraversalTracer",
+            Self::TraversalLogic => "AC_TraversalLogic",
+            Self::CheckInputs => "the pawn's GetTraversalCheckInputs",
+            Self::TryTraversal => "TryTraversalAction",
+            Self::Chooser => match section {
+                Section::ChooserRow(Movement::Cmc, _) => "CHT_TraversalMontages_CMC",
+                Section::ChooserRow(Movement::Mover, _) => "CHT_TraversalMontages_Mover",
+                _ => "the height columns of the choosers",
+            },
             Self::Montage | Self::Window | Self::Footwork => {
                 return owner(section, settings, quote);
             }
@@ -98,6 +123,10 @@ pub(super) fn owner(section: &Section, settings: &Settings, quote: fn(&str) -> S
         Section::Window(name, _) => {
             let window = window(section, settings).map(notify).unwrap_or_default();
             format!("Montage {}: {window}", quote(name))
+        }
+        Section::ChooserRow(movement, index) => {
+            let row = settings.traversal.chooser(*movement).get(*index);
+            format!("Row {index}, for {}", quote(row.map_or("?", |row| &row.montage)))
         }
         Section::Locomotion => "Every character".into(),
         _ => words::heading(section, settings),

@@ -2,6 +2,7 @@
 
 use super::Export;
 use super::place::{self, Place};
+use crate::AttemptKind;
 use footwork_sim::attack::Style;
 use footwork_sim::montage::{Approach, Montage, Window};
 use footwork_sim::setting::{Group, Setting, Value};
@@ -160,6 +161,10 @@ impl Export<'_> {
             }
         }
         for attempt in self.attempts {
+            if attempt.kind == AttemptKind::Traversal {
+                used.insert(Section::Traversal);
+                continue;
+            }
             let Some((attack, montage, span)) = combat.play(&attempt.label) else { continue };
             used.insert(Section::Move(attempt.label.clone()));
             used.insert(Section::Montage(attack.montage.clone()));

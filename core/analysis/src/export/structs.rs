@@ -46,6 +46,7 @@ fn field(Property { section, place, setting, new, .. }: &Property) -> Option<Str
     let name = place::other_name(section, setting.key);
     let label = match place {
         Place::Footwork | Place::Montage | Place::ActionGraph | Place::Character => return None,
+        Place::CheckInputs | Place::TryTraversal | Place::Chooser => return None,
         Place::Window if matches!(setting.key, "start" | "end") => return None,
         Place::Capsule | Place::CharacterMovement => name?,
         _ => setting.label,

@@ -17,6 +17,8 @@ mod reach;
 mod settings;
 mod stick;
 mod target;
+#[path = "../support/values.rs"]
+mod values;
 mod warp;
 mod what_if;
 mod windows;

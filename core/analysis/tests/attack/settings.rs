@@ -1,19 +1,23 @@
 //! Every declared setting changes some result.
 
 use crate::duel::{Duel, Played, duel};
+use crate::values::other_values;
 use footwork_analysis::words::typed;
 use footwork_session::key;
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::montage::WindowType;
-use footwork_sim::setting::{Kind, Setting, Value};
 use footwork_sim::{Section, Settings};
 use std::collections::BTreeMap;
 
 /// It changes what is drawn and nothing else; the app's tests of the draw list cover it.
 const VIEW_ONLY: &str = "debug_overlay_approach";
-/// They act on traces alone; `tests/traced` covers the first, and `tests/game` the others.
+/// They act on no attack of the model; `tests/traced` covers the first, and `tests/game` the others.
 const TRACE_ONLY: [&str; 4] =
     ["max_model_error", "teleport_distance", "max_overlap", "jitter_distance"];
+
+/// The tests of traversal cover them, and its own tables.
+const TRAVERSAL: [&str; 5] =
+    ["movement", "is_mover_character", "first_person", "near_miss", "max_warp_stretch"];
 
 /// Situations in which different settings come into play, with a first window of one kind.
 fn scenes(kind: WindowType) -> Vec<Duel> {
@@ -58,28 +62,6 @@ fn scenes(kind: WindowType) -> Vec<Duel> {
     scenes
 }
 
-fn other_values(setting: &Setting) -> Vec<Value> {
-    let numbers =
-        |numbers: &[f64]| Value::List(numbers.iter().copied().map(Value::Number).collect());
-    let words = |words: &[&str]| words.iter().map(|word| Value::Text((*word).into())).collect();
-    let (from, to) = setting.range.usual;
-    match setting.kind {
-        Kind::Flag => vec![Value::Flag(true), Value::Flag(false)],
-        Kind::Number => {
-            [0.0, 0.1, 0.3, 0.65, 1.0].map(|share| Value::Number(from + (to - from) * share)).into()
-        }
-        Kind::Integer => vec![Value::Number(1.0)],
-        Kind::Integers => vec![numbers(&[7.0])],
-        Kind::Vector => vec![numbers(&[0.0, 1.0, 0.0])],
-        Kind::Name => words(&["other", "two", "axe", "soulslike", "none"]),
-        Kind::Choice(choices) => {
-            words(&choices.iter().map(|choice| choice.key).collect::<Vec<_>>())
-        }
-        Kind::TimeCurve => words(&["ease_in_out"]),
-        Kind::AngleCurve => vec![Value::List(vec![numbers(&[0.0, 2.0]), numbers(&[180.0, 30.0])])],
-    }
-}
-
 /// What a player or a build server would notice. A setting merely echoed in the log does not count.
 fn result(played: &Played) -> impl PartialEq + use<> {
     let frames = played.frames();
@@ -108,7 +90,10 @@ fn each_declared_setting_changes_some_result() {
         let played = scene.run();
         let (before, settings) = (result(&played), played.0.settings());
         for entry in settings.entries().iter().filter(|entry| {
-            entry.setting.key != VIEW_ONLY && !TRACE_ONLY.contains(&entry.setting.key)
+            entry.setting.key != VIEW_ONLY
+                && !TRACE_ONLY.contains(&entry.setting.key)
+                && !TRAVERSAL.contains(&entry.setting.key)
+                && entry.section != Section::Traversal
         }) {
             let seen = has_effect
                 .entry((kind_of(&entry.section, &settings), entry.setting.key))

@@ -87,7 +87,7 @@ settings! {
         max_model_error: f64 = 15.0 => "Max Model Error", Footwork, Range::up_to(100.0, "cm");
         /// In a trace, a move in one frame this much further than the body's speed, or Max Glide Speed, explains is a teleport.
         teleport_distance: f64 = 100.0 => "Teleport Distance", Footwork, Range::of("cm", 1.0, 1e6).usually(20.0, 1000.0);
-        /// In a trace, capsules deeper in each other than this overlap.
+        /// Capsules deeper than this in each other, in a trace, or in the level, in a traversal, overlap.
         max_overlap: f64 = 10.0 => "Max Overlap", Footwork, Range::up_to(100.0, "cm");
         /// In a trace, a body that keeps swinging further than this about its own path jitters.
         jitter_distance: f64 = 2.0 => "Jitter Distance", Footwork, Range::of("cm", 0.01, 1e4).usually(0.5, 20.0);
