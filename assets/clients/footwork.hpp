@@ -631,6 +631,15 @@ class Client {
   void jump(double time, std::string_view actor) {
     timed(detail::kEvent, time, event("jump", actor));
   }
+  // One traversal check: with an `action` if it passed, or else with a `reason`.
+  void traversal(double time, std::string_view actor, std::string_view action,
+                 std::string_view reason, std::optional<double> height = {},
+                 std::optional<double> depth = {}, std::string_view montage = {},
+                 std::optional<double> start_time = {}, std::optional<double> play_rate = {}) {
+    auto line = event("traversal", actor).add("action", action).add("reason", reason);
+    line.add("height", height).add("depth", depth).add("montage", montage);
+    timed(detail::kEvent, time, line.add("start_time", start_time).add("play_rate", play_rate));
+  }
   void log(double time, std::string_view actor, std::string_view category, std::string_view text,
            std::string_view level = {}) {
     auto line = detail::record("log").add("actor", actor).add("category", category);

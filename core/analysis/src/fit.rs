@@ -3,7 +3,7 @@
 use crate::search::{Axis, Cost, Point, Search, roundest};
 use crate::tune::{axis, laid_over, nothing_found};
 use crate::words::{rounded, shown};
-use crate::{Progress, Study, Take, TunedValue, Vary};
+use crate::{AttemptKind, Progress, Study, Take, TunedValue, Vary};
 use footwork_session::{Changes, Error, Result};
 use footwork_sim::setting::Value;
 use rayon::prelude::*;
@@ -151,14 +151,18 @@ impl Study {
     /// The attempts whose move the settings have, with `base` on them.
     fn modelled(&self, base: &Changes) -> Result<Self> {
         let each = self.cases.iter().zip(self.settings_with(base)?);
-        let known =
-            each.filter(|((trial, _), all)| all.combat.play(&trial.attempt().label).is_some());
+        let known = each.filter(|((trial, _), all)| trial.has_montage_in(all));
         let cases: Vec<_> = known.map(|(case, _)| case.clone()).collect();
         match self.cases.first().filter(|_| cases.is_empty()) {
             Some((trial, _)) => Err(Error::new(
                 trial.session().name(),
                 format!(
-                    "the settings have no move `{}` for the model to play; describe it with --params, or in a `settings` line",
+                    "the settings have no {} `{}` for the model to play; describe it with --params, or in a `settings` line",
+                    if trial.attempt().kind == AttemptKind::Attack {
+                        "move"
+                    } else {
+                        "montage of the"
+                    },
                     trial.attempt().label
                 ),
             )),

@@ -2,7 +2,7 @@
 //! own montage time and target, and a reach that agrees with what the game says it hit.
 
 use crate::attack::Seen;
-use crate::{Measures, Take};
+use crate::{AttemptKind, Measures, Take, traversal};
 use footwork_session::trace::{Given, TraceInfo};
 use footwork_session::{Frame, Sample};
 use footwork_sim::attack::{AttackDecision, Direction};
@@ -24,7 +24,7 @@ pub struct GameTake {
     pub(crate) reach_is_shorter: bool,
 }
 
-/// Leads the model through one of a game's attacks.
+/// Leads the model through one of a game's attempts.
 #[derive(Clone, Debug)]
 pub(crate) struct Guide {
     began: f64,
@@ -38,8 +38,10 @@ pub(crate) struct Guide {
     compared_until: usize,
     /// The least and the most that the reach can be, and whether the arc can be any.
     reach: (f64, f64, bool),
-    /// Whether the ground is made up from the feet.
+    /// Whether an attacker's ground is made up from the feet.
     floats: bool,
+    /// For a jump, of which the fields about attacks say nothing.
+    pub jump: Option<traversal::Seen>,
 }
 
 impl Guide {
@@ -53,15 +55,23 @@ impl Guide {
         if floats {
             model.level = Arc::new(model.level.with_ground_at(feet));
         }
+        let jump = (recorded.attempt.kind == AttemptKind::Traversal)
+            .then(|| traversal::Seen::of(recorded));
+        let compared_until = match &jump {
+            Some(jump) if jump.has_montage_in(&model.settings) => usize::MAX,
+            Some(_) => 0,
+            None => seen.last_steered_frame(),
+        };
         let guide = Self {
             began: seen.began,
             target: seen.target,
             timed: seen.gives(Given::MontageTime),
             reports_hits: seen.gives(Given::Hit),
             cut_off: recorded.attempt.end_frame.filter(|_| seen.interrupted),
-            compared_until: seen.last_steered_frame(),
+            compared_until,
             reach: (0.0, f64::MAX, false),
-            floats,
+            floats: floats && jump.is_none(),
+            jump,
         };
         (guide, model)
     }

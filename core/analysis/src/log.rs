@@ -84,6 +84,10 @@ fn happening(what: &Happening, settings: &Settings) -> String {
         Happening::Window { window, window_type, opens } => {
             format!("{} {window} {}", window_type.label(), if *opens { "opens" } else { "ends" })
         }
+        Happening::Jump => "Jump pressed".into(),
+        Happening::Traversal(tried) => crate::traversal::said(tried),
+        Happening::JumpEnd { interrupted: true } => "Jump is interrupted".into(),
+        Happening::JumpEnd { interrupted: false } => "Jump ends".into(),
         Happening::Other { event, fields } => fields
             .iter()
             .fold(words::title(event), |text, (key, value)| format!("{text}, {key} {value}")),

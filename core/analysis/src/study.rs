@@ -86,7 +86,7 @@ impl Study {
             let scores =
                 run.par_iter().filter(|_| !progress.is_cancelled()).map(|(trial, recorded)| {
                     progress.advance();
-                    if settings == before {
+                    if settings == before || trial.is_disputed() {
                         return Ok(recorded.clone());
                     }
                     Ok(Score::of(&trial.sketch(settings.clone())?))

@@ -100,10 +100,16 @@ impl Take {
 
     pub(crate) fn rules(&self) -> &'static dyn Rules {
         match self.attempt.kind {
+            AttemptKind::Traversal if self.game.is_some() => &traversal::TracedRules,
             AttemptKind::Traversal => &traversal::TraversalRules,
             _ if self.game.is_some() => &attack::TracedRules,
             _ => &attack::AttackRules,
         }
+    }
+
+    /// The model's run of a game's attempt, however far off it is.
+    pub(crate) fn modelled(&self) -> Option<&Self> {
+        self.game.as_ref()?.model.as_deref()
     }
 
     pub(crate) fn follows_the_game(&self) -> bool {

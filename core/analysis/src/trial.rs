@@ -4,7 +4,7 @@
 use crate::attack::AttackRules;
 use crate::game::Guide;
 use crate::take::{Goal, Rules};
-use crate::traversal::TraversalRules;
+use crate::traversal::{self, TraversalRules};
 use crate::{Attempt, AttemptKind, GameTake, Take};
 use footwork_session::{Changes, Frame, Result, Sample, Session, with_changes};
 use footwork_sim::{Action, Input, Model, Settings, World};
@@ -70,10 +70,31 @@ impl Trial {
             modelled = Some(self.play(settings)?);
         }
         self.recorded.model_error = modelled.as_ref().and_then(|take| take.model_error);
+        if let Some((jump, take)) = self.jump().zip(modelled.as_ref()) {
+            self.recorded.model_error =
+                jump.check_error(take).zip(take.model_error).map(|(check, path)| check.max(path));
+        }
         if let Some(game) = &mut self.recorded.game {
             (game.model, game.reach_is_shorter) = (modelled.map(Arc::new), shorter == Some(true));
         }
         Ok(())
+    }
+
+    fn jump(&self) -> Option<&traversal::Seen> {
+        self.guide.as_ref()?.jump.as_ref()
+    }
+
+    /// A game's jump that the model decides otherwise: a what-if of it proves nothing.
+    pub(crate) fn is_disputed(&self) -> bool {
+        self.jump().is_some() && self.recorded.model_error.is_none()
+    }
+
+    /// Whether `settings` have what the game played, so that the paths can be compared.
+    pub(crate) fn has_montage_in(&self, settings: &Settings) -> bool {
+        match self.jump() {
+            Some(jump) => jump.has_montage_in(settings),
+            None => settings.combat.play(&self.attempt().label).is_some(),
+        }
     }
 
     /// Whether a what-if says something about the real thing: always for the model's own sessions,
@@ -167,6 +188,9 @@ impl Trial {
             false => (&TraversalRules, Action::Jump(true)),
         };
         let mut opening = self.restart.is_none().then_some(Input { actor: attempt.actor, action });
+        // A change to a chooser is a question about its pick, which the game's must not overrule.
+        let (was, now) = (&self.stage.settings.traversal, &model.settings.traversal);
+        let directs = was.cmc == now.cmc && was.mover == now.mover;
         let last = *self.session.timeline().frames().end();
         let (mut track, mut sketched) = (frames[0].clone(), Vec::new());
         for number in world.frame + 1
@@ -177,7 +201,11 @@ impl Trial {
                 None if number <= last => self.session.frame(number)?,
                 None => Arc::new(coast(&track)),
             };
-            let inputs: Vec<_> = track.inputs.iter().cloned().chain(opening.take()).collect();
+            let mut inputs: Vec<_> = track.inputs.iter().cloned().chain(opening.take()).collect();
+            if let Some((jump, state)) = self.jump().zip(world.actors.get_mut(attempt.actor)) {
+                let release = jump.lead(&self.recorded, number, directs, state);
+                inputs.extend(release.map(|action| Input { actor: attempt.actor, action }));
+            }
             let mut events = Vec::new();
             let direction =
                 guide.and_then(|guide| guide.direct(&self.recorded, &model, &world, &track));

@@ -19,7 +19,7 @@ impl Display for Unlock {
 }
 
 /// The most useful first.
-const PARTS: [(Given, &str, &str); 16] = [
+const PARTS: [(Given, &str, &str); 17] = [
     (Given::Attack, "`attack` events", "attempts, with their findings and Why"),
     (
         Given::Settings,
@@ -31,7 +31,12 @@ const PARTS: [(Given, &str, &str); 16] = [
     (
         Given::Geometry,
         "a `geometry` line",
-        "walls as a cause; the ground is taken from the feet, and walls are unknown",
+        "walls as a cause, and ledges; the ground is taken from the feet, and walls are unknown",
+    ),
+    (
+        Given::Traversal,
+        "`jump` and `traversal` events",
+        "what came of each jump at an obstacle, and why",
     ),
     (Given::Team, "an actor's `team`", "who is whose enemy"),
     (Given::Hit, "`hit` events", "hits as the game saw them, in place of reach and arc"),

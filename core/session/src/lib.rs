@@ -31,7 +31,7 @@ pub use compare::{Comparison, Difference, compare, verify};
 pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
 pub use error::{Error, Result};
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
-pub use observation::{Happening, Observation};
+pub use observation::{Happening, Observation, Try};
 pub use recording::{FORMAT_VERSION, is_recording};
 pub use scenario::{
     Scenario, Starts, changes_between, changes_tree, lay_over, settings_tree, with_changes,

@@ -1,6 +1,7 @@
 //! What a game says has happened, as opposed to what the model decides.
 
 use footwork_sim::montage::WindowType;
+use footwork_sim::traversal::{ActionType, Reason};
 use footwork_sim::{ActorId, Name};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -36,9 +37,28 @@ pub enum Happening {
         window_type: WindowType,
         opens: bool,
     },
-    /// A jump, a traversal or a move order, with its fields as the game sent them.
+    /// An attempt to jump or traverse begins.
+    Jump,
+    Traversal(Try),
+    JumpEnd {
+        interrupted: bool,
+    },
+    /// A move order, or a jump that begins no attempt, with its fields as the game sent them.
     Other {
         event: String,
         fields: BTreeMap<String, serde_json::Value>,
     },
+}
+
+/// One traversal check of a game's, in centimetres and seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Try {
+    /// None if it was refused.
+    pub action: Option<ActionType>,
+    pub reason: Option<Reason>,
+    pub height: Option<f64>,
+    pub depth: Option<f64>,
+    pub montage: Option<Name>,
+    pub start_time: Option<f64>,
+    pub play_rate: Option<f64>,
 }

@@ -77,6 +77,11 @@ impl Mark {
                 Happening::Window { window, .. } => ("end", None, Some(window)),
                 Happening::Hit { .. } => ("hit", None, None),
                 Happening::AttackEnd { .. } => ("end", None, None),
+                Happening::Jump => ("jump", Some("jump".into()), None),
+                Happening::Traversal(ref tried) => {
+                    ("traversal", Some(tried.action?.key().into()), None)
+                }
+                Happening::JumpEnd { .. } => ("jump_end", None, None),
                 Happening::Other { .. } => return None,
             };
             Some(Self { frame: frame.number, actor: *actor, kind: kind.into(), label, window })

@@ -25,6 +25,8 @@ pub struct MovementWatch {
     pace: Pace,
     /// By actor id.
     tracks: Vec<Track>,
+    /// Those who are traversing, each with the frame in which it began.
+    traversing: Vec<(usize, usize)>,
     piles: Piles,
     ended: Vec<Episode>,
 }
@@ -68,6 +70,7 @@ impl MovementWatch {
                     track.excuse_snap(frame.number);
                 }
             }
+            self.excuse_traversals(&frame);
             let settled = |id: usize| self.tracks[id].has_moved_on();
             self.piles.follow(&frame, &settings, &info, step, settled, &mut self.ended);
         }
@@ -79,6 +82,25 @@ impl MovementWatch {
         self.tracks.iter_mut().for_each(|track| track.lose(&mut self.ended));
         self.piles.end_all(&mut self.ended);
         self.report()
+    }
+
+    fn excuse_traversals(&mut self, frame: &footwork_session::Frame) {
+        for &(actor, began) in &self.traversing {
+            if let Some(track) = self.tracks.get_mut(actor) {
+                track.excuse_traversal(began);
+            }
+        }
+        for seen in &frame.observed {
+            match &seen.what {
+                Happening::Traversal(tried) if tried.action.is_some() => {
+                    self.traversing.push((seen.actor, frame.number))
+                }
+                Happening::JumpEnd { .. } => {
+                    self.traversing.retain(|&(actor, _)| actor != seen.actor)
+                }
+                _ => {}
+            }
+        }
     }
 
     fn changed(&mut self, recorded: Arc<Settings>) -> Result<Arc<Settings>> {

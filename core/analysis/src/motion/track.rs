@@ -52,6 +52,12 @@ impl Track {
         self.snap.take_if(|snap| snap.first.frame + 1 >= frame);
     }
 
+    /// A traversal that began in `frame` turns and lifts the body as its montage has it.
+    pub(super) fn excuse_traversal(&mut self, frame: usize) {
+        self.excuse_snap(frame);
+        self.jitter.take_if(|jitter| jitter.first.frame >= frame);
+    }
+
     pub(super) fn follow(
         &mut self,
         id: ActorId,

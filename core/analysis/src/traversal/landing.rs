@@ -14,7 +14,7 @@ use footwork_sim::setting::Value;
 use footwork_sim::traversal::{ActionType, Measured, Movement};
 use glam::DVec3;
 
-const OFF_LEDGE: Symptom = Symptom {
+pub(super) const OFF_LEDGE: Symptom = Symptom {
     key: "lands_off_ledge",
     noun: ["landing off its ledge", "landings off their ledges"],
     harm: Harm::Miss,
@@ -103,7 +103,7 @@ fn wrong_path(story: &Story) -> Cause {
         .or_try([Changes::from([(story.mover_key(), Value::Flag(is_mover))])])
 }
 
-fn unsupported(story: &Story, played: &Played) -> Option<Fault> {
+pub(super) fn unsupported(story: &Story, played: &Played) -> Option<Fault> {
     let frame = story.finished().filter(|_| played.action != ActionType::Vault)?;
     let (obstacle, feet) =
         (story.best?.1.obstacle?, story.take.sample(story.take.attempt.actor, frame)?.position);
@@ -148,7 +148,7 @@ fn deeper(obstacle: &Measured) -> Changes {
     number(&Section::Traversal, "mantle_depth", round_up(obstacle.depth, 5.0))
 }
 
-fn passes_through(story: &Story, played: &Played) -> Option<Fault> {
+pub(super) fn passes_through(story: &Story, played: &Played) -> Option<Fault> {
     let (obstacle, capsule) = (story.best?.1.obstacle?, story.capsule()?);
     let (level, limit) = (&story.take.model.level, story.settings().findings.max_overlap);
     let others = level.without(obstacle.solid);

@@ -3,11 +3,13 @@
 mod landing;
 mod near_miss;
 mod story;
+mod traced;
 mod why;
 mod wording;
 
 pub use story::{TraversalOutcome, best_try};
-pub(crate) use wording::{log_level, log_text};
+pub(crate) use traced::{Seen, TracedRules};
+pub(crate) use wording::{log_level, log_text, said};
 
 use crate::finding::Fault;
 use crate::take::{Goal, Rules};

@@ -14,7 +14,8 @@ use footwork_sim::{Section, Settings};
 use glam::DVec3;
 use std::sync::Arc;
 
-const JUMPS_INSTEAD: Symptom = Symptom {
+pub(super) const WHAT: &str = "Jumped instead of traversing";
+pub(super) const JUMPS_INSTEAD: Symptom = Symptom {
     key: "jumps_instead",
     noun: ["jump at an obstacle", "jumps at obstacles"],
     harm: Harm::Miss,
@@ -32,7 +33,7 @@ pub(super) fn fault(story: &Story) -> Option<Fault> {
         None if story.take.goal == Goal::Traverse => given_up(story),
         nearest => nearest?,
     };
-    Some(JUMPS_INSTEAD.fault(frame, "Jumped instead of traversing", by, cause))
+    Some(JUMPS_INSTEAD.fault(frame, WHAT, by, cause))
 }
 
 /// A what-if that no longer traverses, however clearly it fails.

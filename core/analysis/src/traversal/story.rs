@@ -94,7 +94,7 @@ pub(super) fn decisions_in<'a>(
 
 /// The try of a traversal that passed the most checks, with its frame.
 pub fn best_try(take: &Take) -> Option<(usize, &Check)> {
-    Story::of(take).best
+    Story::of(take.modelled().unwrap_or(take)).best
 }
 
 impl<'a> Story<'a> {

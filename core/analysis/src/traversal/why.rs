@@ -3,14 +3,13 @@
 use super::story::{Played, Story};
 use super::wording::{self, against};
 use crate::words::{cm, rounded, sentence, side, whole};
-use crate::{Tone, Why, WhyLine, WhyPart};
+use crate::{Take, Tone, Why, WhyLine, WhyPart};
 use footwork_session::key;
 use footwork_sim::Section;
 use footwork_sim::math::facing;
 use footwork_sim::traversal::{ActionType, Check, Column, Measured, ProbeKind, Reason, Refusal};
 
 pub(super) fn explain(story: &Story, frame: usize) -> Why {
-    let attempt = &story.take.attempt;
     let mut parts = Vec::new();
     if let Some((frame, angle)) = story.turn {
         let line = setting(
@@ -32,13 +31,12 @@ pub(super) fn explain(story: &Story, frame: usize) -> Why {
     }
     parts.extend(story.played.as_ref().map(|played| montage(story, played)));
     parts.extend(retries(story, frame));
-    let title = format!(
-        "{}, {}, from frame {}",
-        story.take.name(attempt.actor),
-        attempt.label,
-        attempt.start_frame
-    );
-    Why { title, parts }
+    Why { title: title(story.take), parts }
+}
+
+pub(super) fn title(take: &Take) -> String {
+    let attempt = &take.attempt;
+    format!("{}, {}, from frame {}", take.name(attempt.actor), attempt.label, attempt.start_frame)
 }
 
 fn setting(tone: Tone, text: String, name: &str) -> WhyLine {

@@ -2,10 +2,12 @@
 
 use crate::Level;
 use crate::words::{cm, rounded, side, whole};
+use footwork_session::Try;
 use footwork_sim::Settings;
 use footwork_sim::body::Blocker;
 use footwork_sim::traversal::{
-    Check, CheckInputs, Column, Measured, Pick, ProbeKind, Refusal, Row, TraversalDecision, Verdict,
+    Check, CheckInputs, Column, Measured, Pick, ProbeKind, Reach, Refusal, Row, TraversalDecision,
+    Verdict,
 };
 
 /// Whole, unless that would hide on which side of `limit` it is.
@@ -24,14 +26,7 @@ pub(super) fn refusal(check: &Check, refusal: Refusal) -> String {
         Refusal::TooNarrow { width, limit } => {
             format!("{} wide, needs {}", against(width, limit), rounded(limit, 2))
         }
-        Refusal::TooHigh { height, limit, reach } => {
-            format!(
-                "{} high, and {} reaches {}",
-                against(height, limit),
-                reach.label(),
-                rounded(limit, 2)
-            )
-        }
+        Refusal::TooHigh { height, limit, reach } => too_high(height, limit, reach),
         Refusal::NoRoom { probe } => no_room(check, probe),
         Refusal::NoMontage => match (check.action, check.obstacle) {
             (Some(action), _) => format!(
@@ -44,6 +39,24 @@ pub(super) fn refusal(check: &Check, refusal: Refusal) -> String {
             }
         },
     }
+}
+
+pub(super) fn too_high(height: f64, limit: f64, reach: Reach) -> String {
+    format!("{} high, and {} reaches {}", against(height, limit), reach.label(), rounded(limit, 2))
+}
+
+/// A game's try, with all that it said of it.
+pub(crate) fn said(tried: &Try) -> String {
+    let parts = [
+        Some(tried.action.map_or("No traversal", |action| action.label()).to_string()),
+        tried.reason.map(|reason| reason.label().into()),
+        tried.height.map(|height| format!("{} high", rounded(height, 1))),
+        tried.depth.map(|depth| format!("{} deep", rounded(depth, 1))),
+        tried.action.and(tried.montage.as_ref()).map(|montage| format!("plays `{montage}`")),
+        tried.action.and(tried.start_time).map(|time| format!("from {} s", rounded(time, 2))),
+        tried.action.and(tried.play_rate).map(|rate| format!("at rate {}", rounded(rate, 2))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 pub(super) fn no_room(check: &Check, kind: ProbeKind) -> String {

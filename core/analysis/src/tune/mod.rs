@@ -152,7 +152,8 @@ impl Study {
             let limit = settings.findings.max_model_error;
             let error = match trial.recorded() {
                 Take { game: None, .. } => Some(0.0),
-                Take { model_error: None, .. } => trial.play(settings)?.model_error,
+                _ if trial.is_disputed() => None,
+Take { model_error: None, .. } => trial.play(settings)?.model_error,
                 recorded => recorded.model_error,
             };
             trusted.extend(error.filter(|&error| error <= limit).map(|_| case));

@@ -3,3 +3,4 @@
 mod format;
 mod game;
 mod model;
+mod traversal;

@@ -13,6 +13,7 @@ pub(crate) use layers::merge_all;
 pub use layers::{Starts, lay_over, with_changes};
 pub(crate) use level::read_solids;
 pub(crate) use settings::read_settings;
+pub(crate) use traversal::add_built_in_traversal;
 pub use tree::{changes_between, changes_tree, settings_tree};
 
 use crate::document::{Node, Place, Table};
@@ -67,11 +68,7 @@ impl Scenario {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();
         layers::add_built_in(&mut root, built_in_styles()?)?;
-        if traversal::is_used_by(&root)
-            || overlays.iter().any(|over| traversal::is_used_by(&over.root))
-        {
-            layers::add_built_in(&mut root, traversal::built_in_traversal()?)?;
-        }
+        add_built_in_traversal(&mut root, overlays, false)?;
         layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
 
         let top = Table::new(&root, String::new())?;

@@ -1,15 +1,26 @@
 //! Reads the `[traversal]` table.
 
 use super::settings::{defined, group};
-use crate::Result;
 use crate::document::{Node, Place, Table};
+use crate::{Overlay, Result};
 use footwork_sim::Name;
 use footwork_sim::montage::Montage;
 use footwork_sim::traversal::{Column, Movement, Row, Traversal};
 use std::collections::BTreeMap;
 
-/// Our own montages and choosers.
-pub(crate) fn built_in_traversal() -> Result<Node> {
+/// Puts our own montages and choosers under `root`, if they are `wanted` or a document needs them.
+pub(crate) fn add_built_in_traversal(
+    root: &mut Node,
+    overlays: &[Overlay],
+    wanted: bool,
+) -> Result<()> {
+    if wanted || is_used_by(root) || overlays.iter().any(|over| is_used_by(&over.root)) {
+        super::layers::add_built_in(root, built_in_traversal()?)?;
+    }
+    Ok(())
+}
+
+fn built_in_traversal() -> Result<Node> {
     Node::parse(
         include_str!("../../../../assets/traversal.toml"),
         &Place::named("built-in traversal"),
@@ -17,7 +28,7 @@ pub(crate) fn built_in_traversal() -> Result<Node> {
 }
 
 /// Whether a document needs them. One that has nothing to climb is spared their settings.
-pub(super) fn is_used_by(root: &Node) -> bool {
+fn is_used_by(root: &Node) -> bool {
     root.get("traversal").is_some() || root.has_anywhere("traversable")
 }
 

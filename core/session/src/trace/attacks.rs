@@ -1,6 +1,7 @@
 //! Follows each actor's attack through the frames of a trace, and fills in what the game leaves
 //! out: when it ends, its montage time, and which of its windows are open.
 
+use super::traversals::Traversals;
 use super::{Given, TraceInfo};
 use crate::{Frame, Happening, Observation, Sample};
 use footwork_sim::attack::Combat;
@@ -44,10 +45,16 @@ fn shown_move(sample: &Sample, combat: &Combat) -> Option<Name> {
 
 impl Attacks {
     /// `frame.observed` holds the game's own events; those inferred are added to it.
-    pub(super) fn follow(&mut self, frame: &mut Frame, combat: &Combat, info: &TraceInfo) {
+    pub(super) fn follow(
+        &mut self,
+        frame: &mut Frame,
+        combat: &Combat,
+        info: &TraceInfo,
+        traversals: &Traversals,
+    ) {
         let mut told = std::mem::take(&mut frame.observed);
         if !info.gives(Given::Attack) {
-            self.infer_starts(frame, combat, &mut told);
+            self.infer_starts(frame, combat, traversals, &mut told);
         }
         for observation in told {
             let Observation { actor, time, .. } = observation;
@@ -75,16 +82,23 @@ impl Attacks {
             frame.observed.push(observation);
         }
         for actor in self.playing.keys().copied().collect::<Vec<_>>() {
-            if !self.play(actor, frame, combat, info) {
+            if traversals.plays(actor) || !self.play(actor, frame, combat, info) {
                 self.end(actor, frame.time, combat, frame);
             }
         }
     }
 
     /// For a trace with no `attack` events: an attack starts where the frames begin to show one.
-    fn infer_starts(&mut self, frame: &Frame, combat: &Combat, told: &mut Vec<Observation>) {
+    fn infer_starts(
+        &mut self,
+        frame: &Frame,
+        combat: &Combat,
+        traversals: &Traversals,
+        told: &mut Vec<Observation>,
+    ) {
         for (actor, sample) in frame.actors.iter().enumerate() {
-            let Some(move_name) = shown_move(sample, combat) else {
+            let Some(move_name) = shown_move(sample, combat).filter(|_| !traversals.plays(actor))
+            else {
                 self.shown.remove(&actor);
                 continue;
             };

@@ -4,6 +4,7 @@ use super::attacks::Attacks;
 use super::cast::{self, Cast};
 use super::parse::Unreadable;
 use super::setup::Setup;
+use super::traversals::{Traversals, read_try};
 use super::{
     EventRecord, FrameRecord, Given, HeaderRecord, Line, LogRecord, MAX_LINE_BYTES, Record,
     TraceInfo,
@@ -24,7 +25,7 @@ const MAX_WARNINGS: usize = 20;
 /// Events and log lines that wait for their frame; beyond this many, the next frame takes the oldest.
 const MAX_WAITING: usize = 100_000;
 /// Times this close, in seconds, are one moment.
-const SAME_TIME: f64 = 1e-6;
+pub(super) const SAME_TIME: f64 = 1e-6;
 /// Game times are within this many seconds of zero; a Unix time fits.
 const MAX_TIME: f64 = 1e10;
 
@@ -46,6 +47,7 @@ pub struct Importer {
     setup: Setup,
     cast: Cast,
     attacks: Attacks,
+    traversals: Traversals,
     info: TraceInfo,
     /// Made with the first frame, so that input which is refused touches no file.
     recorder: Option<Recorder>,
@@ -76,6 +78,7 @@ impl Importer {
             setup: Setup::new(overlays, &mut warnings)?,
             cast: Cast::default(),
             attacks: Attacks::default(),
+            traversals: Traversals::default(),
             info: TraceInfo::default(),
             recorder: None,
             pending: None,
@@ -196,7 +199,7 @@ impl Importer {
                     .add_geometry(&geometry, header.axes)
                     .map_err(|cause| self.error(line, cause))
             }
-            Record::Event(event) => self.add_event(line, event),
+            Record::Event(event) => self.add_event(line, event, &header),
             Record::Log(log) => {
                 self.add_log(log);
                 Ok(())
@@ -287,7 +290,7 @@ impl Importer {
         Ok(())
     }
 
-    fn add_event(&mut self, line: usize, event: EventRecord) -> Result<()> {
+    fn add_event(&mut self, line: usize, event: EventRecord, header: &HeaderRecord) -> Result<()> {
         let EventRecord { time, actor, event, move_name, target, interrupted, mut fields } = event;
         let event = event.trim().to_lowercase();
         if !["attack", "hit", "attack_end", "jump", "traversal", "move_to"].contains(&&*event) {
@@ -309,12 +312,21 @@ impl Importer {
                 Some(Given::AttackEnd),
                 Happening::AttackEnd { interrupted: interrupted == Some(true) },
             ),
+            "jump" => (Some(Given::Jump), Happening::Jump),
+            "traversal" => {
+                let tried =
+                    read_try(&fields, header.axes).map_err(|cause| self.error(line, cause))?;
+                (Some(Given::Traversal), Happening::Traversal(tried))
+            }
             _ => {
                 fields.remove("type");
                 (None, Happening::Other { event, fields })
             }
         };
         self.info.given.extend(given);
+        if matches!(given, Some(Given::Jump | Given::Traversal)) {
+            self.retuned |= self.setup.use_traversal()?;
+        }
         if self.latest.is_some_and(|(_, now, dt)| {
             time + self.clock_offset < now - dt - 0.25 && self.pending.is_some()
         }) {
@@ -432,7 +444,8 @@ impl Importer {
         }
         frame.observed.sort_by(|a, b| a.time.total_cmp(&b.time));
         frame.actors.resize_with(self.setup.settings.actors.len(), Sample::absent);
-        self.attacks.follow(&mut frame, &self.setup.settings.combat, &self.info);
+        self.traversals.follow(&mut frame, &self.setup.settings, &self.info);
+        self.attacks.follow(&mut frame, &self.setup.settings.combat, &self.info, &self.traversals);
 
         let model = self.setup.model();
         let recorder = match &mut self.recorder {

@@ -21,6 +21,8 @@ pub enum Given {
     Attack,
     Hit,
     AttackEnd,
+    Jump,
+    Traversal,
     MontageTime,
     SteeringTarget,
     StopDistance,

@@ -15,6 +15,7 @@ mod parse;
 mod record;
 mod setup;
 mod text;
+mod traversals;
 mod unreal_log;
 
 pub use axes::{Axes, Engine, Origin};

@@ -31,6 +31,8 @@ pub(super) struct Setup {
     known: HashSet<[u64; 9]>,
     level: Option<Arc<Level>>,
     model: Option<Model>,
+    /// Whether the game has jumped, which calls for the built-in montages and choosers.
+    traverses: bool,
 }
 
 impl Setup {
@@ -61,6 +63,7 @@ impl Setup {
             known: HashSet::new(),
             level: None,
             model: None,
+            traverses: false,
         };
         // A move may name a montage that only the game defines, so only unknown keys fail this early.
         match setup.resolve(&setup.game) {
@@ -78,6 +81,21 @@ impl Setup {
             !Arc::ptr_eq(&old.settings, &self.settings) || !Arc::ptr_eq(&old.level, level)
         });
         self.model.get_or_insert_with(|| Model::new(self.settings.clone(), level.clone()))
+    }
+
+    /// Brings in the built-in montages and choosers. Returns whether it is the first call.
+    pub(super) fn use_traversal(&mut self) -> Result<bool> {
+        let first = !std::mem::replace(&mut self.traverses, true);
+        if first {
+            match self.unsettled.take() {
+                Some((game, _)) => match self.resolve(&game) {
+                    Ok(settings) => (self.game, self.settings) = (game, Arc::new(settings)),
+                    Err(error) => self.unsettled = Some((game, error)),
+                },
+                None => self.settings = Arc::new(self.resolve(&self.game)?),
+            }
+        }
+        Ok(first)
     }
 
     /// Lays a `settings` line over those before it. Keys that are unknown are left out.
@@ -151,6 +169,7 @@ impl Setup {
         for node in overlays.iter_mut().map(|overlay| &mut overlay.root).chain([&mut root]) {
             node.remove("actor");
         }
+        scenario::add_built_in_traversal(&mut root, &overlays, self.traverses)?;
         scenario::merge_all(&mut root, overlays, &mut Vec::new())?;
         let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
         for (known, described) in self.settings.actors.iter().zip(&self.described) {
@@ -272,6 +291,7 @@ impl Setup {
             Node::from_json(&json!({ "actor": cast.collect::<Json>(), "input": played }), &place),
             "",
         )?;
+        scenario::add_built_in_traversal(&mut root, &self.given, self.traverses)?;
         scenario::merge_all(&mut root, self.given.clone(), warnings)
     }
 }

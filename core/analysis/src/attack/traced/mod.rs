@@ -17,13 +17,6 @@ pub(crate) use seen::Seen;
 
 pub(crate) struct TracedRules;
 
-impl Take {
-    /// The model's run of a game's attempt, however far off it is.
-    fn modelled(&self) -> Option<&Self> {
-        self.game.as_ref()?.model.as_deref()
-    }
-}
-
 impl Rules for TracedRules {
     fn outcome(&self, take: &Take) -> Outcome {
         let (seen, inferred) =
