@@ -220,6 +220,24 @@ void UFootworkComponent::ReportAttackEnd(bool bInterrupted)
 	}
 }
 
+void UFootworkComponent::ReportJump()
+{
+	if (Link)
+	{
+		Link->Client.jump(GetWorld()->GetTimeSeconds(), FootworkName(GetOwner()));
+	}
+}
+
+void UFootworkComponent::ReportTraversal(const FString& Action, const FString& Reason, float Height, float Depth,
+	const UObject* Montage, float StartTime, float PlayRate)
+{
+	if (Link)
+	{
+		Link->Client.traversal(GetWorld()->GetTimeSeconds(), FootworkName(GetOwner()), FootworkText(Action),
+			FootworkText(Reason), Height, Depth, FootworkName(Montage), StartTime, PlayRate);
+	}
+}
+
 int64 UFootworkComponent::GetDroppedLines() const
 {
 	const footwork::Dropped Dropped = Link ? Link->Client.dropped() : footwork::Dropped();
