@@ -1,5 +1,7 @@
 //! The command line, end to end.
 
+#[path = "cli/audit.rs"]
+mod audit;
 #[path = "cli/fit.rs"]
 mod fit;
 mod support;

@@ -37,6 +37,14 @@ pub(crate) fn is_json_lines(path: &Path) -> bool {
     (named || starts_as_json(path)) && !is_recording(path)
 }
 
+/// None for a file that is neither a scenario nor a bare mesh.
+pub(crate) fn read_scenario(path: &Path, overlays: &[Overlay]) -> Result<Option<Scenario>> {
+    if ["obj", "gltf", "glb"].iter().any(|extension| has_extension(path, extension)) {
+        return Scenario::of_mesh(path, overlays).map(Some);
+    }
+    is_scenario(path).then(|| Scenario::read(path, overlays)).transpose()
+}
+
 pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     if path.is_dir() {
         return Err(Error::new(
@@ -44,8 +52,7 @@ pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
             "is a folder, not a recording, a scenario or a trace",
         ));
     }
-    if is_scenario(path) {
-        let scenario = Scenario::read(path, overlays)?;
+    if let Some(scenario) = read_scenario(path, overlays)? {
         let session = scenario.run(None)?;
         return Ok(Opened { session, changes: Changes::new(), warnings: scenario.warnings });
     }

@@ -4,6 +4,8 @@
 mod playtest;
 #[path = "speed/traces.rs"]
 mod traces;
+#[path = "speed/traversal.rs"]
+mod traversal;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use footwork_analysis::{Progress, Trial, attempts};
@@ -83,5 +85,13 @@ fn a_playtest(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, simulate, an_hour, a_playtest, traces::import, traces::link);
+criterion_group!(
+    benches,
+    simulate,
+    an_hour,
+    a_playtest,
+    traces::import,
+    traces::link,
+    traversal::nav_test
+);
 criterion_main!(benches);

@@ -82,7 +82,7 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
 }
 
 /// To a millionth of a centimetre, which hides the noise of sums.
-fn tidy(length: Option<f64>) -> Option<f64> {
+pub(super) fn tidy(length: Option<f64>) -> Option<f64> {
     length.map(|length| (length * 1e6).round() / 1e6 + 0.0)
 }
 

@@ -96,14 +96,7 @@ impl Dump {
         if self.actor.is_empty() {
             return Ok((0..settings.actors.len()).collect());
         }
-        let unknown = |name: &str| {
-            let names: Vec<_> = settings.actors.iter().map(|actor| &*actor.name).collect();
-            Error::new(
-                session.name(),
-                format!("--actor {name}: no such actor; it has {}", names.join(", ")),
-            )
-        };
-        self.actor.iter().map(|name| settings.actor_id(name).ok_or_else(|| unknown(name))).collect()
+        self.actor.iter().map(|name| super::actor_named(session.name(), &settings, name)).collect()
     }
 
     fn range(&self, session: &Session) -> Result<RangeInclusive<usize>, Error> {

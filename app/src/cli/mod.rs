@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress and warnings to standard error.
 
 mod attempts;
+mod audit;
 mod check;
 mod compare;
 mod dump;
@@ -21,6 +22,7 @@ use crate::open::{Opened, open};
 use crate::output;
 use clap::{Args, Parser, Subcommand};
 use footwork_session::{Overlay, Session};
+use footwork_sim::{ActorId, Settings};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -41,7 +43,7 @@ Examples:
 Exit status: 0 fine; 1 findings or a difference; 2 input refused."
 )]
 struct Cli {
-    /// The recording, scenario, trace or folder of them to open in the workstation [default: the built-in demo]
+    /// The recording, scenario, trace, mesh or folder to open in the workstation [default: the built-in demo]
     file: Option<PathBuf>,
     /// Opens the workstation waiting for a running game, on a port or on ADDRESS:PORT
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7878", conflicts_with = "file")]
@@ -65,6 +67,7 @@ enum Command {
     Log(inspect::Log),
     Attempts(attempts::Attempts),
     Check(check::Check),
+    Audit(audit::Audit),
     Tune(tune::Tune),
     Fit(fit::Fit),
     Export(export::Export),
@@ -130,6 +133,7 @@ impl Cli {
             Command::Log(command) => command.run(out),
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),
+            Command::Audit(command) => command.run(out),
             Command::Tune(command) => command.run(out),
             Command::Fit(command) => command.run(out),
             Command::Export(command) => command.run(out),
@@ -226,6 +230,15 @@ impl Machine {
             None => Ok(()),
         }
     }
+}
+
+/// The actor that `--actor` names in `file`.
+fn actor_named(file: &str, settings: &Settings, name: &str) -> footwork_session::Result<ActorId> {
+    settings.actor_id(name).ok_or_else(|| {
+        let names: Vec<_> = settings.actors.iter().map(|actor| &*actor.name).collect();
+        let cause = format!("--actor {name}: no such actor; it has {}", names.join(", "));
+        footwork_session::Error::new(file, cause)
+    })
 }
 
 /// "1 attack", "3 attacks"

@@ -5,6 +5,7 @@ use crate::open::Opened;
 use crate::output;
 use clap::Args;
 use footwork_session::Error;
+use footwork_sim::body::Gait;
 use std::io::Cursor;
 use std::path::PathBuf;
 
@@ -14,11 +15,14 @@ use std::path::PathBuf;
     after_help = "Example:\n  footwork screenshot duel.mcap --frame 27 --set style.default.max_approach_speed=1200 -o ghost.png"
 )]
 pub(super) struct Screenshot {
-    /// A recording, on which --set and --params show as a ghost, or a scenario
+    /// A recording, on which --set and --params show as a ghost, a scenario, a trace or a mesh
     session: PathBuf,
     /// The frame to show [default: the worst finding's]
     #[arg(long, value_name = "N")]
     frame: Option<usize>,
+    /// Shows the level audit at a gait: walk, run or sprint
+    #[arg(long, value_name = "GAIT", value_parser = super::audit::parse_gait)]
+    audit: Option<Gait>,
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1600x900", value_parser = parse_size)]
     size: [u32; 2],
@@ -39,8 +43,9 @@ impl Screenshot {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         self.frame.map(|frame| session.frame(frame)).transpose()?;
-        let picture = crate::desktop::screenshot(session, changes, self.frame, self.size)
-            .map_err(Failure::Other)?;
+        let picture =
+            crate::desktop::screenshot(session, changes, self.frame, self.audit, self.size)
+                .map_err(Failure::Other)?;
         let mut png = Cursor::new(Vec::new());
         picture
             .write_to(&mut png, image::ImageFormat::Png)

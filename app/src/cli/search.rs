@@ -98,7 +98,7 @@ fn asked_for(file: &Path, opened: &Opened, overlays: &[Overlay]) -> Result<Chang
 }
 
 /// Runs `work` under a progress bar, which shows only on a terminal.
-fn watched<T>(doing: &str, work: impl FnOnce(&Progress) -> T) -> T {
+pub(super) fn watched<T>(doing: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let style = ProgressStyle::with_template(&format!("{doing} {{wide_bar}} {{percent}}%"));
     let bar = ProgressBar::new(1).with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let (progress, (working, ended)) = (&Progress::default(), std::sync::mpsc::channel::<()>());

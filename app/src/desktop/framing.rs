@@ -16,7 +16,8 @@ const SIDE_ROOM: f64 = 110.0;
 const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
 const TURNS: [f64; 6] = [-90.0, 90.0, -60.0, -120.0, 60.0, 120.0];
 
-/// Shows the selected attempt from a side that no wall hides; far from one, the actor alone.
+/// Shows the selected attempt from a side that no wall hides; far from one, the audited ledges
+/// or the actor alone.
 pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Frame, level: &Level) {
     let actor = bench.selection.actor;
     let mut bodies: Vec<_> = upright(bench, now, actor).into_iter().collect();
@@ -24,6 +25,12 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
     let near = bench.takes.as_ref().filter(|takes| {
         takes.recorded().frames.iter().any(|frame| (frame.time - now.time).abs() < 1.0)
     });
+    let audit = bench.auditing.last.as_ref().filter(|audit| !audit.segments.is_empty());
+    if let (Some(audit), None) = (audit, near) {
+        camera.look_along(35.0);
+        camera.look_down(PITCHES[1]);
+        return camera.frame(audit.segments.iter().flat_map(|segment| [segment.from, segment.to]));
+    }
     if let Some(takes) = near {
         let (frames, enemy) = (&takes.recorded().frames, takes.enemy());
         let some = frames.iter().step_by(frames.len().div_ceil(16));

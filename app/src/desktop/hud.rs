@@ -8,7 +8,7 @@ use eframe::egui::{
     Align2, Button, Color32, Frame, Margin, Rect, RichText, TextFormat, Ui, UiBuilder, vec2,
 };
 
-fn backing() -> Color32 {
+pub(super) fn backing() -> Color32 {
     theme::CHROME.gamma_multiply(0.88)
 }
 

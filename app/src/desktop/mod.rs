@@ -2,6 +2,7 @@
 
 mod actors;
 mod attempts;
+mod audit;
 mod console;
 mod curve;
 mod dialog;
@@ -95,6 +96,7 @@ pub(crate) fn screenshot(
     session: Arc<Session>,
     changes: Changes,
     frame: Option<usize>,
+    audit: Option<footwork_sim::body::Gait>,
     size: [u32; 2],
 ) -> Result<image::RgbaImage, String> {
     if let Some(frame) = frame {
@@ -106,6 +108,10 @@ pub(crate) fn screenshot(
         desktop.bench.wait_until_idle();
         if let Some(frame) = frame {
             desktop.bench.show_frame(frame);
+        }
+        if let Some(gait) = audit {
+            desktop.bench.apply(Command::AuditAt(gait));
+            desktop.bench.wait_until_idle();
         }
         desktop
     });

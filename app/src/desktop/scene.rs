@@ -1,7 +1,7 @@
 //! The 3D panel: the frame at the cursor, the ghost, and the hints of live play.
 
 use super::widgets::{self, Desk};
-use super::{framing, hud};
+use super::{audit, framing, hud};
 use crate::draw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Takes};
@@ -25,6 +25,8 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     desk.checkbox(ui, Command::ToggleApproachText);
     ui.add_space(4.0);
     desk.checkbox(ui, Command::ToggleSteeringDraws);
+    ui.add_space(4.0);
+    desk.checkbox(ui, Command::ToggleAudit);
 }
 
 impl ScenePanel {
@@ -66,6 +68,8 @@ impl ScenePanel {
         let model_run = bench.takes.as_ref().and_then(Takes::model_run);
         let model_run = model_run.filter(|run| run.frame(cursor).is_some());
         shapes.extend(model_run.into_iter().flat_map(|run| draw::model_run(run, cursor)));
+        let audited = bench.auditing.last.iter();
+        shapes.extend(audited.flat_map(|audit| draw::audit::shapes(audit, bench.selection.actor)));
         let feet =
             bench.session.trace().and_then(|_| draw::ground(&history, bench.selection.actor));
 
@@ -90,6 +94,9 @@ impl ScenePanel {
         }
         if let Some(live) = &bench.live {
             hud::show(ui, view.response.rect, desk, live);
+        }
+        if bench.auditing.on {
+            audit::show(ui, view.response.rect, desk);
         }
         if std::mem::take(&mut self.must_frame) {
             framing::frame_selection(&mut self.viewport.camera, bench, &frame, &model.level);

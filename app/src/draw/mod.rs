@@ -2,6 +2,7 @@
 //! it, so they cannot disagree.
 
 mod attack;
+pub(crate) mod audit;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;

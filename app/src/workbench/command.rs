@@ -4,6 +4,7 @@ use super::{Dialog, Pad, Purpose, Question, console};
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_session::trace::csv::CsvOptions;
+use footwork_sim::body::Gait;
 use footwork_sim::setting::Value;
 use footwork_sim::{ActorId, Name};
 use std::path::PathBuf;
@@ -76,6 +77,9 @@ pub(crate) enum Command {
     FrameSelection,
     ToggleSteeringDraws,
     ToggleApproachText,
+    ToggleAudit,
+    /// Also turns the audit on.
+    AuditAt(Gait),
     ToggleVerbose,
     FocusConsole,
     ShowProof,
@@ -122,7 +126,7 @@ impl Command {
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
             vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose, FocusConsole],
-            vec![ShowProof, ResetLayout],
+            vec![ToggleAudit, ShowProof, ResetLayout],
         ];
         let play = vec![
             vec![TogglePlay, Pause, ToggleLoop],
@@ -193,9 +197,10 @@ impl Command {
             FrameSelection => ("Frame Selection", key("F")),
             ToggleSteeringDraws => ("Steering", None),
             ToggleApproachText => ("Approach", None),
+            ToggleAudit => ("Audit", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
-            PickActor(_) | AskWhyNot(_) | WatchReach(_) => ("", None),
+            PickActor(_) | AskWhyNot(_) | WatchReach(_) | AuditAt(_) => ("", None),
             ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),

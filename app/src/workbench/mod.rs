@@ -1,5 +1,6 @@
 //! All the state of the workstation, with no UI in it. Panels read it and emit [`Command`]s.
 
+mod audit;
 mod command;
 mod console;
 mod curve;
@@ -107,6 +108,7 @@ pub(crate) struct Workbench {
     pub live: Option<Live>,
     pub listening: Option<listening::Listening>,
     pub mapping: reach::Mapping,
+    pub auditing: audit::Auditing,
     pub jobs: Jobs,
     pub view: View,
     pub console: Console,
@@ -142,6 +144,7 @@ impl Workbench {
             live: None,
             listening: None,
             mapping: Default::default(),
+            auditing: Default::default(),
             jobs: Jobs::new(wake),
             view: View::default(),
             console: Console::default(),
@@ -235,6 +238,7 @@ impl Workbench {
         match command {
             Command::ToggleLoop => Some(self.playback.looping),
             Command::ToggleFollow => Some(self.view.follow),
+            Command::ToggleAudit => Some(self.auditing.on),
             Command::ToggleTopView => Some(self.view.top),
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
@@ -317,6 +321,8 @@ impl Workbench {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
             }
+            ToggleAudit => self.auditing.on ^= true,
+            AuditAt(gait) => (self.auditing.on, self.auditing.gait) = (true, gait),
             WatchReach(watched) => self.mapping.watched = watched,
             ShowProof => self.requests.push(Request::ShowProof),
             FocusConsole => self.requests.push(Request::FocusConsole),
@@ -386,6 +392,7 @@ impl Workbench {
         self.report(result);
         self.refresh_study();
         self.refresh_map();
+        self.refresh_audit();
     }
 
     fn refresh_takes(&mut self) -> Result<()> {

@@ -20,6 +20,7 @@
 
 mod attack;
 mod attempt;
+pub mod audit;
 mod cause;
 pub mod export;
 mod finding;

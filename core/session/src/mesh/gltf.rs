@@ -1,5 +1,6 @@
 //! The triangles of a glTF scene.
 
+use super::parts::Part;
 use super::{Mesh, Space};
 use crate::gltf_file::{Accessors, Document, item, local_transform};
 use glam::{DMat4, DVec3};
@@ -8,11 +9,12 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use std::path::Path;
 
 /// External buffers are looked for in `folder`.
-pub(super) fn parse(bytes: &[u8], folder: &Path, space: Space) -> Result<Vec<Mesh>, String> {
+pub(super) fn parse(bytes: &[u8], folder: &Path, space: Space) -> Result<Vec<Part>, String> {
     let document = Document::parse(bytes, &[])?;
     let accessors = document.accessors(folder);
-    let (mut transforms, mut meshes) = (Vec::new(), Vec::new());
-    for found in document.scene_nodes()? {
+    let (mut transforms, mut parts) = (Vec::new(), Vec::new());
+    let nodes = document.scene_nodes()?;
+    for found in &nodes {
         let parent = found.parent.map_or(DMat4::IDENTITY, |parent| transforms[parent]);
         let transform = parent * local_transform(found.node);
         transforms.push(transform);
@@ -21,13 +23,20 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, space: Space) -> Result<Vec<Mes
         let mesh =
             item(&document.meshes, mesh, "mesh").map_err(|cause| format!("{place}: {cause}"))?;
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            meshes.extend(
-                convert(primitive, &accessors, transform, space)
-                    .map_err(|cause| format!("{place}, primitive {number}: {cause}"))?,
-            );
+            let converted = convert(primitive, &accessors, transform, space)
+                .map_err(|cause| format!("{place}, primitive {number}: {cause}"))?;
+            let lineage = std::iter::successors(Some(found), |node| Some(&nodes[node.parent?]));
+            let material = primitive
+                .material
+                .and_then(|index| document.materials.get(index.value())?["name"].as_str());
+            let names = lineage
+                .map(|each| each.node.name.as_deref())
+                .chain([mesh.name.as_deref(), material]);
+            let names = names.flatten().map(String::from).collect();
+            parts.extend(converted.map(|mesh| Part { mesh, names, continues: false }));
         }
     }
-    Ok(meshes)
+    Ok(parts)
 }
 
 /// None for points and lines.

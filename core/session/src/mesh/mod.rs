@@ -2,12 +2,15 @@
 
 mod gltf;
 mod obj;
+mod parts;
 mod polygon;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use parts::{Parts, matches};
+
 use crate::text::read_bytes;
-use footwork_sim::level::{Form, Solid};
+use footwork_sim::level::Solid;
 use glam::DVec3;
 use std::path::Path;
 
@@ -21,36 +24,23 @@ pub(crate) enum Up {
     Z,
 }
 
-/// One solid for each OBJ object or group, or for each primitive of each glTF node.
 /// An error names the place inside the file and the cause, but not the file.
-pub(crate) fn load(path: &Path, cm_per_unit: f64, up: Up) -> Result<Vec<Solid>, String> {
+pub(crate) fn load(path: &Path, cm_per_unit: f64, up: Up) -> Result<Parts, String> {
     let space = Space { cm_per_unit, up };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let meshes = match extension.to_str() {
+    let parts = match extension.to_str() {
         Some("obj") => obj::parse(&read_bytes(path)?, space)?,
         Some("gltf" | "glb") => {
             gltf::parse(&read_bytes(path)?, path.parent().unwrap_or(path), space)?
         }
         _ => return Err("a mesh must be an .obj, .gltf or .glb file".into()),
     };
-    solids(meshes)
+    Parts::new(parts)
 }
 
 /// As [`load`], for an OBJ in metres with Y up that is built into the program.
 pub(crate) fn from_obj(bytes: &[u8]) -> Result<Vec<Solid>, String> {
-    solids(obj::parse(bytes, Space { cm_per_unit: 100.0, up: Up::Y })?)
-}
-
-fn solids(mut meshes: Vec<Mesh>) -> Result<Vec<Solid>, String> {
-    meshes.retain(|mesh| !mesh.triangles.is_empty());
-    if !meshes.iter().any(Mesh::has_area) {
-        return Err("it has no triangles, or none with an area".into());
-    }
-    let solid = |Mesh { vertices, triangles }| Solid {
-        form: Form::Mesh { vertices, triangles },
-        traversable: false,
-    };
-    Ok(meshes.into_iter().map(solid).collect())
+    Ok(Parts::new(obj::parse(bytes, Space { cm_per_unit: 100.0, up: Up::Y })?)?.solids(|_| false))
 }
 
 /// In the world's space, with every index in range.

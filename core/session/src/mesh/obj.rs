@@ -1,18 +1,33 @@
 //! Wavefront OBJ.
 
+use super::parts::Part;
 use super::{Mesh, Space, polygon};
 use glam::DVec3;
 
-pub(super) fn parse(bytes: &[u8], space: Space) -> Result<Vec<Mesh>, String> {
+pub(super) fn parse(bytes: &[u8], space: Space) -> Result<Vec<Part>, String> {
     // Follows a byte order mark, and replaces what is not UTF-8.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let geometry = checked_geometry(&text, space)?;
+    let (geometry, labels) = checked_geometry(&text, space)?;
     let (models, _) =
         tobj::load_obj_buf(&mut geometry.as_bytes(), &tobj::LoadOptions::default(), |_| {
             Ok(Default::default())
         })
         .map_err(|error| error.to_string())?;
-    models.iter().map(|model| convert(&model.mesh, space)).collect()
+    let part = |(model, label): (&tobj::Model, Label)| {
+        let names = [label.object, label.groups, label.material].concat();
+        Ok(Part { mesh: convert(&model.mesh, space)?, names, continues: label.continues })
+    };
+    models.iter().zip(labels).map(part).collect()
+}
+
+/// The names in force for a run of faces.
+#[derive(Clone, Default)]
+struct Label {
+    object: Vec<String>,
+    groups: Vec<String>,
+    material: Vec<String>,
+    /// Whether its object or group has faces already.
+    continues: bool,
 }
 
 fn convert(mesh: &tobj::Mesh, space: Space) -> Result<Mesh, String> {
@@ -29,12 +44,14 @@ fn convert(mesh: &tobj::Mesh, space: Space) -> Result<Mesh, String> {
     Ok(Mesh { vertices, triangles })
 }
 
-/// The file's objects, positions and faces alone. They are checked here because tobj's errors have
-/// no line; the rest is dropped so that a fault in a normal, colour or material does not matter.
-fn checked_geometry(text: &str, space: Space) -> Result<String, String> {
+/// The file's positions and faces alone, with a group and a label for each run of faces.
+/// They are checked here because tobj's errors have no line;
+/// the rest is dropped so that a fault in a normal, colour or material does not matter.
+fn checked_geometry(text: &str, space: Space) -> Result<(String, Vec<Label>), String> {
     let text = text.replace("\r\n", "\n");
     let mut lines = text.split(['\n', '\r']).map(without_comment).zip(1..);
     let (mut geometry, mut vertex_count) = (String::with_capacity(text.len()), 0);
+    let (mut label, mut labels, mut in_run) = (Label::default(), Vec::new(), false);
     while let Some((mut line, number)) = lines.next() {
         let mut words = Vec::new();
         while let Some(continued) = line.strip_suffix('\\').filter(|_| goes_on(&words, line)) {
@@ -49,13 +66,36 @@ fn checked_geometry(text: &str, space: Space) -> Result<String, String> {
                 vertex_count += 1;
                 words.truncate(4);
             }
-            ["f", corners @ ..] => check_face(corners, vertex_count).map_err(at_line)?,
-            ["o" | "g", ..] => {}
+            ["f", corners @ ..] => {
+                check_face(corners, vertex_count).map_err(at_line)?;
+                if !std::mem::replace(&mut in_run, true) {
+                    geometry.push_str("g run\n");
+                    labels.push(label.clone());
+                    label.continues = true;
+                }
+            }
+            [kind @ ("o" | "g" | "usemtl"), words @ ..] => {
+                let mut names = Vec::from_iter((!words.is_empty()).then(|| words.join(" ")));
+                match *kind {
+                    "o" => {
+                        label =
+                            Label { object: names, material: label.material, ..Label::default() }
+                    }
+                    "g" => {
+                        // The format lists several groups, but exporters also write one name with spaces.
+                        names.extend(words.iter().map(|word| word.to_string()));
+                        (label.groups, label.continues) = (names, false);
+                    }
+                    _ => label.material = names,
+                }
+                in_run = false;
+                continue;
+            }
             _ => continue,
         }
         geometry.extend(words.iter().flat_map(|word| [word, " "]).chain(["\n"]));
     }
-    Ok(geometry)
+    Ok((geometry, labels))
 }
 
 fn without_comment(line: &str) -> &str {

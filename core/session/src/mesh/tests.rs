@@ -1,10 +1,15 @@
 use super::*;
 use base64::Engine;
+use footwork_sim::level::Form;
 use serde_json::{Value, json};
 
 type Corners = Vec<[DVec3; 3]>;
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 1 2 3\n";
+
+fn load(path: &Path, scale: f64, up: Up) -> Result<Vec<Solid>, String> {
+    Ok(super::load(path, scale, up)?.solids(|_| false))
+}
 
 /// Writes `files` and loads the first.
 fn load_files(files: &[(&str, &[u8])], scale: f64, up: Up) -> Result<Vec<Corners>, String> {
@@ -12,7 +17,9 @@ fn load_files(files: &[(&str, &[u8])], scale: f64, up: Up) -> Result<Vec<Corners
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    Ok(load(&folder.path().join(files[0].0), scale, up)?.iter().map(corners).collect())
+    Ok(load(&folder.path().join(files[0].0), scale, up)?.iter()
+        .map(corners)
+        .collect())
 }
 
 fn load_file(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Corners>, String> {

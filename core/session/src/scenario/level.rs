@@ -1,7 +1,7 @@
 //! Reads the `[level]` table.
 
 use crate::document::{Content, Table};
-use crate::mesh::{self, Up};
+use crate::mesh::{self, Parts, Up};
 use crate::{Error, Result};
 use footwork_sim::Model;
 use footwork_sim::level::{Level, Solid};
@@ -26,7 +26,7 @@ pub(super) fn read(top: &Table) -> Result<Level> {
 
 /// `default_floor` is the floor's side where the table gives neither that nor a mesh.
 pub(crate) fn read_solids(table: &Table, default_floor: f64) -> Result<Vec<Solid>> {
-    table.allow_only(&["floor", "mesh", "units", "up", "box"])?;
+    table.allow_only(&["floor", "mesh", "units", "up", "traversable", "box"])?;
     let mut solids = read_mesh(table)?;
     let floor = table.number("floor", Range::of("cm", 0.0, 1e8))?;
     let floor = floor.unwrap_or(if table.has("mesh") { 0.0 } else { default_floor });
@@ -41,15 +41,59 @@ pub(crate) fn read_solids(table: &Table, default_floor: f64) -> Result<Vec<Solid
 
 fn read_mesh(table: &Table) -> Result<Vec<Solid>> {
     let (Some(name), Some(node)) = (table.text("mesh")?, table.node.get("mesh")) else {
-        return match ["units", "up"].into_iter().find(|key| table.has(key)) {
+        return match ["units", "up", "traversable"].into_iter().find(|key| table.has(key)) {
             Some(key) => Err(table.refuse(key, "applies to a mesh, and the level has none")),
             None => Ok(Vec::new()),
         };
     };
     let (cm_per_unit, up) = (units(table)?.unwrap_or(100.0), up(table)?.unwrap_or(Up::Y));
     let path = node.place.path(&name);
-    mesh::load(&path, cm_per_unit, up)
-        .map_err(|cause| table.refuse("mesh", format!("{}: {cause}", path.display())))
+    let parts = mesh::load(&path, cm_per_unit, up)
+        .map_err(|cause| table.refuse("mesh", format!("{}: {cause}", path.display())))?;
+    mark_traversable(table, parts)
+}
+
+fn mark_traversable(table: &Table, parts: Parts) -> Result<Vec<Solid>> {
+    const KEY: &str = "traversable";
+    let malformed = || table.refuse(KEY, "expected true, false or a list of names");
+    let items = match table.node.get(KEY).map(|node| &node.content) {
+        None => return Ok(parts.solids(|_| false)),
+        Some(&Content::Flag(all)) => return Ok(parts.solids(|_| all)),
+        Some(Content::List(items)) => items,
+        Some(_) => return Err(malformed()),
+    };
+    let mut patterns = Vec::new();
+    for item in items {
+        let Content::Text(pattern) = &item.content else { return Err(malformed()) };
+        if !parts.names().any(|name| mesh::matches(pattern, name)) {
+            return Err(table.undefined(
+                KEY,
+                ("part or material of the mesh", pattern),
+                parts.names(),
+            ));
+        }
+        patterns.push(pattern);
+    }
+    Ok(parts.solids(|names| {
+        names.iter().any(|name| patterns.iter().any(|pattern| mesh::matches(pattern, name)))
+    }))
+}
+
+/// The middle of the largest triangle on which the first actor can stand; of equals, the highest.
+pub(super) fn open_ground(model: &Model) -> Option<DVec3> {
+    let capsule = model.settings.actors.first()?.capsule();
+    let mut places: Vec<_> = model
+        .level
+        .triangles()
+        .iter()
+        .map(|triangle| {
+            let [a, b, c] = triangle.corners;
+            ((b - a).cross(c - a).z.abs(), (a + b + c) / 3.0)
+        })
+        .collect();
+    places.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.z.total_cmp(&a.1.z)));
+    let mut standing = places.into_iter().filter_map(|(_, middle)| model.footing(0, middle));
+    standing.find(|&feet| model.level.penetration(capsule, feet) < 1.0)
 }
 
 /// Centimetres to one unit of a file.

@@ -57,6 +57,20 @@ impl Scenario {
         Self::build(text, &Place::named(name), overlays)
     }
 
+    /// One actor who stands on a mesh, all of which is traversable.
+    pub fn of_mesh(path: &Path, overlays: &[Overlay]) -> Result<Self> {
+        let name = path.display().to_string();
+        let standing_at = |feet: glam::DVec3| {
+            let (mesh, feet) = (toml::Value::from(name.as_str()), feet.to_array());
+            let text = format!(
+                "level.mesh = {mesh}\nlevel.traversable = true\nactor.hero.position = {feet:?}"
+            );
+            Self::parse(&name, &text, overlays)
+        };
+        let first = standing_at(glam::DVec3::ZERO)?;
+        level::open_ground(&first.model).map_or(Ok(first), standing_at)
+    }
+
     /// The session that opens when no file is given.
     pub fn demo() -> Result<Self> {
         let mut demo = Self::parse("demo", include_str!("../../../../assets/demo.toml"), &[])?;
