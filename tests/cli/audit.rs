@@ -119,13 +119,14 @@ fn a_recording_is_audited_under_changed_settings() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn real_levels_have_live_and_dead_ledges_that_keep_to_the_limits() {
-    for file in ["nav_test.obj", "landmass_playground.glb"] {
+fn the_ledges_of_real_levels_keep_to_the_limits() {
+    // The playground is bare sheets, with no face to climb.
+for (file, climbs) in [("nav_test.obj", true), ("landmass_playground.glb", false)] {
         let path = shared(&format!("data/levels/{file}"));
         let scratch = Scratch::new();
         let ledges =
             Ran::of(scratch.command(&["audit", path.to_str().unwrap(), "--json"])).exits(1).json();
-        assert!(results(&ledges).contains(&"mantle"), "{file}");
+        assert_eq!(results(&ledges).contains(&"mantle"), climbs, "{file}");
         for ledge in ledges.as_array().unwrap() {
             let measure = |key: &str| ledge[key].as_f64().unwrap();
             match ledge["result"].as_str().unwrap() {

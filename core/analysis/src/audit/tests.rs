@@ -60,3 +60,16 @@ fn a_cancelled_audit_gives_nothing() {
         None
     );
 }
+
+#[test]
+fn a_slab_that_the_trace_passes_under_is_too_high_only_when_out_of_reach() {
+    let slab = |z| totals(&boxes(&[([0, 0, z], [200, 200, 20])], ""), Gait::Run);
+    assert_eq!(slab(240), [("no_obstacle", 4, 800.0)]);
+    assert_eq!(slab(400), [("too_high", 4, 800.0)]);
+}
+
+#[test]
+fn a_gap_between_level_tops_is_no_dead_ledge() {
+    let pair = [([9000, 0, 50], [400, 400, 100]), ([9000, 500, 50], [400, 400, 100])];
+    assert_eq!(totals(&boxes(&pair, ""), Gait::Run), [("nowhere_to_stand", 8, 3200.0)]);
+}
