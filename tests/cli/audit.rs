@@ -121,7 +121,7 @@ fn a_recording_is_audited_under_changed_settings() {
 #[ignore = "needs ../shared"]
 fn the_ledges_of_real_levels_keep_to_the_limits() {
     // The playground is bare sheets, with no face to climb.
-for (file, climbs) in [("nav_test.obj", true), ("landmass_playground.glb", false)] {
+    for (file, climbs) in [("nav_test.obj", true), ("landmass_playground.glb", false)] {
         let path = shared(&format!("data/levels/{file}"));
         let scratch = Scratch::new();
         let ledges =

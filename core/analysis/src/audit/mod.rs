@@ -183,24 +183,26 @@ impl Auditor<'_> {
             .max(near);
         let mut piece = Segment { from, to, fate: Fate::NoFooting, tried: None, obstacle: None };
         let limits = &settings.traversal.settings;
-let (reach, mut passed) = (limits.reach(limits.reach_of(None, true)), None);
+        let (reach, mut passed) = (limits.reach(limits.reach_of(None, true)), None);
         for distance in [near, near.midpoint(far), far] {
             let Some(check) = self.try_from(edge, at, distance) else { continue };
             let height = at.z - check.inputs.feet.z;
- match height <= settings.locomotion.step_height {
- true if distance == near => return None,
- true => continue,
- false => {}
- }
- if check.obstacle.is_some_and(|found| !is_on(edge, at, found.front.point)) {
+            match height <= settings.locomotion.step_height {
+                true if distance == near => return None,
+                true => continue,
+                false => {}
+            }
+            if check.obstacle.is_some_and(|found| !is_on(edge, at, found.front.point)) {
                 if passed.is_none() {
                     piece.fate = Fate::Hidden;
                 }
             } else if Some(check.passed()) > passed {
                 let fate = match check.refusal() {
                     // The trace passed under it, but would not have helped by finding it.
- Some(_) if check.obstacle.is_none() && height > reach => Fate::Refused(Reason::TooHigh),
- Some(refusal) => Fate::Refused(refusal.reason()),
+                    Some(_) if check.obstacle.is_none() && height > reach => {
+                        Fate::Refused(Reason::TooHigh)
+                    }
+                    Some(refusal) => Fate::Refused(refusal.reason()),
                     None => Fate::Plays(check.action?),
                 };
                 passed = Some(check.passed());

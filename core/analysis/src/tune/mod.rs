@@ -153,7 +153,7 @@ impl Study {
             let error = match trial.recorded() {
                 Take { game: None, .. } => Some(0.0),
                 _ if trial.is_disputed() => None,
-Take { model_error: None, .. } => trial.play(settings)?.model_error,
+                Take { model_error: None, .. } => trial.play(settings)?.model_error,
                 recorded => recorded.model_error,
             };
             trusted.extend(error.filter(|&error| error <= limit).map(|_| case));

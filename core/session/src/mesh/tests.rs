@@ -17,9 +17,7 @@ fn load_files(files: &[(&str, &[u8])], scale: f64, up: Up) -> Result<Vec<Corners
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    Ok(load(&folder.path().join(files[0].0), scale, up)?.iter()
-        .map(corners)
-        .collect())
+    Ok(load(&folder.path().join(files[0].0), scale, up)?.iter().map(corners).collect())
 }
 
 fn load_file(name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Corners>, String> {
