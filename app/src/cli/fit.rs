@@ -29,15 +29,15 @@ impl Fit {
         })?;
         let wrote = self.search.write(&fitted.changes)?;
         print_values(out, fitted.values.iter().map(|each| &each.value))?;
-        writeln!(out, "Model error over {}:", counted(fitted.attacks, "attack"))?;
+        writeln!(out, "Model error over {}:", counted(fitted.attempts, "attempt"))?;
         for (name, error) in [("before", fitted.before), ("after", fitted.after)] {
             let [mean, largest] = [error.mean, error.largest].map(|cm| rounded(cm, 2));
             writeln!(out, "  {name:<7}mean {mean} cm, largest {largest} cm")?;
         }
         writeln!(out, "{}", fitted.verdict())?;
         if fitted.left_out > 0 {
-            let attacks = counted(fitted.left_out, "attack");
-            writeln!(out, "Left out: {attacks} whose move the settings lack.")?;
+            let attacks = counted(fitted.left_out, "attempt");
+            writeln!(out, "Left out: {attacks} whose move or montage the settings lack.")?;
         }
         for doubt in fitted.values.iter().filter_map(FittedValue::doubt) {
             writeln!(out, "\n{doubt}")?;

@@ -33,10 +33,16 @@ fn print(out: &mut dyn Write, study: &Study, tuned: &Tuned) -> io::Result<()> {
     for (name, proof) in tuned.parts() {
         let [before, after] = proof.tallies();
         let (attempts, sound) = (counted(before.attempts, "attempt"), [before.sound, after.sound]);
+        let attacks = proof.rows.iter().any(|row| row.before.outcome.attack().is_some());
+        let hits = if attacks {
+            format!("; {} hit before, {} after", before.hits, after.hits)
+        } else {
+            String::new()
+        };
         writeln!(
             out,
-            "{name} {attempts}: {} sound before, {} after ({proof}); {} hit before, {} after",
-            sound[0], sound[1], before.hits, after.hits
+            "{name} {attempts}: {} sound before, {} after ({proof}){hits}",
+            sound[0], sound[1]
         )?;
     }
     if let Some(left_out) = tuned.left_out() {

@@ -51,7 +51,7 @@ fn figures(ui: &mut Ui, fitted: &Fitted) {
             for cm in [error.mean, error.largest] {
                 ui.label(format!("{} cm", words::rounded(cm, 1)));
             }
-            ui.label(format!("{} of {}", error.over_limit, fitted.attacks));
+            ui.label(format!("{} of {}", error.over_limit, fitted.attempts));
             ui.end_row();
         }
     });

@@ -21,10 +21,10 @@ const STRETCH_HALVINGS: usize = 6;
 /// How far the model is from the game, in cm.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelError {
-    /// Over each attack's frames, and then over the attacks.
+    /// Over each attempt's frames, and then over the attempts.
     pub mean: f64,
     pub largest: f64,
-    /// How many attacks are over Max Model Error.
+    /// How many attempts are over Max Model Error.
     pub over_limit: usize,
 }
 
@@ -37,8 +37,8 @@ pub struct Fitted {
     pub after: ModelError,
     /// Max Model Error.
     pub limit: f64,
-    /// How many attacks it was fitted on, and how many play a move that the settings lack.
-    pub attacks: usize,
+    /// How many attempts it was fitted on, and how many play a move that the settings lack.
+    pub attempts: usize,
     pub left_out: usize,
 }
 
@@ -63,11 +63,11 @@ impl FittedValue {
 impl Fitted {
     /// Whether what-ifs can be trusted with these values, and what to do if not.
     pub fn verdict(&self) -> String {
-        let (limit, over, all) = (rounded(self.limit, 1), self.after.over_limit, self.attacks);
+        let (limit, over, all) = (rounded(self.limit, 1), self.after.over_limit, self.attempts);
         match over {
-            0 => format!("The model stays within {limit} cm of the game in every attack."),
+            0 => format!("The model stays within {limit} cm of the game in every attempt."),
             _ => format!(
-                "The model is still over {limit} cm from the game in {over} of {all} attacks: vary other settings, or else the game follows another rule."
+                "The model is still over {limit} cm from the game in {over} of {all} attempts: vary other settings, or else the game follows another rule."
             ),
         }
     }
@@ -142,7 +142,7 @@ impl Study {
             before: study.error(&takes),
             after: after?,
             limit: takes[0].model.settings.findings.max_model_error,
-            attacks: takes.len(),
+            attempts: takes.len(),
             left_out: self.cases.len() - takes.len(),
         };
         Ok((!progress.is_cancelled()).then_some(fitted))
