@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
     let Some(last) = bench.attempts.last() else {
-        return widgets::empty(ui, "Nobody has attacked in this session.");
+        return widgets::empty(ui, "Nobody has attacked or jumped in this session.");
     };
     let frame_width = 7.0 * last.start_frame.to_string().len() as f32 + 10.0;
     let selected = bench.takes.as_ref().map(|takes| &takes.recorded().attempt);

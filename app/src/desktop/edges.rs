@@ -29,7 +29,7 @@ impl Handle {
     }
 }
 
-/// Draws the moved windows of the first of `activities`, an attack, and returns all its edges.
+/// Draws the moved windows of the first of `activities`, if an attack, and returns its edges.
 pub(super) fn show(
     ui: &Ui,
     (bench, timeline): (&Workbench, &Timeline),
@@ -37,8 +37,10 @@ pub(super) fn show(
     activities: &[Activity],
     lane: Rect,
 ) -> Vec<Handle> {
-    let Some((attack, later)) = activities.split_first() else { return Vec::new() };
+    let first = activities.split_first().filter(|(first, _)| first.kind == ActivityKind::Attack);
+    let Some((attack, later)) = first else { return Vec::new() };
     let own = later.iter().filter(|activity| activity.actor == attack.actor);
+    let own = own.filter(|activity| activity.kind.attempt() == ActivityKind::Attack);
     let own: Vec<_> = own.take_while(|activity| activity.kind != ActivityKind::Attack).collect();
     let x_of = |frame| axis.x_of(timeline.time_of(frame));
     let mut handles = Vec::new();

@@ -2,6 +2,7 @@
 
 use crate::viewport::Camera;
 use crate::workbench::Workbench;
+use footwork_analysis::best_try;
 use footwork_session::Frame;
 use footwork_sim::ActorId;
 use footwork_sim::level::Level;
@@ -11,8 +12,8 @@ use glam::DVec3;
 /// The room, in cm, that is left above a head for its label, and around a body for its ring.
 const LABEL_ROOM: f64 = 70.0;
 const SIDE_ROOM: f64 = 110.0;
-/// The angles to look down at and the turns from the attack's heading, in degrees, best first. At
-/// -90 the attack runs from left to right.
+/// The angles to look down at and the turns from the attempt's heading, in degrees, best first. At
+/// -90 the attempt runs from left to right.
 const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
 const TURNS: [f64; 6] = [-90.0, 90.0, -60.0, -120.0, 60.0, 120.0];
 
@@ -22,6 +23,7 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
     let actor = bench.selection.actor;
     let mut bodies: Vec<_> = upright(bench, now, actor).into_iter().collect();
     let mut heading = camera.yaw() + 90.0;
+    let mut ledge = None;
     let near = bench.takes.as_ref().filter(|takes| {
         takes.recorded().frames.iter().any(|frame| (frame.time - now.time).abs() < 1.0)
     });
@@ -37,6 +39,9 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
         for id in [actor].into_iter().chain(enemy) {
             bodies.extend(some.clone().filter_map(|frame| upright(bench, frame, id)));
         }
+        // A refused jump may never get to its obstacle.
+        let checked = takes.model_run().unwrap_or(takes.recorded());
+        ledge = best_try(checked).and_then(|(_, check)| check.obstacle).map(|it| it.front.point);
         let start = |id: ActorId| frames[0].actors.get(id).filter(|sample| !sample.absent);
         let toward = start(actor).zip(enemy.and_then(start));
         let toward = toward.and_then(|(me, it)| yaw_of((it.position - me.position).truncate()));
@@ -46,7 +51,11 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
         bodies.extend((0..now.actors.len()).find_map(|id| upright(bench, now, id)));
     }
     let sides = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
-    let room = bodies.iter().flatten().flat_map(|&at| sides.map(|side| at + side * SIDE_ROOM));
+    let room = bodies
+        .iter()
+        .flatten()
+        .chain(&ledge)
+        .flat_map(|&at| sides.map(|side| at + side * SIDE_ROOM));
     let views = PITCHES.into_iter().flat_map(|pitch| TURNS.map(|turn| (pitch, turn)));
     let views = views.map(|(pitch, turn)| {
         let mut view = camera.clone();

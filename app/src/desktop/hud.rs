@@ -17,7 +17,9 @@ pub(super) fn show(ui: &mut Ui, view: Rect, desk: &mut Desk, live: &Live) {
     ui.spacing_mut().item_spacing = vec2(3.0, 2.0);
     ui.spacing_mut().interact_size.y = 17.0;
     let frame = Frame::NONE.fill(backing()).corner_radius(5).inner_margin(Margin::symmetric(8, 5));
-    frame.show(ui, |ui| pickers(ui, desk, live));
+    if !live.moves.is_empty() {
+        frame.show(ui, |ui| pickers(ui, desk, live));
+    }
     hint(ui, view, desk, live);
 }
 
@@ -71,6 +73,9 @@ fn hint(ui: &Ui, view: Rect, desk: &Desk, live: &Live) {
     if desk.bench.is_driving() {
         pair("RECORDING", theme::BAD, "");
         keys::DRIVING.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
+        if live.is_in_cover() {
+            pair("In cover", theme::ACCENT, "");
+        }
         if let Some(enemy) = live.lock() {
             pair("Locked on", theme::ACCENT, desk.bench.tuning.settings().actor_name(enemy));
         }

@@ -8,11 +8,12 @@ use footwork_sim::body::Gait;
 use glam::DVec2;
 
 /// The keys of live play, as the hint in the 3D view lists them.
-pub(super) const DRIVING: [(&str, &str); 8] = [
+pub(super) const DRIVING: [(&str, &str); 9] = [
     ("WASD", "move"),
     ("Shift", "sprint"),
     ("Ctrl", "walk"),
-    ("Space", "jump"),
+    ("Space", "jump, traverse"),
+    ("C", "cover"),
     ("Click", "attack, chain"),
     ("Drag", "aim"),
     ("Tab", "lock"),
@@ -98,6 +99,7 @@ fn drive(input: &InputState, aim: f64, commands: &mut Vec<Command>) {
         commands.extend(match key {
             Key::Tab => Some(Command::ToggleLock),
             Key::Backtick => Some(Command::FocusConsole),
+            Key::C => Some(Command::ToggleCover),
             Key::Q => Some(Command::NextStyle),
             Key::E => Some(Command::NextWeapon),
             Key::Escape => Some(Command::Pause),

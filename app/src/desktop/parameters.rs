@@ -11,7 +11,7 @@ use eframe::egui::{
 };
 use footwork_analysis::words;
 use footwork_sim::setting::Value;
-use footwork_sim::{Entry, Section};
+use footwork_sim::{Entry, Section, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Keyed = (String, Entry);
@@ -30,6 +30,8 @@ pub(super) struct Parameters {
     in_play: Vec<Section>,
     /// Tables whose unset overrides are listed. The others fold them into one row.
     unfolded: BTreeSet<Section>,
+    /// Whether the chooser rows and traversal montages that are not in play are listed.
+    lists_library: bool,
     /// Only settings with all these words in their label or key are listed.
     filter: String,
     /// The key last brought into view: the one that the selected finding blames, or its fix's first.
@@ -43,6 +45,8 @@ enum Row<'a> {
         in_play: bool,
     },
     Setting(&'a Keyed),
+    /// Stands for the chooser rows and traversal montages that are not in play.
+    Library,
     /// One of the rows that a curve's plot covers, counted from its top.
     Plot(&'a Keyed, usize),
     Overrides {
@@ -117,13 +121,13 @@ impl Parameters {
             }
             Row::Overrides { section, unset, open } => {
                 let text = widgets::counted(unset, "unset override");
-                let response = widgets::row(ui, ROW, false, &text);
-                Cells::new(ui, response.rect)
-                    .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
-                    .rest(&text, theme::body(), theme::WEAK);
-                if response.clicked() && !self.unfolded.remove(section) {
+                if fold(ui, &text, open) && !self.unfolded.remove(section) {
                     self.unfolded.insert(section.clone());
                 }
+            }
+            Row::Library => {
+                self.lists_library ^=
+                    fold(ui, "Other chooser rows and traversal montages", self.lists_library);
             }
             Row::Heading { table, open, in_play } => {
                 if heading(ui, bench, table, open, in_play) {
@@ -140,11 +144,24 @@ impl Parameters {
         let place = |table: &[Keyed]| self.in_play.iter().position(|s| *s == table[0].1.section);
         let mut tables: Vec<_> =
             bench.tuning.entries().chunk_by(|a, b| a.1.section == b.1.section).collect();
-        tables.sort_by_key(|table| place(table).unwrap_or(usize::MAX));
+        let is_shelved = |table: &[Keyed]| {
+            place(table).is_none() && is_library(&table[0].1.section, bench.tuning.settings())
+        };
+        tables.sort_by_cached_key(|table| (place(table).unwrap_or(usize::MAX), is_shelved(table)));
+        let mut has_library_row = false;
         let (mut rows, filtering) = (Vec::new(), !self.filter.trim().is_empty());
         for table in tables {
             let in_play = place(table).is_some();
             let open = self.opened.get(&table[0].1.section).copied().unwrap_or(in_play);
+            if !filtering && is_shelved(table) {
+                if !std::mem::replace(&mut has_library_row, true) {
+                    rows.push(Row::Library);
+                }
+                let changed = table.iter().any(|(key, _)| bench.tuning.changes().contains_key(key));
+                if !(self.lists_library || open || changed) {
+                    continue;
+                }
+            }
             let matching: Vec<_> = table.iter().filter(|keyed| self.matches(keyed)).collect();
             if matching.is_empty() {
                 continue;
@@ -183,6 +200,31 @@ impl Parameters {
             format!("{key} {}", entry.setting.label).to_lowercase().contains(&word.to_lowercase())
         })
     }
+}
+
+/// Whether it is a chooser's row, or part of a montage that one plays.
+fn is_library(section: &Section, settings: &Settings) -> bool {
+    match section {
+        Section::ChooserRow(..) => true,
+        Section::Montage(name) | Section::MontageSection(name, _) | Section::Window(name, _) => {
+            settings
+                .traversal
+                .cmc
+                .iter()
+                .chain(&settings.traversal.mover)
+                .any(|row| row.montage == *name)
+        }
+        _ => false,
+    }
+}
+
+/// A row that stands for others. Returns whether it was clicked.
+fn fold(ui: &mut Ui, text: &str, open: bool) -> bool {
+    let response = widgets::row(ui, ROW, false, text);
+    Cells::new(ui, response.rect)
+        .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
+        .rest(text, theme::body(), theme::WEAK);
+    response.clicked()
 }
 
 fn curve_of(entry: &Entry) -> Option<Curve> {

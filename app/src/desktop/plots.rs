@@ -1,4 +1,4 @@
-//! Gap, speed and facing error around the cursor, as recorded and in the what-if.
+//! The measures of an attack or a jump around the cursor, as recorded and in the what-if.
 
 use super::theme;
 use super::timeline::{nearest_frame, round_step};
@@ -9,7 +9,7 @@ use eframe::egui::{
     Color32, ComboBox, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2,
 };
 use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
-use footwork_analysis::{Measures, Outcome, words};
+use footwork_analysis::{Measures, Outcome, best_try, words};
 use footwork_session::Frame;
 use footwork_sim::Settings;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ const MAX_FRAMES: usize = 1200;
 
 const STOP: Color32 = theme::solid(palette::APPROACH);
 const REACH: Color32 = theme::solid(palette::SWING);
+const LEDGE: Color32 = theme::solid(palette::LEDGE);
 
 /// An actor in one frame: its measures, and the game's own value that is picked.
 type Reading = (Measures, Option<f64>);
@@ -31,13 +32,27 @@ struct Quantity<'a> {
     /// With the space before it, if it takes one.
     unit: &'static str,
     of: fn(&Reading) -> Option<f64>,
-    /// Whether the stop distance and the reach are drawn on it.
+    /// Whether the limits, such as the stop distance or the ledge, are drawn on it.
     has_limits: bool,
 }
 
-const QUANTITIES: [Quantity; 3] = [
+const SPEED: Quantity =
+    Quantity { name: "Speed", unit: " cm/s", of: |(m, _)| Some(m.speed), has_limits: false };
+
+const OF_A_JUMP: [Quantity; 3] = [
+    Quantity { name: "Height", unit: " cm", of: |(m, _)| Some(m.height), has_limits: true },
+    SPEED,
+    Quantity {
+        name: "Vertical speed",
+        unit: " cm/s",
+        of: |(m, _)| Some(m.rise),
+        has_limits: false,
+    },
+];
+
+const OF_AN_ATTACK: [Quantity; 3] = [
     Quantity { name: "Gap", unit: " cm", of: |(m, _)| m.gap, has_limits: true },
-    Quantity { name: "Speed", unit: " cm/s", of: |(m, _)| Some(m.speed), has_limits: false },
+    SPEED,
     Quantity { name: "Facing error", unit: "°", of: |(m, _)| m.facing_error, has_limits: false },
 ];
 
@@ -57,9 +72,17 @@ pub(super) struct Plots {
     value: Option<String>,
 }
 
+fn is_of_a_jump(bench: &Workbench) -> bool {
+    bench.takes.as_ref().is_some_and(Takes::is_traversal)
+}
+
 fn legend(ui: &mut Ui, desk: &Desk) {
     let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
-    let keys = [("reach", REACH, true), ("stop distance", STOP, true)].into_iter().chain(ghost);
+    let limits: &[_] = match is_of_a_jump(desk.bench) {
+        true => &[("ledge", LEDGE, true)],
+        false => &[("reach", REACH, true), ("stop distance", STOP, true)],
+    };
+    let keys = limits.iter().copied().chain(ghost);
     let model = desk.bench.takes.as_ref().and_then(Takes::model_run);
     let keys = keys.chain(model.map(|_| ("model", theme::MODEL, false)));
     for (name, color, dashed) in keys.chain([("recorded", theme::STRONG, false)]) {
@@ -121,7 +144,10 @@ impl Plots {
             .extend(ghost.map(|g| measure("what-if", theme::GHOST, &g.frames, &g.model.settings)));
         // The limits are those in force: the what-if's, where there is one.
         let limits = ghost.or(takes.map(Takes::recorded)).map_or(Vec::new(), |take| {
-            let Outcome::Attack(outcome) = take.outcome() else { return Vec::new() };
+            let Outcome::Attack(outcome) = take.outcome() else {
+                let obstacle = best_try(take).and_then(|(_, check)| check.obstacle);
+                return Vec::from_iter(obstacle.map(|it| ("ledge", LEDGE, it.front.point.z)));
+            };
             let stop = outcome.stop_distance.map(|(_, stop)| ("stop distance", STOP, stop));
             stop.into_iter()
                 .chain(outcome.swing.map(|swing| ("reach", REACH, swing.reach)))
@@ -135,7 +161,10 @@ impl Plots {
             of: |&(_, value)| value,
             has_limits: false,
         });
-        let quantities: Vec<_> = QUANTITIES.into_iter().chain(own).collect();
+        let quantities: Vec<_> = if is_of_a_jump(bench) { OF_A_JUMP } else { OF_AN_ATTACK }
+            .into_iter()
+            .chain(own)
+            .collect();
         ui.columns(quantities.len(), |columns| {
             for (ui, quantity) in columns.iter_mut().zip(&quantities) {
                 heading(ui, quantity, &series, cursor);

@@ -75,9 +75,10 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
     let trial = &study.cases[row.case].0;
     let attempt = trial.attempt();
     let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::TEXT };
-    let gap = |Score { outcome, .. }: &Score| {
-        let gap = outcome.measure().map(|(_, length)| length);
-        gap.map_or(plain("–", f64::INFINITY), |gap| plain(&words::cm(gap), gap))
+    let gap = |Score { outcome, .. }: &Score| match outcome.measure() {
+        None => plain("–", f64::INFINITY),
+        Some((_, gap)) if outcome.attack().is_some() => plain(&words::cm(gap), gap),
+        Some((name, length)) => plain(&format!("{name} {}", words::cm(length)), length),
     };
     let verdict = |Score { outcome, verdict }: &Score| match verdict {
         Verdict::Sound => plain(outcome.verdict(), 1.0),
@@ -184,9 +185,15 @@ impl ProofPanel {
         if self.scrolled != sorted_as {
             (self.scrolled, table) = (sorted_as, table.vertical_scroll_offset(0.0));
         }
+        let has_jumps = proof.rows.iter().any(|row| row.before.outcome.traversal().is_some());
         let mut clicked = None;
         let table = table.header(ROW, |mut header| {
             for (field, title, _) in FIELDS {
+                let title = match field {
+                    Field::GapBefore if has_jumps => "Measured",
+                    Field::GapAfter if has_jumps => "What-if",
+                    _ => title,
+                };
                 let (_, response) =
                     header.col(|ui| heading(ui, title, (field == by).then_some(reversed)));
                 let label = format!("Sort by {title}");

@@ -3,14 +3,14 @@
 use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Desk};
-use crate::workbench::{Command, Mapped};
+use crate::workbench::{Command, Mapped, Takes};
 use eframe::egui::epaint::Vertex;
 use eframe::egui::{
     Align2, Color32, ColorImage, ComboBox, CursorIcon, Mesh, Painter, Pos2, Rect, RichText, Sense,
     Shape, TextureHandle, TextureOptions, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 use footwork_analysis::reach::{Dot, ReachMap, Spot, Zone};
-use footwork_analysis::words;
+use footwork_analysis::{AttemptKind, words};
 use footwork_sim::math::facing;
 use glam::DVec2;
 use std::collections::BTreeMap;
@@ -97,6 +97,7 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     let list = ComboBox::from_id_salt("move").selected_text(shown.map_or("", |name| name));
     let list = list.show_ui(ui, |ui| {
         let cases = study.cases.iter().enumerate().rev();
+        let cases = cases.filter(|(_, (trial, _))| trial.attempt().kind == AttemptKind::Attack);
         let firsts: BTreeMap<_, _> =
             cases.map(|(case, (t, _))| (&t.attempt().label, case)).collect();
         for (name, case) in firsts {
@@ -113,6 +114,12 @@ impl ReachPanel {
         let bench = desk.bench;
         if bench.takes.is_none() {
             return widgets::empty(ui, "Select an attempt to see where its move can reach.");
+        }
+        if bench.takes.as_ref().is_some_and(Takes::is_traversal) {
+            return widgets::empty(
+                ui,
+                "The reach map is for attacks.\nWhy has this jump's checks.",
+            );
         }
         if bench.is_map_cancelled() {
             widgets::empty(ui, "The map was cancelled.");

@@ -22,6 +22,8 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     desk.button_as(ui, "Top", Command::ToggleTopView);
     desk.button(ui, Command::ToggleFollow);
     ui.add_space(8.0);
+    desk.checkbox(ui, Command::ToggleTraversalDraws);
+    ui.add_space(4.0);
     desk.checkbox(ui, Command::ToggleApproachText);
     ui.add_space(4.0);
     desk.checkbox(ui, Command::ToggleSteeringDraws);
@@ -64,10 +66,17 @@ impl ScenePanel {
         let history = bench.frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
         let mut shapes =
             draw::shapes(&history, &model.settings, bench.tuning.settings(), bench.view.draws);
-        shapes.extend(bench.ghost().into_iter().flat_map(|ghost| draw::ghost(ghost, cursor)));
+        shapes.extend(
+            bench
+                .ghost()
+                .into_iter()
+                .flat_map(|ghost| draw::ghost(ghost, cursor, bench.view.draws)),
+        );
         let model_run = bench.takes.as_ref().and_then(Takes::model_run);
         let model_run = model_run.filter(|run| run.frame(cursor).is_some());
-        shapes.extend(model_run.into_iter().flat_map(|run| draw::model_run(run, cursor)));
+        shapes.extend(
+            model_run.into_iter().flat_map(|run| draw::model_run(run, cursor, bench.view.draws)),
+        );
         let audited = bench.auditing.last.iter();
         shapes.extend(audited.flat_map(|audit| draw::audit::shapes(audit, bench.selection.actor)));
         let feet =

@@ -1,5 +1,6 @@
 //! The window, driven through its real widgets.
 
+mod course;
 mod demo;
 mod editing;
 mod export;

@@ -226,31 +226,41 @@ fn lane(
     let activities = timeline.activities();
     let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
     let own = activities[..begun].iter().enumerate().filter(|(_, a)| a.actor == actor);
-    // Zoomed out, many attacks share a point of the screen, and one of them is enough.
-    let (mut covered, mut detailed) = (f32::MIN, false);
+    // Where a jump and an attack overlap, attacks take the upper half and jumps the lower.
+    let attempts = own.clone().map(|(_, a)| a).filter(|a| a.kind == a.kind.attempt());
+    let overlaps = attempts.clone().zip(attempts.skip(1)).any(|(a, next)| {
+        a.kind != next.kind && a.last_frame.is_none_or(|last| last > next.first_frame)
+    });
+    let rows: [Rect; 2] =
+        if overlaps { rect.split_top_bottom_at_fraction(0.5).into() } else { [rect; 2] };
+    // Zoomed out, many attempts share a point of the screen, and one of them is enough.
+    let mut drawn = [(f32::MIN, false); 2];
     let mut wide = Vec::new();
     for (index, activity) in own {
+        let row = usize::from(activity.kind.attempt() == ActivityKind::Traversal);
+        let (rect, (covered, detailed)) = (rows[row], &mut drawn[row]);
         let (left, right) =
             (x_of(activity.first_frame), x_of(activity.last_frame.unwrap_or(usize::MAX)));
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
         match activity.kind {
             _ if right < rect.left() => {}
             ActivityKind::Attack | ActivityKind::Traversal => {
-                detailed = bar.width() >= 6.0;
-                if detailed || right > covered {
-                    covered = bar.right();
+                *detailed = bar.width() >= 6.0;
+                if *detailed || right > *covered {
+                    *covered = bar.right();
                     painter.rect_filled(bar, 3.0, theme::LINE.lerp_to_gamma(theme::ACCENT, 0.18));
                 }
                 if bar.width() > 44.0 {
                     wide.push(index);
                     let own = activities[index + 1..].iter().filter(|a| a.actor == actor);
+                    let own = own.filter(|a| a.kind.attempt() == activity.kind);
                     let parts = own.take_while(|part| part.kind != part.kind.attempt());
                     let ends = parts.map(|part| x_of(part.last_frame.unwrap_or(usize::MAX)));
                     let free = bar.with_min_x(ends.fold(left, f32::max));
                     write_if_it_fits(ui, free.intersect(rect), &activity.label, theme::STRONG);
                 }
             }
-            _ if !detailed => {}
+            _ if !*detailed => {}
             ActivityKind::Window(window) => {
                 let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
                 painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
@@ -268,7 +278,7 @@ fn lane(
             }
         }
     }
-    let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rect);
+    let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rows[0]);
     let handles = wide.into_iter().flat_map(edges).collect();
     for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == actor) {
         let at = pos2(x_of(finding.frame), rect.center().y);
@@ -283,7 +293,7 @@ fn lane(
 
 fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) {
     let galley = ui.painter().layout_no_wrap(text.into(), theme::small(), color);
-    if room.width() > galley.size().x + 18.0 {
+    if room.width() > galley.size().x + 18.0 && room.height() >= 9.0 {
         ui.painter().galley(room.left_center() + vec2(9.0, -galley.size().y / 2.0), galley, color);
     }
 }

@@ -8,6 +8,7 @@ mod pen;
 pub(crate) mod shape;
 #[cfg(test)]
 mod tests;
+mod traversal;
 
 use footwork_analysis::Take;
 use footwork_analysis::words::cm;
@@ -33,11 +34,13 @@ pub(crate) struct Switches {
     pub steering: bool,
     /// The approach as text above each character.
     pub approach: bool,
+    /// A jump's checks, ledges, targets, paths and text.
+    pub traversal: bool,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { steering: true, approach: true }
+        Self { steering: true, approach: true, traversal: true }
     }
 }
 
@@ -57,6 +60,7 @@ pub(crate) fn shapes(
     let Some(frame) = frames.last() else { return shapes };
     let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
     let crowded = frame.actors.iter().filter(|sample| !sample.absent).count() > MOST_NAMED;
+    let jumps = traversal::jumps_at_end_of(if switches.traversal { frames } else { &[] });
     for (id, (sample, actor)) in frame.actors.iter().zip(&settings.actors).enumerate() {
         if sample.absent {
             continue;
@@ -83,6 +87,11 @@ pub(crate) fn shapes(
         {
             label += &format!(": no attack\n{style}, {}", weapon.map_or("no weapon", |name| name));
         }
+        if let Some(jump) = jumps.get(&id) {
+            jump.draw(&mut pen, settings);
+            label += if label == *actor.name { ": " } else { "\n" };
+            label += &jump.label();
+        }
         if !crowded || label != *actor.name {
             pen.text("label", palette::NEUTRAL, above(sample, actor), label);
         }
@@ -98,18 +107,41 @@ fn has_overlay(settings: &Settings, id: ActorId, sample: &Sample) -> bool {
 }
 
 /// A what-if at `frame`, with its whole path. Before and after the attempt it waits at its ends.
-pub(crate) fn ghost(take: &Take, frame: usize) -> Vec<Shape> {
-    let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
+pub(crate) fn ghost(take: &Take, frame: usize, switches: Switches) -> Vec<Shape> {
     // A game's move that the settings lack has no what-if.
-    let played = take.game.is_none().then(|| format!("what-if: {}", take.outcome().summary()));
-    played.map_or(Vec::new(), |label| replay(take, frame, layers, (palette::GHOST, 8.0), label))
+    if take.game.is_some() {
+        return Vec::new();
+    }
+    let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
+    let label = format!("what-if: {}", take.outcome().summary());
+    let mut shapes = replay(take, frame, layers, (palette::GHOST, 8.0), label);
+    if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
+        let pen = &mut Pen { shapes: &mut shapes, actor: take.attempt.actor };
+        jump.draw_targets(pen, "ghost_targets", palette::GHOST);
+    }
+    shapes
 }
 
-/// As [`ghost`], for the model's run of a game's attack.
-pub(crate) fn model_run(take: &Take, frame: usize) -> Vec<Shape> {
+/// As [`ghost`], for the model's run of a game's attempt. A game reports no checks, so a jump's
+/// draws are those of this run.
+pub(crate) fn model_run(take: &Take, frame: usize, switches: Switches) -> Vec<Shape> {
     let layers = ["model_body", "model_facing", "model_path", "model_label"];
-    let label = format!("model: error {}", cm(take.model_error.unwrap_or(0.0)));
-    replay(take, frame, layers, (palette::MODEL, 15.0), label)
+    let mut label = format!("model: error {}", cm(take.model_error.unwrap_or(0.0)));
+    let mut shapes = Vec::new();
+    if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
+        jump.draw(
+            &mut Pen { shapes: &mut shapes, actor: take.attempt.actor },
+            &take.model.settings,
+        );
+        label += &format!(", {}", jump.label());
+    }
+    shapes.extend(replay(take, frame, layers, (palette::MODEL, 15.0), label));
+    shapes
+}
+
+fn jump_of(take: &Take, frame: usize) -> Option<traversal::Jump<'_>> {
+    let played = take.frames.partition_point(|each| each.number <= frame);
+    traversal::jumps_at_end_of(&take.frames[..played]).remove(&take.attempt.actor)
 }
 
 /// The path is raised by `lift` cm, so that it shows beside others along the same line.

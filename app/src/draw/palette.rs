@@ -11,6 +11,9 @@ pub(super) const SPACING: Rgba = [240, 120, 220, 255];
 pub(crate) const SWING: Rgba = [150, 170, 255, 255];
 pub(crate) const HIT: Rgba = [255, 235, 120, 255];
 pub(crate) const MISS: Rgba = [255, 85, 85, 255];
+/// A traversal check that let the jump go on.
+pub(super) const PASSED: Rgba = [130, 235, 170, 255];
+pub(crate) const LEDGE: Rgba = [255, 195, 80, 255];
 pub(crate) const GHOST: Rgba = [90, 230, 255, 255];
 /// The model's run of a game's attack.
 pub(crate) const MODEL: Rgba = [195, 140, 255, 255];
@@ -33,7 +36,7 @@ pub(crate) fn window(window_type: WindowType) -> Rgba {
 }
 
 pub(crate) fn solid(solid: &Solid) -> Rgba {
-    if solid.traversable { [126, 122, 98, 255] } else { [104, 110, 120, 255] }
+    if solid.traversable { [158, 128, 78, 255] } else { [104, 110, 120, 255] }
 }
 
 pub(crate) const fn with_alpha([red, green, blue, _]: Rgba, alpha: u8) -> Rgba {

@@ -12,9 +12,21 @@ input = [{ at = 0, actor = "hero", lock = "dummy", attack = "cut" }]
 montage.cut = { length = 1, window = [{ kind = "approach", start = 0, end = 0.5 }] }
 "#;
 
+/// A jump from rest at a wall 100 high, whose faces are at x = 80 and 120.
+const WALL: &str = r#"
+seconds = 3
+actor.hero = { position = [0, 0, 0] }
+level.box = [{ center = [100, 0, 50], size = [40, 300, 100], traversable = true }]
+input = [{ at = 0, actor = "hero", jump = true }, { at = 0.05, actor = "hero", jump = false }]
+"#;
+
 fn drawn(sets: &[&str], frame: usize, switches: Switches) -> Vec<Shape> {
+    drawn_in(DUEL, sets, frame, switches)
+}
+
+fn drawn_in(scenario: &str, sets: &[&str], frame: usize, switches: Switches) -> Vec<Shape> {
     let sets: Vec<_> = sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
-    let session = Scenario::parse("duel", DUEL, &sets).unwrap().run(None).unwrap();
+    let session = Scenario::parse("test", scenario, &sets).unwrap().run(None).unwrap();
     let frames: Vec<_> = session.frames(0..=frame).map(Result::unwrap).collect();
     shapes(&frames, &session.settings(), &session.settings(), switches)
 }
@@ -73,11 +85,37 @@ fn make_room_points_back_and_the_drawn_facing_lags_a_snap() {
 #[test]
 fn the_overlay_shows_its_characters_approach_alone_whatever_the_switch_says() {
     let detailed = |sets: &[&str], approach| -> Vec<ActorId> {
-        let shapes = drawn(sets, 15, Switches { steering: true, approach });
+        let shapes = drawn(sets, 15, Switches { approach, ..Switches::default() });
         let long = |shape: &&Shape| matches!(&shape.geometry, Geometry::Text { text, .. } if text.contains('\n'));
         shapes.iter().filter(long).map(|shape| shape.actor).collect()
     };
     assert_eq!((detailed(&[], true), detailed(&[], false)), (vec![0], vec![]));
     assert_eq!(detailed(&["actor.hero.debug_overlay_approach=true"], false), [0]);
     assert_eq!(detailed(&["style.freeflow.debug_overlay_approach=true"], true), [1]);
+}
+
+#[test]
+fn a_hurdle_shows_its_ledge_and_an_authored_path_lower_than_the_warped_one() {
+    let shapes = drawn_in(WALL, &[], 60, Switches::default());
+    assert!(layer(&shapes, "warp_targets").1[0].distance(DVec3::new(80.0, 0.0, 100.0)) < 1.0);
+    assert!((heading(&shapes, "ledges").abs() - 180.0).abs() < 1e-6);
+    let top = |name| layer(&shapes, name).1.iter().map(|point| point.z).fold(0.0, f64::max);
+    // The montage is made for a wall 85 high.
+    assert!((top("warped_path") - top("authored_path") - 15.0).abs() < 1.0);
+    assert!(shapes.iter().all(|shape| shape.layer != "check_failed"));
+    let off = Switches { traversal: false, ..Switches::default() };
+    for shapes in [drawn_in(WALL, &[], 60, off), drawn_in(WALL, &[], 170, Switches::default())] {
+        assert!(shapes.iter().all(|shape| shape.layer != "checks"));
+    }
+}
+
+#[test]
+fn a_refused_ledge_stays_crossed_out_and_named_after_the_last_try() {
+    let shapes = drawn_in(&WALL.replace("300", "69"), &[], 20, Switches::default());
+    let (color, ends) = layer(&shapes, "ledge_width");
+    assert!(color == palette::MISS && (ends[0].distance(ends[1]) - 69.0).abs() < 0.1);
+    let (_, arm) = layer(&shapes, "check_failed");
+    assert!((arm[0].midpoint(arm[1]).x - 80.0).abs() < 0.1);
+    let says = |shape: &Shape| matches!(&shape.geometry, Geometry::Text { text, .. } if text.ends_with("69 wide, needs 70"));
+    assert!(shapes.iter().any(says));
 }

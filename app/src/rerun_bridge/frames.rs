@@ -54,8 +54,8 @@ impl FrameSender {
         let mut shapes =
             draw::shapes(self.history.make_contiguous(), settings, tuned, Switches::default());
         shapes.extend(ghosts.iter().flat_map(|(role, take)| match role {
-            Role::WhatIf => draw::ghost(take, row.frame),
-            Role::Model => draw::model_run(take, row.frame),
+            Role::WhatIf => draw::ghost(take, row.frame, Switches::default()),
+            Role::Model => draw::model_run(take, row.frame, Switches::default()),
         }));
         self.scene.add(row, shapes);
 

@@ -20,6 +20,8 @@ pub(crate) enum Command {
     CloseDialog,
     /// Files and folders, in place of the open sessions. A log goes beside the trace on show.
     Open(Vec<PathBuf>),
+    OpenDemo,
+    OpenCourse,
     SetCsvOptions(CsvOptions),
     ImportCsv,
     CloseImport,
@@ -77,6 +79,7 @@ pub(crate) enum Command {
     FrameSelection,
     ToggleSteeringDraws,
     ToggleApproachText,
+    ToggleTraversalDraws,
     ToggleAudit,
     /// Also turns the audit on.
     AuditAt(Gait),
@@ -102,6 +105,7 @@ pub(crate) enum Command {
     NextStyle,
     NextWeapon,
     ToggleLock,
+    ToggleCover,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +122,7 @@ impl Command {
         use Command::*;
         let file = vec![
             vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
+            vec![OpenDemo, OpenCourse],
             vec![Ask(Purpose::SaveSession), Ask(Purpose::Export)],
             vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
@@ -125,7 +130,13 @@ impl Command {
         ];
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
-            vec![ToggleSteeringDraws, ToggleApproachText, ToggleVerbose, FocusConsole],
+            vec![
+                ToggleSteeringDraws,
+                ToggleApproachText,
+                ToggleTraversalDraws,
+                ToggleVerbose,
+                FocusConsole,
+            ],
             vec![ToggleAudit, ShowProof, ResetLayout],
         ];
         let play = vec![
@@ -197,6 +208,9 @@ impl Command {
             FrameSelection => ("Frame Selection", key("F")),
             ToggleSteeringDraws => ("Steering", None),
             ToggleApproachText => ("Approach", None),
+            ToggleTraversalDraws => ("Traversal", None),
+            OpenDemo => ("Open the Demo Fight", None),
+            OpenCourse => ("Open the Obstacle Course", None),
             ToggleAudit => ("Audit", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
@@ -211,7 +225,7 @@ impl Command {
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
             | Attack | PickMove(_) | PickStyle(_) | PickWeapon(_) | NextStyle | NextWeapon
-            | ToggleLock | Enter(_) | SetCsvOptions(_) => ("", None),
+            | ToggleLock | ToggleCover | Enter(_) | SetCsvOptions(_) => ("", None),
         }
     }
 }

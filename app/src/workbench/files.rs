@@ -1,9 +1,10 @@
 //! Opening, saving and exporting, and the dialog that asks where.
 
 use super::{ExportOptions, Workbench};
+use crate::open::{Batch, Opened};
 use crate::output;
 use crate::rerun_bridge::{self, Destination};
-use footwork_session::{Result, changes_between};
+use footwork_session::{Changes, Result, Scenario, changes_between};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +132,14 @@ impl Workbench {
                 self.send_to_rerun(Destination::Viewer(dialog.place.trim().into()));
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn open_built_in(&mut self, scenario: Scenario) -> Result<()> {
+        let session = scenario.run(None)?;
+
+        let opened = Opened { session, changes: Changes::new(), warnings: scenario.warnings };
+        self.change_to(Batch::one(opened, None));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The selected attempt as recorded, and as the tuned settings would have played it.
 
 use super::Tuning;
-use footwork_analysis::{Attempt, Take, Trial};
+use footwork_analysis::{Attempt, AttemptKind, Take, Trial};
 use footwork_session::{Result, Session, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use std::sync::Arc;
@@ -37,7 +37,11 @@ impl Takes {
         self.ghost.as_ref()
     }
 
-    /// For a game's attack, the model's run with the recorded settings.
+    pub(crate) fn is_traversal(&self) -> bool {
+        self.trial.attempt().kind == AttemptKind::Traversal
+    }
+
+    /// For a game's attempt, the model's run with the recorded settings.
     pub(crate) fn model_run(&self) -> Option<&Take> {
         self.recorded().game.as_ref()?.model.as_deref()
     }

@@ -119,6 +119,14 @@ impl Live {
         self.simulation.world().actors[self.player].controls.lock
     }
 
+    pub(crate) fn is_in_cover(&self) -> bool {
+        self.simulation.world().actors[self.player].controls.cover
+    }
+
+    pub(super) fn toggle_cover(&mut self) {
+        self.pressed.push(Action::Cover(!self.is_in_cover()));
+    }
+
     /// Locks on the enemy nearest to the aim, or lets go.
     pub(super) fn toggle_lock(&mut self) {
         let (states, cast) =
@@ -164,12 +172,14 @@ fn after<T: Clone + PartialEq>(all: Vec<T>, current: &T) -> Option<T> {
     all.iter().skip_while(|each| *each != current).nth(1).or(all.first()).cloned()
 }
 
-/// Who can be played: `wanted`, or else the first who follows a stick. None without a move.
+/// Who can be played: `wanted`, or else the first who follows a stick. None with no move
+/// and no traversal.
 fn player_of(settings: &Settings, wanted: ActorId) -> Option<ActorId> {
     let steers =
         |&id: &ActorId| settings.actors.get(id).is_some_and(|a| a.start.velocity.is_none());
     let player = [wanted].into_iter().chain(0..settings.actors.len()).find(steers);
-    player.filter(|_| !settings.combat.moves.is_empty())
+    let traverses = !settings.traversal.cmc.is_empty() || !settings.traversal.mover.is_empty();
+    player.filter(|_| traverses || !settings.combat.moves.is_empty())
 }
 
 /// Claims the first free `live-N.mcap`, so that no earlier recording is lost.
@@ -219,7 +229,7 @@ impl Workbench {
         self.status = format!("Recording to {}", path.display());
         if suited.is_none() {
             self.tuning = Tuning::new(settings.clone());
-            self.status += ", in the demo: the session had no attacker to play";
+            self.status += ", in the demo: the session had nobody to play";
         }
         let moves = openers(&settings.combat);
         let in_hand = settings.actors[player].settings.weapon.as_ref();

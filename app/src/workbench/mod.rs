@@ -42,7 +42,7 @@ use crate::draw::Switches;
 use crate::open::Batch;
 use crate::rerun_bridge::Destination;
 use footwork_analysis::{Attempt, Group, Level};
-use footwork_session::{Frame, Result, Session};
+use footwork_session::{Frame, Result, Scenario, Session};
 use jobs::Jobs;
 use selection::Selection;
 use sessions::OpenSession;
@@ -242,6 +242,7 @@ impl Workbench {
             Command::ToggleTopView => Some(self.view.top),
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
+            Command::ToggleTraversalDraws => Some(self.view.draws.traversal),
             Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             _ => None,
         }
@@ -257,6 +258,8 @@ impl Workbench {
             ConfirmDialog => self.confirm_dialog(),
             CloseDialog => self.dialog = None,
             Open(paths) => self.open(paths),
+            OpenDemo => self.open_built_in(Scenario::demo()?)?,
+            OpenCourse => self.open_built_in(Scenario::course()?)?,
             SetCsvOptions(options) => self.set_csv_options(options),
             ImportCsv => self.import_csv(),
             CloseImport => self.close_import(),
@@ -317,6 +320,7 @@ impl Workbench {
             FrameSelection => self.requests.push(Request::FrameSelection),
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
+            ToggleTraversalDraws => self.view.draws.traversal ^= true,
             ToggleVerbose => {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
@@ -343,6 +347,7 @@ impl Workbench {
             NextStyle => self.drive(Live::next_style),
             NextWeapon => self.drive(Live::next_weapon),
             ToggleLock => self.drive(Live::toggle_lock),
+            ToggleCover => self.drive(Live::toggle_cover),
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ pub use motion::MovementWatch;
 pub use outcome::Outcome;
 pub use study::{Effect, Progress, Proof, ProofRow, Score, Study};
 pub use take::{Take, Verdict};
-pub use traversal::{TraversalOutcome, best_try};
+pub use traversal::{TraversalOutcome, best_try, describe_try};
 pub use trial::Trial;
 pub use tune::{Hidden, Sweep, SweepCell, Tally, Tuned, TunedValue, Vary};
 pub use unlock::{Unlock, unlocks};

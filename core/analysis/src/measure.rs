@@ -8,6 +8,10 @@ use footwork_sim::{ActorId, Settings};
 pub struct Measures {
     /// Flat, in cm/s.
     pub speed: f64,
+    /// Of the feet, in the world.
+    pub height: f64,
+    /// Upward, in cm/s.
+    pub rise: f64,
     /// Whom the gap and the facing error are measured to.
     pub enemy: Option<ActorId>,
     pub gap: Option<f64>,
@@ -41,6 +45,8 @@ impl Measures {
         let enemy = enemy.or(me.steering_target).or(me.lock).or_else(nearest);
         Some(Self {
             speed: me.velocity.truncate().length(),
+            height: me.position.z,
+            rise: me.velocity.z,
             enemy,
             gap: enemy.and_then(gap),
             facing_error: enemy.and_then(offset).map(|offset| bearing(me.yaw, offset)),

@@ -9,6 +9,7 @@ mod wording;
 
 pub use story::{TraversalOutcome, best_try};
 pub(crate) use traced::{Seen, TracedRules};
+pub use wording::verdict as describe_try;
 pub(crate) use wording::{log_level, log_text, said};
 
 use crate::finding::Fault;

@@ -135,7 +135,8 @@ pub(super) fn blocker(by: Blocker, settings: &Settings) -> String {
     }
 }
 
-pub(super) fn verdict(check: &Check) -> String {
+/// Such as "too narrow: 69 wide, needs 70".
+pub fn verdict(check: &Check) -> String {
     match (&check.verdict, check.action.zip(check.obstacle)) {
         (Verdict::Refused(why), _) => format!("{}: {}", why.reason().label(), refusal(check, *why)),
         (_, Some((action, obstacle))) => {

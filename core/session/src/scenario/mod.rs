@@ -78,6 +78,11 @@ impl Scenario {
         Ok(demo)
     }
 
+    /// The built-in obstacle course.
+    pub fn course() -> Result<Self> {
+        Self::parse("course", include_str!("../../../../assets/course.toml"), &[])
+    }
+
     fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();

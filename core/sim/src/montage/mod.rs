@@ -5,8 +5,8 @@ mod root_motion;
 mod window;
 
 pub use approach::{Approach, MoveWithoutTarget, MovingTarget, SpeedLimit, WindowMode};
-pub(crate) use root_motion::{Motion, skew};
-pub use root_motion::{RootKey, RootMotion};
+pub(crate) use root_motion::skew;
+pub use root_motion::{Motion, RootKey, RootMotion};
 pub use window::{MeleeTrace, Warp, WarpLanding, Window, WindowKind, WindowType};
 
 use crate::Name;

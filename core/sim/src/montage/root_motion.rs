@@ -21,7 +21,7 @@ pub struct RootKey {
 
 /// A stretch of root motion, in the world.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Motion {
+pub struct Motion {
     pub travel: DVec3,
     pub turn: f64,
 }
@@ -37,7 +37,7 @@ impl RootMotion {
     }
 
     /// What plays between two times, for a body that faces `yaw` at the first.
-    pub(crate) fn between(&self, from: f64, to: f64, yaw: f64) -> Motion {
+    pub fn between(&self, from: f64, to: f64, yaw: f64) -> Motion {
         if self.keys.is_empty() {
             return Motion { travel: DVec3::ZERO, turn: 0.0 };
         }
