@@ -85,6 +85,9 @@ impl Findings {
                     let identity = identity(&bench.findings[group.members[0]]);
                     if !self.opened.remove(&identity) {
                         self.opened.insert(identity);
+                        if let [only] = group.members[..] {
+                            desk.emit(Command::SelectFinding(only));
+                        }
                     }
                 }
             }

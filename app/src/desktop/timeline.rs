@@ -235,7 +235,7 @@ fn lane(
         if overlaps { rect.split_top_bottom_at_fraction(0.5).into() } else { [rect; 2] };
     // Zoomed out, many attempts share a point of the screen, and one of them is enough.
     let mut drawn = [(f32::MIN, false); 2];
-    let mut wide = Vec::new();
+    let (mut wide, mut unnamed) = (Vec::new(), None);
     for (index, activity) in own {
         let row = usize::from(activity.kind.attempt() == ActivityKind::Traversal);
         let (rect, (covered, detailed)) = (rows[row], &mut drawn[row]);
@@ -246,6 +246,9 @@ fn lane(
             _ if right < rect.left() => {}
             ActivityKind::Attack | ActivityKind::Traversal => {
                 *detailed = bar.width() >= 6.0;
+                if activity.kind == ActivityKind::Traversal {
+                    unnamed = Some(&activity.label);
+                }
                 if *detailed || right > *covered {
                     *covered = bar.right();
                     painter.rect_filled(bar, 3.0, theme::LINE.lerp_to_gamma(theme::ACCENT, 0.18));
@@ -270,7 +273,9 @@ fn lane(
             ActivityKind::LedgeWarp => {
                 let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
                 painter.rect_filled(bar, 2.0, theme::solid(palette::WARP));
-                write_if_it_fits(ui, bar.intersect(rect), &activity.label, theme::CHROME);
+                // Warps cover most of a traversal, so the first one bears the action's name.
+                let text = unnamed.take().unwrap_or(&activity.label);
+                write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
             }
             ActivityKind::Hit => {
                 let color = theme::solid(palette::HIT);

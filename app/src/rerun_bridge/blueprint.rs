@@ -6,7 +6,7 @@ use super::space::Space;
 use super::store::{FRAME_TIMELINE, Store, TIME_TIMELINE};
 use super::{Result, entity};
 use footwork_analysis::{Finding, Measures};
-use footwork_session::{Session, Timeline};
+use footwork_session::{ActivityKind, Session, Timeline};
 use footwork_sim::math::facing;
 use glam::DVec3;
 use rerun::blueprint::components::{
@@ -32,6 +32,8 @@ pub(super) struct Focus {
     frames: Option<RangeInclusive<usize>>,
     /// Whether a game gives numbers of its own to plot.
     has_values: bool,
+    /// The quantities that say nothing about this session, and get no view.
+    unplotted: Vec<&'static str>,
 }
 
 impl Focus {
@@ -63,7 +65,13 @@ impl Focus {
         let eye = (forward.perp() - forward * 0.2).extend(0.65) * (450.0 + 0.4 * span.length());
         let frames = attempt.map(|each| each.start_frame..=each.end_frame.unwrap_or(last));
         let has_values = session.trace().is_some_and(|trace| !trace.values.is_empty());
-        Ok(Self { center: me.position + span / 2.0, eye, frames, has_values })
+        let has = |kind| session.timeline().activities().iter().any(|each| each.kind == kind);
+        let unplotted = match (has(ActivityKind::Attack), has(ActivityKind::Traversal)) {
+            (_, false) => vec!["height"],
+            (false, true) => vec!["gap", "facing_error"],
+            (true, true) => Vec::new(),
+        };
+        Ok(Self { center: me.position + span / 2.0, eye, frames, has_values, unplotted })
     }
 }
 
@@ -74,6 +82,7 @@ pub(super) fn send(sink: &mut Sink, focus: &Focus, space: Space, time: &Timeline
     let findings = view(&mut store, "TextDocument", "Findings", &entity::findings())?;
     let mut side = vec![(findings, 1.0)];
     let plots = QUANTITIES.iter().map(|quantity| (quantity.title, quantity.key));
+    let plots = plots.filter(|(_, key)| !focus.unplotted.contains(key));
     for (title, key) in plots.chain(focus.has_values.then_some(("Values", VALUES))) {
         let plot = view(&mut store, "TimeSeries", title, &entity::plot(key))?;
         let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);

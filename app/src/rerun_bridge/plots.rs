@@ -20,7 +20,8 @@ pub(super) struct Quantity {
 /// The plot of a game's own numbers.
 pub(super) const VALUES: &str = "values";
 
-pub(super) const QUANTITIES: [Quantity; 3] = [
+pub(super) const QUANTITIES: [Quantity; 4] = [
+    Quantity { key: "height", title: "Height (cm)", value: |measures| Some(measures.height) },
     Quantity { key: "gap", title: "Gap (cm)", value: |measures| measures.gap },
     Quantity { key: "speed", title: "Speed (cm/s)", value: |measures| Some(measures.speed) },
     Quantity { key: "facing_error", title: "Facing error (°)", value: |each| each.facing_error },

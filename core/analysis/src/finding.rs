@@ -1,6 +1,6 @@
 //! Findings: bad outcomes, each with its cause and, where a what-if confirms one, a fix.
 
-use crate::{Attempt, Take, Tone, Trial, attempts};
+use crate::{Attempt, AttemptKind, Take, Tone, Trial, attempts};
 use footwork_session::{Changes, Result, Session, with_changes};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -70,10 +70,11 @@ pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> 
     let groups = groups.into_iter().map(|(first, members)| {
         let (count, [one, many]) = (members.len(), first.noun);
         let noun = if count == 1 { one } else { many };
-        Group {
-            title: format!("{count} {noun} from `{}`: {}", first.attempt.label, first.blame),
-            members,
-        }
+        // A plain jump plays no move to name.
+        let label = &first.attempt.label;
+        let is_plain = first.attempt.kind == AttemptKind::Traversal && &**label == "jump";
+        let from = if is_plain { String::new() } else { format!(" from `{label}`") };
+        Group { title: format!("{count} {noun}{from}: {}", first.blame), members }
     });
     groups.collect()
 }

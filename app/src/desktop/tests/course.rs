@@ -5,7 +5,8 @@ use super::*;
 fn course_window(folder: &Path) -> Window {
     let mut window = window(&folder.join("glide.mcap"), [1600.0, 900.0]);
     click(&mut window, "File");
-    click(&mut window, "Open the Obstacle Course");
+    let item = window.get_by_label_contains("Open the Obstacle Course").rect().center();
+    click_at(&mut window, item);
     window.state_mut().bench.wait_until_idle();
     window.run_steps(3);
     window
@@ -25,7 +26,8 @@ fn the_course_shows_every_action_and_one_click_says_why_the_post_was_jumped() {
 
     let post = bench.findings.iter().find(|finding| finding.cause == "too_narrow").unwrap().frame;
     window.key_press(Key::End);
-    click(&mut window, &format!("jumps_instead, too_narrow, frame {post}"));
+    click(&mut window, "1 jump at an obstacle: Min Ledge Width");
+    assert_eq!(window.state().bench.playback.cursor, post);
     let why = window.state().bench.takes.as_ref().unwrap().recorded().why(post);
     let mut lines = why.parts.iter().flat_map(|part| &part.lines);
     let line = lines.find(|line| line.text.contains("69 wide, needs 70")).unwrap();
