@@ -100,7 +100,7 @@ fn a_short_glide_is_found_explained_mended_by_a_drag_and_exported() {
     });
     window.step();
     assert_eq!(speed(&window), 1200.0);
-    window.get_by_label("What-if: hit at a gap of 150 cm; sound");
+    window.get_by_label("What-if: hit, gap 150 cm; sound");
     // The gap plot's own reading of the ghost.
     window.get_by_label("150 cm");
     press(&mut window, pointer, false);
