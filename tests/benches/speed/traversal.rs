@@ -7,7 +7,7 @@ use footwork_session::Scenario;
 use std::path::Path;
 
 pub(crate) fn nav_test(criterion: &mut Criterion) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/levels/nav_test.obj");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/levels/nav_test.obj");
     let model = match Scenario::of_mesh(&path, &[]) {
         Ok(scenario) => scenario.model,
         Err(error) => return eprintln!("nav_test is not measured: {error}"),
