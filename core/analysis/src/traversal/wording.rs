@@ -64,13 +64,19 @@ pub(super) fn no_room(check: &Check, kind: ProbeKind) -> String {
     let place = stop.map_or(String::new(), |(stop, obstacle)| {
         let offset = stop.point - obstacle.front.point;
         let past = -offset.truncate().dot(obstacle.front.normal);
-        format!(
-            " {} {} the ledge and {} {} it",
-            cm(past.abs()),
-            if past < 0.0 { "before" } else { "past" },
+        let height = format!(
+            " {} {} the ledge",
             cm(offset.z.abs()),
             if offset.z < 0.0 { "below" } else { "above" }
-        )
+        );
+        match past.round() {
+            0.0 => height,
+            past => format!(
+                "{height} and {} {} it",
+                cm(past.abs()),
+                if past < 0.0 { "before" } else { "past" }
+            ),
+        }
     });
     format!("the {} is blocked{place}", kind.label())
 }

@@ -29,7 +29,8 @@ fn built_in_traversal() -> Result<Node> {
 
 /// Whether a document needs them. One that has nothing to climb is spared their settings.
 fn is_used_by(root: &Node) -> bool {
-    root.get("traversal").is_some() || root.has_anywhere("traversable")
+    root.get("traversal").is_some_and(|table| table.get("chooser").is_some())
+        || root.has_anywhere("traversable")
 }
 
 pub(super) fn read(top: &Table, montages: &BTreeMap<Name, Montage>) -> Result<Traversal> {

@@ -61,7 +61,9 @@ fn traversal_table(traversal: &Traversal) -> Map<String, Json> {
     let mut all = table(&[&traversal.settings]);
     let choosers = [Movement::Cmc, Movement::Mover]
         .map(|movement| (movement.key(), chooser(traversal, movement)));
-    all.insert("chooser".into(), choosers.into_iter().collect());
+    if !(traversal.cmc.is_empty() && traversal.mover.is_empty()) {
+        all.insert("chooser".into(), choosers.into_iter().collect());
+    }
     all
 }
 
