@@ -3,6 +3,7 @@
 use super::{Machine, Outcome, Overrides, Status, table};
 use crate::open::Opened;
 use clap::Args;
+use footwork_analysis::crowd::OrderOutcome;
 use footwork_analysis::words::whole;
 use footwork_analysis::{AttackOutcome, Attempt, AttemptKind, TraversalOutcome, Trial, attempts};
 use footwork_session::{Changes, Result, Session};
@@ -13,7 +14,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Lists every attack and traversal with its outcome; on a recording, --set and --params give the what-ifs'
+/// Lists every attack, traversal and order with its outcome; on a recording, --set and --params give the what-ifs'
 #[derive(Args)]
 #[command(after_help = "Example:\n  footwork attempts duel.mcap --json")]
 pub(super) struct Attempts {
@@ -36,7 +37,11 @@ impl Attempts {
         self.machine.check(&session)?;
         let rows = takes(&session, &changes)?;
         if self.json {
-            writeln!(out, "{:#}", rows.iter().map(|row| to_json(row, &session)).collect::<Json>())?;
+            writeln!(
+                out,
+                "{:#}",
+                rows.iter().flat_map(|row| to_json(row, &session)).collect::<Json>()
+            )?;
         } else if rows.is_empty() {
             writeln!(out, "{}: no attempts", session.name())?;
         } else {
@@ -55,30 +60,66 @@ pub(super) fn takes(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Row
     rows.collect()
 }
 
-fn to_json((attempt, outcome): &Row, session: &Session) -> Json {
+/// An order has an entry for each of its tasks and spawn requests.
+fn to_json((attempt, outcome): &Row, session: &Session) -> Vec<Json> {
     let settings = session.settings();
-    let mut json = json!({
+    let shared = json!({
         "kind": attempt.kind.key(),
         "actor": settings.actor_name(attempt.actor),
         "machine": session.header().machine,
         "start_frame": attempt.start_frame,
         "end_frame": attempt.end_frame,
     });
-    let (own, model_error) = match outcome {
+    let (entries, model_error) = match outcome {
         footwork_analysis::Outcome::Attack(attack) => {
-            (attack_json(attack, &settings), attack.model_error)
+            (vec![attack_json(attack, &settings)], attack.model_error)
         }
         footwork_analysis::Outcome::Traversal(traversal) => {
-            (traversal_json(traversal), traversal.model_error)
+            (vec![traversal_json(traversal)], traversal.model_error)
         }
+        footwork_analysis::Outcome::Order(order) => (order_json(order, &settings), None),
     };
-    for (key, value) in own.as_object().into_iter().flatten() {
-        json[key] = value.clone();
-    }
-    if session.trace().is_some() {
-        json["model_error"] = tidy(model_error).into();
-    }
-    json
+    let entries = entries.iter().map(|own| {
+        let mut json = shared.clone();
+        for (key, value) in own.as_object().into_iter().flatten() {
+            json[key] = value.clone();
+        }
+        if session.trace().is_some() {
+            json["model_error"] = tidy(model_error).into();
+        }
+        json
+    });
+    entries.collect()
+}
+
+fn order_json(order: &OrderOutcome, settings: &Settings) -> Vec<Json> {
+    let group = |squad| settings.actor_name(settings.squad_id(squad));
+    let tasks = order.tasks.iter().map(|task| {
+        json!({
+            "actor": settings.unit_name(task.member),
+            "group": group(task.member.squad),
+            "task": task.kind.key(),
+            "end_frame": task.end_frame,
+            "goal": task.goal,
+            "slot": task.slot,
+            "outcome": task.verdict(),
+            "path_length": tidy(task.path_length),
+            "travelled": tidy(Some(task.travelled)),
+            "distance_left": tidy(Some(task.left)),
+        })
+    });
+    let spawns = order.spawns.iter().map(|spawn| {
+        json!({
+            "kind": "spawn",
+            "actor": group(spawn.squad),
+            "handle": spawn.handle,
+            "at": spawn.at,
+            "status": spawn.status.key(),
+            "tries": spawn.tries,
+            "failure": spawn.failure.map(|failure| failure.key()),
+        })
+    });
+    tasks.chain(spawns).collect()
 }
 
 /// To a millionth of a centimetre, which hides the noise of sums.
@@ -136,6 +177,7 @@ pub(super) fn print_table(
         match kind {
             AttemptKind::Attack => print_attacks(rows, settings, out)?,
             AttemptKind::Traversal => print_traversals(rows, settings, out)?,
+            AttemptKind::Order => print_orders(rows, settings, out)?,
             AttemptKind::Movement => {}
         }
     }
@@ -144,6 +186,16 @@ pub(super) fn print_table(
 
 fn or_dash(text: Option<String>) -> String {
     text.unwrap_or_else(|| "-".into())
+}
+
+fn print_orders(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {
+    let rows = rows.iter().filter_map(|(attempt, outcome)| {
+        let order = outcome.order()?;
+        let (frame, group) =
+            (attempt.start_frame.to_string(), settings.actor_name(attempt.actor).into());
+        Some([frame, group, attempt.label.to_string(), order.verdict().into(), order.summary()])
+    });
+    table::print(out, ["frame", "units", "order", "outcome", "detail"], &rows.collect::<Vec<_>>())
 }
 
 fn print_traversals(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {

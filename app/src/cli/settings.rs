@@ -5,6 +5,7 @@ use clap::Args;
 use footwork_analysis::words::{rounded, typed};
 use footwork_sim::attack::{Move, Style, Weapon};
 use footwork_sim::body::Locomotion;
+use footwork_sim::crowd::{CrowdSettings, UnitSettings};
 use footwork_sim::montage::{
     Approach, MeleeTrace, MontageSettings, MoveWithoutTarget, Span, Warp, WarpLanding,
 };
@@ -29,7 +30,7 @@ pub(super) struct List;
 
 impl List {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let tables: [(&str, &[&dyn Group]); 15] = [
+        let tables: [(&str, &[&dyn Group]); 17] = [
             ("`style.NAME`", &[&Style::default()]),
             ("`weapon.NAME`", &[&Weapon::default()]),
             ("`move.NAME`", &[&Move::default()]),
@@ -46,6 +47,8 @@ impl List {
             ("`actor.NAME`", &[&Start::default(), &ActorSettings::default()]),
             ("`traversal`", &[&TraversalSettings::default()]),
             ("`traversal.chooser.cmc` and `traversal.chooser.mover` rows", &[&Row::default()]),
+            ("`units.NAME`", &[&UnitSettings::default()]),
+            ("`crowd`", &[&CrowdSettings::default()]),
             ("`locomotion`", &[&Locomotion::default()]),
             ("`findings`", &[&FindingLimits::default()]),
         ];

@@ -244,7 +244,7 @@ fn lane(
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
         match activity.kind {
             _ if right < rect.left() => {}
-            ActivityKind::Attack | ActivityKind::Traversal => {
+            ActivityKind::Attack | ActivityKind::Traversal | ActivityKind::Order => {
                 *detailed = bar.width() >= 6.0;
                 if activity.kind == ActivityKind::Traversal {
                     unnamed = Some(&activity.label);
@@ -277,7 +277,7 @@ fn lane(
                 let text = unnamed.take().unwrap_or(&activity.label);
                 write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
             }
-            ActivityKind::Hit => {
+            ActivityKind::Hit | ActivityKind::FailedSpawn => {
                 let color = theme::solid(palette::HIT);
                 painter.circle(pos2(left, rect.center().y), 4.5, color, (1.5, theme::CHROME));
             }
@@ -305,7 +305,11 @@ fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) {
 
 fn describe(activity: &Activity) -> String {
     let what = match activity.kind {
-        ActivityKind::Attack | ActivityKind::Traversal | ActivityKind::LedgeWarp => &activity.label,
+        ActivityKind::Attack
+        | ActivityKind::Traversal
+        | ActivityKind::LedgeWarp
+        | ActivityKind::Order
+        | ActivityKind::FailedSpawn => &activity.label,
         ActivityKind::Window(window) => window.label(),
         ActivityKind::Hit => return format!("Hit in frame {}", activity.first_frame),
     };

@@ -20,6 +20,8 @@ pub enum AttemptKind {
     Attack,
     /// One press of jump, whatever came of it.
     Traversal,
+    /// All the tasks and spawn requests that units were given in one frame. Its actor is a squad.
+    Order,
     /// An episode that a trace's positions alone show. It cannot be played again.
     Movement,
 }
@@ -29,6 +31,7 @@ impl AttemptKind {
         match self {
             Self::Attack => "attack",
             Self::Traversal => "traversal",
+            Self::Order => "move",
             Self::Movement => "movement",
         }
     }
@@ -40,6 +43,7 @@ impl Attempt {
         let kind = match kind {
             ActivityKind::Attack => AttemptKind::Attack,
             ActivityKind::Traversal => AttemptKind::Traversal,
+            ActivityKind::Order => AttemptKind::Order,
             _ => return None,
         };
         Some(Self {
@@ -54,12 +58,33 @@ impl Attempt {
 
 /// In the order in which they started. Reads the summary alone.
 pub fn attempts(session: &Session) -> Vec<Attempt> {
-    session.timeline().activities().iter().filter_map(Attempt::of).collect()
+    let mut all: Vec<Attempt> =
+        session.timeline().activities().iter().filter_map(Attempt::of).collect();
+    all.dedup_by(|later, first| {
+        let is_one_order = [later.kind, first.kind] == [AttemptKind::Order; 2]
+            && later.start_frame == first.start_frame;
+        if is_one_order {
+            first.end_frame = first.end_frame.zip(later.end_frame).map(|(a, b)| a.max(b));
+        }
+        is_one_order
+    });
+    all
 }
 
 /// The actor's last attempt that had started by `frame`, whether or not it is over.
 pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Attempt> {
     let timeline = session.timeline();
     let begun = timeline.activities().partition_point(|activity| activity.first_frame <= frame);
-    timeline.activities()[..begun].iter().rev().filter(|a| a.actor == actor).find_map(Attempt::of)
+    let own = timeline.activities()[..begun]
+        .iter()
+        .rev()
+        .filter(|a| a.actor == actor)
+        .find_map(Attempt::of)?;
+    match own.kind {
+        // Other squads may share it.
+        AttemptKind::Order => attempts(session)
+            .into_iter()
+            .find(|each| (each.kind, each.start_frame) == (own.kind, own.start_frame)),
+        _ => Some(own),
+    }
 }

@@ -54,6 +54,7 @@ impl Symptom {
             message,
             severity,
             remedies,
+            subject: None,
         }
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::{Attempt, AttemptKind, Take, Tone, Trial, attempts};
 use footwork_session::{Changes, Result, Session, with_changes};
+use footwork_sim::Settings;
+use footwork_sim::crowd::UnitId;
+use glam::DVec3;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -23,6 +26,28 @@ pub struct Finding {
     pub fix: Changes,
     /// For ranking: its whole part is the kind of harm, and the rest grows with the harm's size.
     pub severity: f64,
+    /// For a finding among units.
+    pub subject: Option<Subject>,
+}
+
+/// The unit that shows a finding best, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    /// None for one that failed to spawn.
+    pub unit: Option<UnitId>,
+    pub name: String,
+    pub place: DVec3,
+    /// The first and last frames of the episode.
+    pub frames: [usize; 2],
+}
+
+impl Finding {
+    /// The name of its actor or unit.
+    pub fn who<'a>(&'a self, settings: &'a Settings) -> &'a str {
+        self.subject
+            .as_ref()
+            .map_or(settings.actor_name(self.attempt.actor), |subject| &subject.name)
+    }
 }
 
 /// The kinds of bad outcome, the worst last.
@@ -91,6 +116,7 @@ pub(crate) struct Fault {
     pub severity: f64,
     /// Changes that should remove this fault, the narrowest first. None is confirmed yet.
     pub remedies: Vec<Changes>,
+    pub subject: Option<Subject>,
 }
 
 /// How many faults, one hidden behind another, a fix may mend together.
@@ -107,15 +133,19 @@ impl Trial {
 
     /// The findings of `take`, which is this attempt played with `changes`.
     fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
+        // Each what-if of an order simulates the whole crowd.
+        let depth = if take.order.is_some() { 1 } else { MAX_FAULTS_PER_FIX };
         let findings = take.faults().into_iter().map(|fault| {
-            let fix = self.is_trusted().then(|| self.mend(&fault, changes, MAX_FAULTS_PER_FIX));
+            let fix = self.is_trusted().then(|| self.mend(&fault, changes, depth));
             let mut fix = fix.flatten().unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
-            let Fault { symptom, cause, noun, blame, frame, message, severity, .. } = fault;
+            let Fault { symptom, cause, noun, blame, frame, message, severity, subject, .. } =
+                fault;
             let earlier = take.why(frame).parts.into_iter().filter(|part| part.frame < frame);
             let lines = earlier.flat_map(|part| part.lines);
             let blamed_key = lines.filter(|line| line.tone == Tone::Bad).find_map(|line| line.key);
             Finding {
+                subject,
                 blamed_key,
                 symptom,
                 cause,
@@ -164,7 +194,8 @@ pub fn check(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Finding>> 
     Ok(findings)
 }
 
-/// Worst first, and then in order of time.
-pub fn rank(findings: &mut [Finding]) {
+/// Worst first, and then in order of time. A jam that several orders ran into is kept once.
+pub fn rank(findings: &mut Vec<Finding>) {
     findings.sort_by(|a, b| b.severity.total_cmp(&a.severity).then(a.frame.cmp(&b.frame)));
+    crate::crowd::drop_repeats(findings);
 }

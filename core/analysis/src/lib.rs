@@ -22,6 +22,7 @@ mod attack;
 mod attempt;
 pub mod audit;
 mod cause;
+pub mod crowd;
 pub mod export;
 mod finding;
 mod fit;
@@ -44,7 +45,7 @@ pub mod words;
 
 pub use attack::{AttackOutcome, SwingOutcome};
 pub use attempt::{Attempt, AttemptKind, attempt_at, attempts};
-pub use finding::{Finding, Group, Harm, check, group, rank};
+pub use finding::{Finding, Group, Harm, Subject, check, group, rank};
 pub use fit::{Fitted, FittedValue, ModelError};
 pub use game::GameTake;
 pub use log::{Level, LogLine, log_lines};

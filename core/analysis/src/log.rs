@@ -1,6 +1,6 @@
 //! The log: every decision of a frame as a line of text.
 
-use crate::{attack, traversal, words};
+use crate::{attack, crowd, traversal, words};
 use footwork_session::{Frame, Happening};
 use footwork_sim::{ActorId, Decision, Settings};
 
@@ -37,6 +37,15 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
             let level = Some(attack::log_level(decision)).filter(|&level| level <= most)?;
             let text = attack::log_text(decision, settings);
             Some(line(Some(event.actor), "LogUPCApproach", level, text))
+        }
+        Decision::Crowd(decision) => {
+            let level = Some(crowd::log_level(decision)).filter(|&level| level <= most)?;
+            Some(line(
+                Some(event.actor),
+                "LogUnits",
+                level,
+                crowd::log_text(decision, frame, settings),
+            ))
         }
         Decision::Traversal(decision) => {
             let level = Some(traversal::log_level(decision)).filter(|&level| level <= most)?;

@@ -1,5 +1,6 @@
 //! How a take came out, by the kind of attempt.
 
+use crate::crowd::OrderOutcome;
 use crate::words::cm;
 use crate::{AttackOutcome, TraversalOutcome};
 
@@ -7,6 +8,7 @@ use crate::{AttackOutcome, TraversalOutcome};
 pub enum Outcome {
     Attack(AttackOutcome),
     Traversal(TraversalOutcome),
+    Order(OrderOutcome),
 }
 
 impl Outcome {
@@ -22,17 +24,23 @@ impl Outcome {
         if let Self::Traversal(traversal) = self { Some(traversal) } else { None }
     }
 
+    pub fn order(&self) -> Option<&OrderOutcome> {
+        if let Self::Order(order) = self { Some(order) } else { None }
+    }
+
     /// A word or two for a table, such as "hit" or "hurdle".
     pub fn verdict(&self) -> &'static str {
         match self {
             Self::Attack(attack) => attack.verdict(),
             Self::Traversal(traversal) => traversal.verdict(),
+            Self::Order(order) => order.verdict(),
         }
     }
 
     /// The length in centimetres that says most about it, with its name.
     pub fn measure(&self) -> Option<(&'static str, f64)> {
         match self {
+            Self::Order(_) => None,
             Self::Attack(attack) => Some(("gap", attack.swing?.gap?)),
             Self::Traversal(traversal) => match traversal.warp_error {
                 Some(error) => Some(("off by", error)),
@@ -43,6 +51,9 @@ impl Outcome {
 
     /// Such as "hit, gap 150 cm".
     pub fn summary(&self) -> String {
+        if let Self::Order(order) = self {
+            return order.summary();
+        }
         let reason = self.traversal().and_then(|traversal| traversal.reason);
         let measure = self.measure().map(|(name, length)| format!("{name} {}", cm(length)));
         let detail = reason.map(|reason| reason.label().into()).or(measure);
@@ -54,6 +65,7 @@ impl Outcome {
         match self {
             Self::Attack(attack) => attack.swing.map(|swing| swing.frame),
             Self::Traversal(traversal) => traversal.try_frame,
+            Self::Order(_) => None,
         }
     }
 }

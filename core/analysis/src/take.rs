@@ -1,5 +1,6 @@
 //! A take is one playing of an attempt: as recorded, or as a what-if.
 
+use crate::crowd::{OrderRules, OrderTake};
 use crate::finding::Fault;
 use crate::{Attempt, AttemptKind, GameTake, Outcome, Why, WhyPart, attack, traversal};
 use footwork_session::{Frame, Sample};
@@ -11,7 +12,8 @@ pub struct Take {
     pub attempt: Attempt,
     /// The settings and level that it was played with.
     pub model: Model,
-    /// From the frame before the attempt's first to its last; never empty.
+    /// From the frame before the attempt's first to its last; never empty. An order, which may be
+    /// long and large, has only the first.
     pub frames: Vec<Arc<Frame>>,
     /// A what-if that had to start from the observed state, for lack of a restart state.
     pub approximate: bool,
@@ -20,6 +22,8 @@ pub struct Take {
     /// In a sketch, the frames after the first have no samples. Here each has the actor's own, and
     /// the recorded frame that holds everyone else's.
     pub(crate) sketched: Vec<(Sample, Arc<Frame>)>,
+    /// For an order, what was gathered from its frames.
+    pub order: Option<Arc<OrderTake>>,
     /// For the recorded take of a trace.
     pub game: Option<GameTake>,
     /// On a trace, the largest flat distance from the game: of this what-if or, for the recorded
@@ -93,6 +97,7 @@ impl Take {
             approximate: false,
             goal: Goal::None,
             sketched: Vec::new(),
+            order: None,
             game: None,
             model_error: None,
         }
@@ -100,6 +105,7 @@ impl Take {
 
     pub(crate) fn rules(&self) -> &'static dyn Rules {
         match self.attempt.kind {
+            AttemptKind::Order => &OrderRules,
             AttemptKind::Traversal if self.game.is_some() => &traversal::TracedRules,
             AttemptKind::Traversal => &traversal::TraversalRules,
             _ if self.game.is_some() => &attack::TracedRules,

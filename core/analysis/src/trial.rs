@@ -2,6 +2,7 @@
 //! everyone else follows their recorded tracks.
 
 use crate::attack::AttackRules;
+use crate::crowd;
 use crate::game::Guide;
 use crate::take::{Goal, Rules};
 use crate::traversal::{self, TraversalRules};
@@ -11,7 +12,7 @@ use footwork_sim::{Action, Input, Model, Settings, World};
 use std::sync::Arc;
 
 /// A what-if that outlasts the session goes on for at most this many more frames.
-const MAX_EXTRA_FRAMES: usize = 3600;
+pub(crate) const MAX_EXTRA_FRAMES: usize = 3600;
 
 /// One attempt, read and ready to be played again any number of times.
 #[derive(Clone, Debug)]
@@ -30,7 +31,9 @@ pub struct Trial {
 impl Trial {
     pub fn new(session: &Arc<Session>, attempt: &Attempt) -> Result<Self> {
         let before = attempt.start_frame.saturating_sub(1);
-        let frames = session.frames(before..=attempt.end_frame.unwrap_or(usize::MAX));
+        let is_order = attempt.kind == AttemptKind::Order;
+        let last = attempt.end_frame.unwrap_or(usize::MAX);
+        let frames = session.frames(before..=if is_order { before } else { last });
         let frames = frames.collect::<Result<Vec<_>>>()?;
         if frames.is_empty() {
             session.frame(attempt.start_frame)?;
@@ -39,6 +42,9 @@ impl Trial {
         let mut recorded = Take::new(attempt.clone(), stage.clone(), frames);
         recorded.game =
             session.trace().map(|info| GameTake { model: None, info, reach_is_shorter: false });
+        if is_order {
+            recorded.order = Some(Arc::new(crowd::read(session, &recorded)?));
+        }
         let restart = if recorded.game.is_some() { None } else { session.restart_state(before)? };
         let mut trial = Self {
             session: session.clone(),
@@ -48,7 +54,7 @@ impl Trial {
             stage,
             guide: None,
         };
-        if trial.recorded.game.is_some() {
+        if trial.recorded.game.is_some() && !is_order {
             trial.model_the_game()?;
         }
         trial.goal = trial.recorded.rules().goal(&trial.recorded);
@@ -169,6 +175,9 @@ impl Trial {
     /// As [`Self::play`], but enough only to judge it: the cast is not copied into every frame.
     pub(crate) fn sketch(&self, settings: Arc<Settings>) -> Result<Take> {
         let (attempt, guide) = (self.attempt(), self.guide.as_ref());
+        if attempt.kind == AttemptKind::Order {
+            return crowd::play(&self.session, &self.recorded, self.restart.as_deref(), settings);
+        }
         let is_attack = attempt.kind == AttemptKind::Attack;
         if is_attack && settings.combat.play(&attempt.label).is_none() {
             return Ok(self.recorded.clone());
@@ -268,7 +277,7 @@ fn observed_state(model: &Model, recorded: &Take) -> World {
 }
 
 /// The frame after the session's last, with everyone keeping their velocity.
-fn coast(last: &Frame) -> Frame {
+pub(crate) fn coast(last: &Frame) -> Frame {
     let dt = if last.dt > 0.0 { last.dt } else { 1.0 / 60.0 };
     let mut actors = last.actors.clone();
     for sample in &mut actors {

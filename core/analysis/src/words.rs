@@ -103,6 +103,8 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
                 row.map_or("?", |row| &row.montage)
             )
         }
+        Section::Units(name) => format!("Units {name}"),
+        Section::Crowd => "Crowd".into(),
         Section::Locomotion => "Locomotion".into(),
         Section::Findings => "Finding limits".into(),
     }

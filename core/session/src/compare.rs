@@ -1,7 +1,7 @@
 //! Finds the first difference between two sessions, or between a session and its replay.
 
 use crate::simulation::first_state;
-use crate::{Cell, FIELDS, Field, Frame, Result, Session};
+use crate::{Cell, FIELDS, Field, Frame, Result, Sample, Session};
 use footwork_sim::{ActorId, Settings, World};
 use std::fmt;
 
@@ -28,7 +28,8 @@ pub struct Comparison {
     pub movement: Option<Difference>,
     /// The first difference of any kind.
     pub first: Option<Difference>,
-    /// How far apart each actor's two copies are in the last frame that both sessions have.
+    /// How far apart each actor's two copies are in the last frame that both sessions have; of
+    /// the units, only the one that is furthest.
     pub apart_at_end: Vec<(String, f64)>,
 }
 
@@ -72,21 +73,44 @@ impl<'a> Casts<'a> {
     }
 
     fn samples(&self, frames: [&Frame; 2], fields: &[Field]) -> Option<Difference> {
-        self.pairs.iter().find_map(|ids| {
+        let actors = self.pairs.iter().find_map(|ids| {
             let samples = [frames[0].actors.get(ids[0])?, frames[1].actors.get(ids[1])?];
-            fields.iter().find_map(|field| {
-                let cells = samples.map(field.get);
-                if cells[0] == cells[1] && !matches!(cells[0], Cell::Actor(_)) {
-                    return None;
-                }
-                let values = [0, 1].map(|side| match &cells[side] {
-                    Cell::Empty => "none".into(),
-                    cell => cell.to_text(self.settings[side]),
-                });
-                let actor = Some(self.settings[0].actor_name(ids[0]).into());
-                let (frame, field) = (frames[0].number, field.name.into());
-                (values[0] != values[1]).then_some(Difference { frame, actor, field, values })
-            })
+            self.sample(frames[0].number, self.settings[0].actor_name(ids[0]), samples, fields)
+        });
+        actors.or_else(|| {
+            let [a, b] = frames.map(|frame| &frame.crowd);
+            let mut differing =
+                a.units.iter().zip(&b.units).zip(a.roster.iter()).filter(|((a, b), _)| a != b);
+            let unit = differing.find_map(|((a, b), &member)| {
+                self.sample(
+                    frames[0].number,
+                    &self.settings[0].unit_name(member),
+                    [&a.to_sample(), &b.to_sample()],
+                    fields,
+                )
+            });
+            unit.or_else(|| whole_frame(frames[0].number, "units", [a.units.len(), b.units.len()]))
+        })
+    }
+
+    fn sample(
+        &self,
+        frame: usize,
+        name: &str,
+        samples: [&Sample; 2],
+        fields: &[Field],
+    ) -> Option<Difference> {
+        fields.iter().find_map(|field| {
+            let cells = samples.map(field.get);
+            if cells[0] == cells[1] && !matches!(cells[0], Cell::Actor(_)) {
+                return None;
+            }
+            let values = [0, 1].map(|side| match &cells[side] {
+                Cell::Empty => "none".into(),
+                cell => cell.to_text(self.settings[side]),
+            });
+            let (actor, field) = (Some(name.into()), field.name.into());
+            (values[0] != values[1]).then_some(Difference { frame, actor, field, values })
         })
     }
 
@@ -143,7 +167,13 @@ pub fn compare(a: &Session, b: &Session) -> Result<Comparison> {
                 ends[0].actors.get(x)?.position.distance(ends[1].actors.get(y)?.position);
             Some((settings[0].actor_name(x).into(), distance))
         });
-        found.apart_at_end = apart.collect();
+        let [units, others] = [&ends[0].crowd, &ends[1].crowd];
+        let pairs = units.units.iter().zip(&others.units).zip(units.roster.iter());
+        let units = pairs.map(|((a, b), &member)| (member, a.position().distance(b.position())));
+        let furthest = units.max_by(|a, b| a.1.total_cmp(&b.1));
+        found.apart_at_end = apart
+            .chain(furthest.map(|(member, distance)| (settings[0].unit_name(member), distance)))
+            .collect();
     }
     Ok(found)
 }

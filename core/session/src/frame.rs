@@ -1,6 +1,6 @@
 //! One frame of a session: what was done, what was observed and what was decided.
 
-use crate::Observation;
+use crate::{CrowdFrame, Observation};
 use footwork_sim::body::Gait;
 use footwork_sim::{ActorId, ActorState, Event, Input, Name, World};
 use glam::{DVec2, DVec3};
@@ -15,6 +15,7 @@ pub struct Frame {
     pub inputs: Vec<Input>,
     /// By actor id.
     pub actors: Vec<Sample>,
+    pub crowd: CrowdFrame,
     pub events: Vec<Event>,
     /// In a trace, what the game says has happened.
     pub observed: Vec<Observation>,
@@ -77,7 +78,16 @@ impl Frame {
     pub fn observe(world: &World, dt: f64, inputs: Vec<Input>, events: Vec<Event>) -> Self {
         let actors = world.actors.iter().map(Sample::observe).collect();
         let (number, time) = (world.frame, world.time);
-        Self { number, time, dt, inputs, actors, events, ..Self::default() }
+        Self {
+            number,
+            time,
+            dt,
+            inputs,
+            actors,
+            crowd: CrowdFrame::observe(&world.crowd),
+            events,
+            ..Self::default()
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 
 mod clip;
 mod compare;
+mod crowd;
 mod document;
 mod error;
 mod frame;
@@ -28,6 +29,7 @@ mod timeline;
 pub mod trace;
 
 pub use compare::{Comparison, Difference, compare, verify};
+pub use crowd::{CrowdFrame, UnitSample};
 pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
 pub use error::{Error, Result};
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};

@@ -158,6 +158,32 @@ impl Session {
         Ok(None)
     }
 
+    /// The model's whole state at `frame`, simulated from the last restart state before it. None
+    /// where this model has none to use, as in a trace.
+    pub fn world_at(&self, frame: usize) -> Result<Option<World>> {
+        let starts: Vec<_> = self
+            .contents()
+            .blocks
+            .iter()
+            .map(|&(first, _)| first)
+            .filter(|&first| first <= frame)
+            .collect();
+        // Even a crowd has one every ten blocks.
+        for &first in starts.iter().rev().take(12) {
+            let block = self.block(first)?;
+            let Some(restart) = block.restarts.iter().rfind(|world| world.frame <= frame) else {
+                continue;
+            };
+            let mut world = World::clone(restart);
+            for next in self.frames(world.frame + 1..=frame) {
+                let next = next?;
+                self.model_at(next.number).step(&mut world, next.dt, &next.inputs, &mut Vec::new());
+            }
+            return Ok(Some(world));
+        }
+        Ok(None)
+    }
+
     fn no_frame(&self, number: usize) -> Error {
         let (first, last) = self.timeline().frames().into_inner();
         Error::new(
@@ -264,8 +290,11 @@ impl Session {
 
 impl Contents {
     fn remember(&mut self, first: usize, block: Arc<Block>) {
-        let samples =
-            block.frames.len() * block.frames.first().map_or(0, |frame| frame.actors.len());
+        let samples = block.frames.len()
+            * block
+                .frames
+                .first()
+                .map_or(0, |frame| frame.actors.len() + frame.crowd.units.len() / 8);
         let most = (CACHED_SAMPLES / samples.max(1)).clamp(6, CACHED_BLOCKS);
         self.cache.drain(..(self.cache.len() + 1).saturating_sub(most));
         self.cache.push_back((first, block));

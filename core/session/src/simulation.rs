@@ -1,16 +1,23 @@
 //! Runs the model and records it: for scenarios, replays and live play.
 
 use crate::recording::Recorder;
+use crate::scenario::check_crowd;
 use crate::{Error, Frame, Header, Overlay, Result, Session, Starts, lay_over};
 use footwork_sim::{Event, Input, MODEL_VERSION, Model, Settings, World};
 use std::path::Path;
 use std::sync::Arc;
 
+/// A crowd's state is large, so it is stored this often rather than with every block.
+const CROWD_RESTART_SECONDS: f64 = 10.0;
+
 pub struct Simulation {
     model: Model,
     world: World,
-    /// The state before the last step.
+    /// The state before the last step, if an attempt could begin in that, and the time then.
     previous: Option<World>,
+    previous_time: Option<f64>,
+    /// The time of the last restart state at the start of a block.
+    restarted: Option<f64>,
     recorder: Recorder,
 }
 
@@ -22,7 +29,8 @@ impl Simulation {
         path: Option<&Path>,
     ) -> Result<Self> {
         let recorder = Recorder::new(header, &model, path)?;
-        let mut simulation = Self { model, world, previous: None, recorder };
+        let mut simulation =
+            Self { model, world, previous: None, previous_time: None, restarted: None, recorder };
         simulation.record(Frame::observe(&simulation.world, 0.0, Vec::new(), Vec::new()))?;
         Ok(simulation)
     }
@@ -48,11 +56,13 @@ impl Simulation {
 
     /// When the last step started.
     pub(crate) fn previous_time(&self) -> Option<f64> {
-        self.previous.as_ref().map(|world| world.time)
+        self.previous_time
     }
 
     pub fn step(&mut self, dt: f64, inputs: Vec<Input>) -> Result<()> {
-        self.previous = Some(self.world.clone());
+        self.previous =
+            (!inputs.is_empty() || self.world.may_begin_attempt()).then(|| self.world.clone());
+        self.previous_time = Some(self.world.time);
         let mut events = Vec::new();
         self.model.step(&mut self.world, dt, &inputs, &mut events);
         self.record(Frame::observe(&self.world, dt, inputs, events))
@@ -75,9 +85,14 @@ impl Simulation {
 
     fn record(&mut self, frame: Frame) -> Result<()> {
         let starts_attempt = frame.events.iter().any(Event::begins_attempt);
-        let before = self.previous.as_ref().filter(|_| starts_attempt);
-        let now = self.recorder.starts_block(&frame).then_some(&self.world);
-        let restarts = before.into_iter().chain(now).cloned().map(Arc::new).collect();
+        let before = self.previous.take().filter(|_| starts_attempt);
+        let is_due = |last: f64| {
+            self.world.crowd.units.is_empty() || frame.time - last >= CROWD_RESTART_SECONDS - 1e-6
+        };
+        let now = (self.recorder.starts_block(&frame) && self.restarted.is_none_or(is_due))
+            .then(|| self.world.clone());
+        self.restarted = now.as_ref().map(|world| world.time).or(self.restarted);
+        let restarts = before.into_iter().chain(now).map(Arc::new).collect();
         self.recorder.frame(Frame { checksum: Some(self.world.checksum()), ..frame }, restarts)
     }
 }
@@ -112,6 +127,7 @@ pub fn replay(
     let mut model = session.model_at(first);
     let mut recorded = model.settings.clone();
     model.settings = Arc::new(lay_over(&recorded, overlays, starts, warnings)?);
+    check_crowd(&model, session.name())?;
     let world = if first == 0 { model.start() } else { World::clone(&*first_state(session)?) };
     let header = Header::simulated(&session.header().source, session.header().seed);
     let mut simulation = Simulation::new(header, model, world, path)?;

@@ -2,6 +2,7 @@
 
 use crate::{Frame, Happening, Observation};
 use footwork_sim::attack::AttackDecision;
+use footwork_sim::crowd::{CrowdDecision, SpawnStatus, TaskKind};
 use footwork_sim::montage::WindowType;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Name};
@@ -23,9 +24,10 @@ pub struct Timeline {
 pub struct Activity {
     pub actor: ActorId,
     pub kind: ActivityKind,
-    /// An attack's move, which its parts share; a traversal's action or `jump`; a warp's target name.
+    /// An attack's move, which its parts share; a traversal's action or `jump`; a warp's target name;
+    /// an order's `move`, `gather` or `spawn`.
     pub label: Name,
-    /// For a window, its index in the montage.
+    /// For a window, its index in the montage; for an order, its number.
     pub window: Option<usize>,
     pub first_frame: usize,
     /// None while it goes on.
@@ -41,6 +43,10 @@ pub enum ActivityKind {
     Traversal,
     /// A warp window of a traversal's montage.
     LedgeWarp,
+    /// A squad's part in an order: its tasks or spawn requests, from one frame's inputs.
+    Order,
+    /// A spawn request that failed for good.
+    FailedSpawn,
 }
 
 impl ActivityKind {
@@ -49,6 +55,7 @@ impl ActivityKind {
         match self {
             Self::Attack | Self::Window(_) | Self::Hit => Self::Attack,
             Self::Traversal | Self::LedgeWarp => Self::Traversal,
+            Self::Order | Self::FailedSpawn => Self::Order,
         }
     }
 }
@@ -58,7 +65,8 @@ impl ActivityKind {
 pub(crate) struct Mark {
     frame: usize,
     actor: ActorId,
-    /// `attack`, `hit`, a window's kind or `end`; `jump`, `traversal`, `ledge_warp` or `jump_end`.
+    /// `attack`, `hit`, a window's kind or `end`; `jump`, `traversal`, `ledge_warp` or `jump_end`;
+    /// `order`, `failed_spawn` or `order_end`.
     kind: String,
     label: Option<Name>,
     window: Option<usize>,
@@ -90,6 +98,7 @@ impl Mark {
             let (kind, label, window) = match &event.decision {
                 Decision::Attack(decision) => of_attack(decision),
                 Decision::Traversal(decision) => of_traversal(decision),
+                Decision::Crowd(decision) => of_crowd(decision),
             }?;
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
         }))
@@ -120,6 +129,17 @@ fn of_traversal(decision: &TraversalDecision) -> Marked {
         WarpOpened { window, ref name, .. } => ("ledge_warp", Some(name.clone()), Some(window)),
         WarpClosed { window, .. } => ("jump_end", None, Some(window)),
         Ended { .. } => ("jump_end", None, None),
+        _ => return None,
+    })
+}
+
+fn of_crowd(decision: &CrowdDecision) -> Marked {
+    Some(match *decision {
+        CrowdDecision::Began { order, job } => {
+            ("order", Some(job.map_or("spawn", TaskKind::key).into()), Some(order))
+        }
+        CrowdDecision::Ended { order } => ("order_end", None, Some(order)),
+        CrowdDecision::Spawn { status: SpawnStatus::Failed, .. } => ("failed_spawn", None, None),
         _ => return None,
     })
 }
@@ -162,6 +182,9 @@ impl Timeline {
             match mark.kind.as_str() {
                 "end" => self.end(mark, ActivityKind::Attack),
                 "jump_end" => self.end(mark, ActivityKind::Traversal),
+                "order" => self.begin(mark, ActivityKind::Order),
+                "order_end" => self.end(mark, ActivityKind::Order),
+                "failed_spawn" => self.begin(mark, ActivityKind::FailedSpawn),
                 "jump" => self.begin(mark, ActivityKind::Traversal),
                 "traversal" => self.name_jump(mark),
                 "ledge_warp" => self.begin(mark, ActivityKind::LedgeWarp),
@@ -182,7 +205,8 @@ impl Timeline {
             .find(|open| (open.actor, open.kind) == (actor, kind.attempt()))
             .map(|attack| &attack.label);
         let label = label.as_ref().or(attack).cloned().unwrap_or_default();
-        let last_frame = (kind == ActivityKind::Hit).then_some(frame);
+        let last_frame =
+            matches!(kind, ActivityKind::Hit | ActivityKind::FailedSpawn).then_some(frame);
         if last_frame.is_none() {
             self.open.push((self.activities.len(), window));
         }

@@ -2,6 +2,8 @@
 
 use crate::Name;
 use glam::{DVec2, DVec3};
+use std::collections::VecDeque;
+use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) trait Encode {
@@ -40,6 +42,12 @@ impl Encode for usize {
     }
 }
 
+impl Encode for u64 {
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.to_le_bytes());
+    }
+}
+
 impl Encode for bool {
     fn encode(&self, bytes: &mut Vec<u8>) {
         bytes.push(u8::from(*self));
@@ -55,7 +63,8 @@ impl Encode for Name {
 
 impl Encode for DVec2 {
     fn encode(&self, bytes: &mut Vec<u8>) {
-        self.extend(0.0).encode(bytes);
+        self.x.encode(bytes);
+        self.y.encode(bytes);
     }
 }
 
@@ -76,6 +85,19 @@ impl<T: Encode> Encode for Option<T> {
 impl<T: Encode> Encode for Vec<T> {
     fn encode(&self, bytes: &mut Vec<u8>) {
         self.as_slice().encode(bytes);
+    }
+}
+
+impl<T: Encode> Encode for Arc<T> {
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        T::encode(self, bytes);
+    }
+}
+
+impl<T: Encode> Encode for VecDeque<T> {
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        self.len().encode(bytes);
+        self.iter().for_each(|item| item.encode(bytes));
     }
 }
 

@@ -21,6 +21,7 @@
 pub mod attack;
 pub mod body;
 mod checksum;
+pub mod crowd;
 pub mod level;
 pub mod math;
 pub mod montage;
@@ -36,7 +37,8 @@ pub use world::{
 /// Rises whenever the same inputs may give other results, or the layout of [`World`] changes.
 pub const MODEL_VERSION: u32 = 1;
 
-/// An index into [`Settings::actors`] and [`World::actors`].
+/// An index into [`Settings::actors`] and [`World::actors`]. The ids after those stand for the
+/// squads; see [`Settings::squad_id`].
 pub type ActorId = usize;
 
 /// The name of an actor, style, montage or move; cheap to clone.

@@ -94,6 +94,7 @@ impl Episode {
             frame: self.worst.frame,
             message: format!("{}: {because}.{}", self.measured(settings), self.doubt()),
             blamed_key: None,
+            subject: None,
             fix: Changes::new(),
             severity: harm.severity(self.size - self.limit),
         }

@@ -93,7 +93,8 @@ fn each_declared_setting_changes_some_result() {
             entry.setting.key != VIEW_ONLY
                 && !TRACE_ONLY.contains(&entry.setting.key)
                 && !TRAVERSAL.contains(&entry.setting.key)
-                && entry.section != Section::Traversal
+                && !matches!(entry.section, Section::Traversal | Section::Crowd)
+                && entry.setting.key != "stuck_seconds"
         }) {
             let seen = has_effect
                 .entry((kind_of(&entry.section, &settings), entry.setting.key))

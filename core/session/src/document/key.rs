@@ -50,6 +50,8 @@ pub fn of_section(section: &Section) -> String {
         Section::ChooserRow(movement, index) => {
             format!("traversal.chooser.{}.{index}", movement.key())
         }
+        Section::Units(name) => join("units", name),
+        Section::Crowd => "crowd".into(),
         Section::Locomotion => "locomotion".into(),
         Section::Findings => "findings".into(),
     }

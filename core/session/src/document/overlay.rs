@@ -74,7 +74,12 @@ pub fn is_parameter_file(path: &Path) -> bool {
         && path.is_file()
         && Overlay::read(path).is_ok_and(|Overlay { root, .. }| {
             let actors = root.get("actor").map_or(&[][..], Node::entries);
-            root.get("input").is_none() && actors.iter().all(|(_, a)| a.get("position").is_none())
+            let squads = root.get("units").map_or(&[][..], Node::entries);
+            root.get("input").is_none()
+                && squads
+                    .iter()
+                    .all(|(_, squad)| squad.get("positions").or(squad.get("count")).is_none())
+                && actors.iter().all(|(_, a)| a.get("position").is_none())
         })
 }
 

@@ -161,21 +161,23 @@ impl<'a> Table<'a> {
         key: &str,
         range: Range,
     ) -> Result<Option<[f64; N]>> {
+        self.node.get(key).map(|node| node.numbers(&key::join(&self.at, key), range)).transpose()
+    }
+
+    /// A list of points, each of `N` numbers.
+    pub(crate) fn points<const N: usize>(&self, key: &str) -> Result<Option<Vec<[f64; N]>>> {
         let Some(node) = self.node.get(key) else { return Ok(None) };
-        let items = match &node.content {
-            Content::List(items) if items.len() == N => items,
-            _ => {
-                return Err(
-                    self.refuse(key, format!("expected {N} numbers, found {}", node.describe()))
-                );
-            }
+        let Content::List(items) = &node.content else {
+            return Err(
+                self.refuse(key, format!("expected a list of points, found {}", node.describe()))
+            );
         };
-        let mut numbers = [0.0; N];
-        for (index, (number, item)) in numbers.iter_mut().zip(items).enumerate() {
-            let at = format!("{}.{index}", key::join(&self.at, key));
-            *number = item.value(&at, Kind::Number, range)?.number().unwrap_or_default();
-        }
-        Ok(Some(numbers))
+        let at = key::join(&self.at, key);
+        let points = items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| item.numbers(&format!("{at}.{index}"), Range::POSITION));
+        points.collect::<Result<_>>().map(Some)
     }
 
     pub(crate) fn vector(&self, key: &str, range: Range) -> Result<Option<DVec3>> {

@@ -78,6 +78,25 @@ impl Node {
         }
     }
 
+    pub(super) fn numbers<const N: usize>(&self, at: &str, range: Range) -> Result<[f64; N]> {
+        let items = match &self.content {
+            Content::List(items) if items.len() == N => items,
+            _ => {
+                return Err(
+                    self.refuse(at, format!("expected {N} numbers, found {}", self.describe()))
+                );
+            }
+        };
+        let mut numbers = [0.0; N];
+        for (index, (number, item)) in numbers.iter_mut().zip(items).enumerate() {
+            *number = item
+                .value(&format!("{at}.{index}"), Kind::Number, range)?
+                .number()
+                .unwrap_or_default();
+        }
+        Ok(numbers)
+    }
+
     fn in_range(
         &self,
         at: &str,

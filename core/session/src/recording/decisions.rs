@@ -3,6 +3,7 @@
 
 use crate::{Frame, Note, Observation};
 use footwork_sim::attack::AttackDecision;
+use footwork_sim::crowd::CrowdDecision;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Event};
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 const ATTACK: &str = "attack";
 const TRAVERSAL: &str = "traversal";
+const CROWD: &str = "crowd";
 const GAME: &str = "game";
 const NOTE: &str = "note";
 
@@ -27,6 +29,7 @@ pub(super) struct StoredEvent<Fields = Json> {
 pub(super) enum Outgoing<'a> {
     Attack(&'a AttackDecision),
     Traversal(&'a TraversalDecision),
+    Crowd(&'a CrowdDecision),
     Game(&'a Observation),
     Note(Json),
 }
@@ -40,6 +43,7 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
     };
     let decisions = frame.events.iter().map(move |Event { actor, decision }| match decision {
         Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
+        Decision::Crowd(decision) => event(Some(*actor), CROWD, Outgoing::Crowd(decision)),
         Decision::Traversal(decision) => {
             event(Some(*actor), TRAVERSAL, Outgoing::Traversal(decision))
         }
@@ -62,6 +66,7 @@ impl StoredEvent {
         let decision = match system.as_str() {
             ATTACK => Deserialize::deserialize(&fields).ok().map(Decision::Attack),
             TRAVERSAL => Deserialize::deserialize(&fields).ok().map(Decision::Traversal),
+            CROWD => Deserialize::deserialize(&fields).ok().map(Decision::Crowd),
             _ => None,
         };
         if let Some((actor, decision)) = actor.zip(decision) {

@@ -1,6 +1,7 @@
 //! Inputs as a recording stores them.
 
 use footwork_sim::body::Gait;
+use footwork_sim::crowd::{Command, Job, Ray, Who};
 use footwork_sim::{Action, ActorId, Input, Name};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,53 @@ enum StoredAction {
     Style(Name),
     Weapon(Option<Name>),
     Die,
+    /// With no squad it is for the selection, and with no ordinal for the whole squad. A drop-off
+    /// makes it a gather task.
+    Order {
+        squad: Option<usize>,
+        ordinal: Option<usize>,
+        goal: [f64; 3],
+        drop_off: Option<[f64; 3]>,
+        queue: bool,
+    },
+    Click {
+        origin: [f64; 3],
+        direction: [f64; 3],
+        add: bool,
+    },
+    Drag {
+        quad: [[f64; 2]; 4],
+        add: bool,
+    },
+    Spawn {
+        squad: usize,
+        at: [f64; 3],
+        count: usize,
+    },
+}
+
+impl StoredAction {
+    fn of_command(command: Command) -> Self {
+        match command {
+            Command::Order { who, job, queue } => {
+                let (squad, ordinal) = match who {
+                    Who::Squad(squad) => (Some(squad), None),
+                    Who::Unit { squad, ordinal } => (Some(squad), Some(ordinal)),
+                    Who::Selection => (None, None),
+                };
+                let (goal, drop_off) = match job {
+                    Job::Move { goal } => (goal.into(), None),
+                    Job::Gather { resource, drop_off } => (resource.into(), Some(drop_off.into())),
+                };
+                Self::Order { squad, ordinal, goal, drop_off, queue }
+            }
+            Command::Click { ray, add } => {
+                Self::Click { origin: ray.origin.into(), direction: ray.direction.into(), add }
+            }
+            Command::Drag { quad, add } => Self::Drag { quad: quad.map(Into::into), add },
+            Command::Spawn { squad, at, count } => Self::Spawn { squad, at: at.into(), count },
+        }
+    }
 }
 
 impl StoredInput {
@@ -39,11 +87,13 @@ impl StoredInput {
             Action::Style(name) => StoredAction::Style(name),
             Action::Weapon(name) => StoredAction::Weapon(name),
             Action::Die => StoredAction::Die,
+            Action::Crowd(command) => StoredAction::of_command(*command),
         };
         Self { frame, actor: input.actor, action }
     }
 
     pub(super) fn into_input(self) -> Input {
+        let crowd = |command| Action::Crowd(Box::new(command));
         let action = match self.action {
             StoredAction::Attack(name) => Action::Attack(name),
             StoredAction::Lock(target) => Action::Lock(target),
@@ -55,6 +105,27 @@ impl StoredInput {
             StoredAction::Style(name) => Action::Style(name),
             StoredAction::Weapon(name) => Action::Weapon(name),
             StoredAction::Die => Action::Die,
+            StoredAction::Order { squad, ordinal, goal, drop_off, queue } => {
+                let who = squad.map_or(Who::Selection, |squad| {
+                    ordinal.map_or(Who::Squad(squad), |ordinal| Who::Unit { squad, ordinal })
+                });
+                let goal = goal.into();
+                let job = drop_off.map_or(Job::Move { goal }, |at| Job::Gather {
+                    resource: goal,
+                    drop_off: at.into(),
+                });
+                crowd(Command::Order { who, job, queue })
+            }
+            StoredAction::Click { origin, direction, add } => crowd(Command::Click {
+                ray: Ray { origin: origin.into(), direction: direction.into() },
+                add,
+            }),
+            StoredAction::Drag { quad, add } => {
+                crowd(Command::Drag { quad: quad.map(Into::into), add })
+            }
+            StoredAction::Spawn { squad, at, count } => {
+                crowd(Command::Spawn { squad, at: at.into(), count })
+            }
         };
         Input { actor: self.actor, action }
     }

@@ -1,8 +1,7 @@
 //! The level as a recording stores it, so that it opens without the mesh's file.
 
-use super::{pack, unpack};
+use super::{pack_points, unpack_points};
 use footwork_sim::level::{Form, Level, Solid};
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -37,10 +36,9 @@ pub(super) fn stored(level: &Level) -> Vec<StoredSolid> {
             Form::Box { center, size, yaw } => {
                 StoredForm::Box { center: center.into(), size: size.into(), yaw }
             }
-            Form::Mesh { ref vertices, ref triangles } => StoredForm::Mesh {
-                vertices: pack(vertices.iter().flat_map(DVec3::to_array)),
-                triangles: triangles.clone(),
-            },
+            Form::Mesh { ref vertices, ref triangles } => {
+                StoredForm::Mesh { vertices: pack_points(vertices), triangles: triangles.clone() }
+            }
         };
         StoredSolid { form, traversable: *traversable }
     });
@@ -55,9 +53,7 @@ pub(super) fn restore(solids: Vec<StoredSolid>) -> Level {
                 Form::Box { center: center.into(), size: size.into(), yaw }
             }
             StoredForm::Mesh { vertices, triangles } => {
-                let numbers: Vec<f64> = unpack(&vertices).collect();
-                let vertices =
-                    numbers.as_chunks::<3>().0.iter().map(|&vertex| vertex.into()).collect();
+                let vertices = unpack_points(&vertices);
                 Form::Mesh { vertices, triangles }
             }
         };

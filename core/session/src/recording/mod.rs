@@ -4,9 +4,11 @@ mod container;
 mod decisions;
 mod inputs;
 mod level;
+mod navmesh;
 mod reader;
 mod recorder;
 mod tracks;
+mod units;
 mod writer;
 
 pub(crate) use container::BlockPlace;
@@ -16,6 +18,7 @@ pub(crate) use recorder::Recorder;
 pub(crate) use writer::Writer;
 
 use crate::timeline::Mark;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -32,11 +35,13 @@ enum Channel {
     Events = 7,
     Restarts = 8,
     Trace = 9,
+    Units = 10,
+    Navmesh = 11,
 }
 
 impl Channel {
     /// Each with its topic and encoding.
-    const ALL: [(Self, &str, &str); 9] = [
+    const ALL: [(Self, &str, &str); 11] = [
         (Self::Header, "/header", "json"),
         (Self::Level, "/level", "msgpack"),
         (Self::Settings, "/settings", "json"),
@@ -46,6 +51,8 @@ impl Channel {
         (Self::Events, "/events", "msgpack"),
         (Self::Restarts, "/restarts", "msgpack"),
         (Self::Trace, "/trace", "json"),
+        (Self::Units, "/units", "msgpack"),
+        (Self::Navmesh, "/navmesh", "msgpack"),
     ];
 
     fn from_id(id: u16) -> Option<Self> {
@@ -54,7 +61,7 @@ impl Channel {
 
     /// Whether its messages make up the blocks, which are read only when needed.
     fn is_in_block(self) -> bool {
-        matches!(self, Self::Tracks | Self::Inputs | Self::Events | Self::Restarts)
+        matches!(self, Self::Tracks | Self::Units | Self::Inputs | Self::Events | Self::Restarts)
     }
 }
 
@@ -85,4 +92,18 @@ fn pack(numbers: impl IntoIterator<Item = f64>) -> serde_bytes::ByteBuf {
 
 fn unpack(bytes: &[u8]) -> impl ExactSizeIterator<Item = f64> {
     bytes.as_chunks().0.iter().map(|&number| f64::from_le_bytes(number))
+}
+
+fn pack_points(points: &[DVec3]) -> serde_bytes::ByteBuf {
+    pack(points.iter().flat_map(DVec3::to_array))
+}
+
+fn unpack_points(bytes: &[u8]) -> Vec<DVec3> {
+    unpack(bytes)
+        .collect::<Vec<_>>()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&point| DVec3::from_array(point))
+        .collect()
 }

@@ -3,13 +3,16 @@
 use super::container::{self, Message, Outcome, PackedChunk};
 use super::decisions::StoredEvent;
 use super::inputs::StoredInput;
+use super::navmesh::StoredNavmesh;
 use super::tracks::StoredTracks;
+use super::units::StoredUnits;
 use super::{BlockPlace, Channel, FORMAT_VERSION, OfMachine, StoredSettings, StoredSummary, level};
 use crate::document::{Node, Place, Table};
 use crate::scenario::read_settings;
 use crate::session::Block;
 use crate::trace::TraceInfo;
 use crate::{Error, Frame, Header, Result, Session};
+use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
 use footwork_sim::{MODEL_VERSION, Model};
 use serde::de::DeserializeOwned;
@@ -72,6 +75,7 @@ fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome
     for (channel, bytes) in messages {
         match channel {
             Channel::Tracks => frames = body::<StoredTracks>(bytes)?.into_frames(actors)?,
+            Channel::Units => body::<StoredUnits>(bytes)?.fill(&mut frames)?,
             Channel::Inputs => {
                 for input in body::<Vec<StoredInput>>(bytes)? {
                     at(&mut frames, input.frame)?.inputs.push(input.into_input());
@@ -96,6 +100,7 @@ struct Contents {
     header: Option<Header>,
     trace: Option<TraceInfo>,
     level: Option<Arc<Level>>,
+    navmesh: Option<Arc<Navmesh>>,
     models: Vec<(usize, Model)>,
     blocks: Vec<(BlockPlace, StoredSummary)>,
     /// The last block, until its summary follows.
@@ -110,13 +115,21 @@ impl Contents {
             Channel::Level => {
                 self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
             }
+            Channel::Navmesh => {
+                self.navmesh =
+                    Some(Arc::new(rmp_serde::from_slice::<StoredNavmesh>(bytes)?.restore()?))
+            }
             Channel::Settings => {
                 let StoredSettings { from_frame, values } = serde_json::from_slice(bytes)?;
                 let root = Node::from_json(&values, &Place::named("its settings"));
                 let settings = read_settings(&Table::new(&root, String::new())?, &[])?;
                 let level = self.level.clone().ok_or("its level is missing")?;
                 self.models.pop_if(|(from, _)| *from == from_frame);
-                self.models.push((from_frame, Model::new(Arc::new(settings), level)));
+                let model = Model::new(Arc::new(settings), level);
+                if let Some(navmesh) = &self.navmesh {
+                    model.keep_navmesh(navmesh.clone());
+                }
+                self.models.push((from_frame, model));
             }
             Channel::Summary => {
                 let summary: StoredSummary = body(bytes)?;

@@ -2,13 +2,16 @@
 
 use super::container::{ChunkWriter, Message, Outcome};
 use super::inputs::StoredInput;
+use super::navmesh::StoredNavmesh;
 use super::tracks::StoredTracks;
+use super::units::StoredUnits;
 use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decisions, level};
 use crate::session::Block;
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
 use crate::{Error, Header, Result, Starts, settings_tree};
 use footwork_sim::Model;
+use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -21,23 +24,34 @@ pub(crate) struct Writer {
     /// The level last written, and the time of the last block.
     level: Option<Arc<Level>>,
     time: f64,
+    /// The navmesh last written.
+    navmesh: Option<Arc<Navmesh>>,
 }
 
 impl Writer {
     pub(crate) fn create(path: &Path, header: &Header, model: &Model) -> Result<Self> {
         let chunks = ChunkWriter::create(path).map_err(|cause| Error::writing(path, cause))?;
         let machine = header.machine.clone();
-        let mut writer = Self { chunks, path: path.into(), machine, level: None, time: 0.0 };
+        let mut writer =
+            Self { chunks, path: path.into(), machine, level: None, time: 0.0, navmesh: None };
         writer.chunk(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
         writer.model(0, model)?;
         Ok(writer)
     }
 
-    /// The settings from a frame on, after the level if that is new.
+    /// The settings from a frame on, after the level and the navmesh if those are new.
     pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
         let known = self.level.replace(model.level.clone());
+        let navmesh = model.navmesh().and_then(std::result::Result::ok);
+        let written = std::mem::replace(&mut self.navmesh, navmesh.clone());
         self.chunk(|_| {
             let mut messages = Vec::new();
+            if let Some(new) =
+                navmesh.filter(|new| !written.is_some_and(|old| Arc::ptr_eq(new, &old)))
+            {
+                messages
+                    .push((Channel::Navmesh, rmp_serde::to_vec_named(&StoredNavmesh::of(&new))?));
+            }
             if !known.is_some_and(|known| Arc::ptr_eq(&known, &model.level)) {
                 messages
                     .push((Channel::Level, rmp_serde::to_vec_named(&level::stored(&model.level))?));
@@ -64,12 +78,18 @@ impl Writer {
             let inputs =
                 frames.iter().flat_map(|f| f.inputs.iter().map(|i| StoredInput::of(f.number, i)));
             let events = frames.iter().flat_map(|frame| decisions::stored(frame));
-            Ok(vec![
+            let mut messages = vec![
                 writer.message(Channel::Tracks, StoredTracks::of(frames))?,
                 writer.message(Channel::Inputs, inputs.collect::<Vec<_>>())?,
                 writer.message(Channel::Events, events.collect::<Vec<_>>())?,
                 writer.message(Channel::Restarts, restarts)?,
-            ])
+            ];
+            messages.extend(
+                StoredUnits::of(frames)
+                    .map(|units| writer.message(Channel::Units, units))
+                    .transpose()?,
+            );
+            Ok(messages)
         })?;
         let times = frames.iter().map(|frame| frame.time).collect();
         let marks = frames.iter().flat_map(|frame| Mark::of(frame)).collect();

@@ -1,5 +1,6 @@
 //! Lays parameter files, `--set` and what-ifs over a scenario or over recorded settings.
 
+use super::units::START_KEYS;
 use super::{RUN_KEYS, clip, read_settings, settings_tree};
 use crate::document::{Content, Node, Place, Table, key, nearest};
 use crate::{Changes, Error, Overlay, Result};
@@ -13,13 +14,14 @@ pub enum Starts {
     LeftOut,
 }
 
-/// The tables of named things: the key that a new one cannot do without, and the keys that name one.
-const NAMED: [(&str, Option<&str>, &[&str]); 5] = [
-    ("style", None, &["style"]),
-    ("weapon", None, &["weapon"]),
-    ("montage", Some("length"), &["montage"]),
-    ("move", Some("montage"), &["attack", "next"]),
-    ("actor", Some("position"), &[]),
+/// The tables of named things: the keys of which a new one needs one, and the keys that name one.
+const NAMED: [(&str, &[&str], &[&str]); 6] = [
+    ("style", &[], &["style"]),
+    ("weapon", &[], &["weapon"]),
+    ("montage", &["length"], &["montage"]),
+    ("move", &["montage"], &["attack", "next"]),
+    ("actor", &["position"], &[]),
+    ("units", &["positions", "count"], &[]),
 ];
 
 /// Puts `built_in` under `root`, keeping the places of what the user wrote.
@@ -61,14 +63,15 @@ pub(crate) fn merge_all(
     clip::resolve_all(root, warnings)?;
     for ((table, needed, users), name, near, is_file) in added {
         let Some(node) = root.get(table).and_then(|known| known.get(&name)) else { continue };
-        let complete = needed.is_none_or(|needed| node.get(needed).is_some());
+        let complete = needed.is_empty() || needed.iter().any(|key| node.get(key).is_some());
         let used = users.is_empty() || users.iter().any(|user| root.mentions(user, &name));
         if complete && (used || is_file) || !matches!(node.content, Content::Table(_)) {
             continue;
         }
         let hint = near.map_or(String::new(), |near| format!("; the nearest is `{near}`"));
+        let what = if table == "units" { "group of units" } else { table };
         let mut error =
-            node.refuse(&key::join(table, &name), format!("no {table} is named `{name}`{hint}"));
+            node.refuse(&key::join(table, &name), format!("no {what} is named `{name}`{hint}"));
         if !is_file {
             error.unknown = Some((table, name));
             return Err(error);
@@ -97,6 +100,23 @@ pub fn lay_over(
     for Overlay { root, .. } in &mut overlays {
         for name in RUN_KEYS {
             skip(root, "", name);
+        }
+        for name in root
+            .get("units")
+            .map_or(&[][..], Node::entries)
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect::<Vec<_>>()
+        {
+            let is_fixed = starts == Starts::LeftOut
+                || settings.squads.iter().all(|squad| *squad.name != name);
+            if let Some(squad) =
+                root.get_mut("units").and_then(|all| all.get_mut(&name)).filter(|_| is_fixed)
+            {
+                START_KEYS
+                    .into_iter()
+                    .for_each(|start| skip(squad, &key::join("units", &name), start));
+            }
         }
         let Some(actors) = root.get_mut("actor") else { continue };
         for name in actors.entries().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>() {

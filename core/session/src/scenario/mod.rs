@@ -4,10 +4,12 @@ mod clip;
 mod layers;
 mod level;
 mod montage;
+mod orders;
 mod script;
 mod settings;
 mod traversal;
 mod tree;
+mod units;
 
 pub(crate) use layers::merge_all;
 pub use layers::{Starts, lay_over, with_changes};
@@ -15,6 +17,7 @@ pub(crate) use level::read_solids;
 pub(crate) use settings::read_settings;
 pub(crate) use traversal::add_built_in_traversal;
 pub use tree::{changes_between, changes_tree, settings_tree};
+pub(crate) use units::check_crowd;
 
 use crate::document::{Node, Place, Table};
 use crate::{Header, Overlay, Result, Session, Simulation, read_text};
@@ -97,10 +100,14 @@ impl Scenario {
         let seconds = seconds.unwrap_or_else(|| script.last_time() + 2.0);
         let tick_rate = top.number("tick_rate", Range::of("Hz", 1.0, 1000.0))?.unwrap_or(60.0);
         let seed = top.integer("seed", Range::of("", 0.0, 9e15))?.unwrap_or(0) as u64;
-        if settings.actors.is_empty() {
-            return Err(top.refuse("actor", "missing: a scenario needs at least one [actor.NAME]"));
+        if settings.actors.is_empty() && settings.squads.is_empty() {
+            return Err(top.refuse(
+                "actor",
+                "missing: a scenario needs at least one [actor.NAME] or [units.NAME]",
+            ));
         }
         let model = Model::new(Arc::new(settings), Arc::new(level::read(&top)?));
+        units::check_crowd_in(&model, &top)?;
         warnings.extend(script.too_late(seconds));
         warnings.extend(level::misplaced(&top, &model)?);
         Ok(Self { name: place.to_string(), model, seconds, tick_rate, seed, warnings, script })

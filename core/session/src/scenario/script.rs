@@ -1,6 +1,7 @@
 //! Reads the `[[input]]` list.
 
 use super::TIME_SLACK;
+use super::orders::{self, COMMANDS, QUALIFIERS};
 use super::settings::defined;
 use crate::Result;
 use crate::document::{Content, Table};
@@ -32,7 +33,9 @@ const ACTIONS: [&str; 10] =
 
 impl Script {
     pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
-        let lines = top.list("input")?.into_iter().map(|table| read_line(&table, settings));
+        let tables = top.list("input")?;
+        let spawned = orders::spawned(&tables, settings)?;
+        let lines = tables.iter().map(|table| read_line(table, settings, &spawned));
         let mut lines = lines.collect::<Result<Vec<_>>>()?;
         lines.sort_by(|a, b| a.at.total_cmp(&b.at));
         Ok(Self(lines))
@@ -55,16 +58,36 @@ impl Script {
     }
 }
 
-fn read_line(table: &Table, settings: &Settings) -> Result<Line> {
-    table.allow_only(&[&["at", "actor", "hitch"][..], &ACTIONS].concat())?;
+fn read_line(table: &Table, settings: &Settings, spawned: &[usize]) -> Result<Line> {
+    table.allow_only(
+        &[&["at", "actor", "hitch"][..], &ACTIONS, &COMMANDS, &QUALIFIERS.map(|(key, _)| key)]
+            .concat(),
+    )?;
+    if let Some((key, needs)) = QUALIFIERS
+        .iter()
+        .find(|(key, needs)| table.has(key) && !needs.iter().any(|key| table.has(key)))
+    {
+        return Err(table.refuse(key, format!("does nothing without `{}`", needs.join("` or `"))));
+    }
     table.require(&["at"])?;
     let at = table.number("at", Range::of("s", 0.0, 86_400.0))?.unwrap_or_default();
     let hitch = table.number("hitch", Range::of("s", 1e-4, 60.0))?;
     let mut cues: Vec<_> = hitch.map(Cue::Hitch).into_iter().collect();
-    if ACTIONS.iter().any(|key| table.has(key)) {
+    let place = format!("{}: {}", table.node.place, table.at);
+    if COMMANDS.iter().any(|key| table.has(key)) {
+        if let Some(key) = ACTIONS.iter().find(|key| table.has(key)) {
+            return Err(table.refuse(key, "is for a character, and this input is for units"));
+        }
+        let commands = orders::read(table, settings, spawned)?;
+        cues.extend(commands.into_iter().map(|command| Cue::Input(Input::crowd(command))));
+        return Ok(Line { at, cues, place });
+    } else if ACTIONS.iter().any(|key| table.has(key)) {
         table.require(&["actor"])?;
     } else if hitch.is_none() {
-        let cause = format!("does nothing: give it `hitch`, or any of {}", ACTIONS.join(", "));
+        let cause = format!(
+            "does nothing: give it `hitch`, or any of {}",
+            [&ACTIONS[..], &COMMANDS].concat().join(", ")
+        );
         return Err(table.node.refuse(&table.at, cause));
     }
     if let Some(actor) = read_actor(table, "actor", settings)? {
@@ -74,7 +97,7 @@ fn read_line(table: &Table, settings: &Settings) -> Result<Line> {
         }
         cues.extend(actions.into_iter().map(|action| Cue::Input(Input { actor, action })));
     }
-    Ok(Line { at, cues, place: format!("{}: {}", table.node.place, table.at) })
+    Ok(Line { at, cues, place })
 }
 
 fn read_actor(table: &Table, key: &str, settings: &Settings) -> Result<Option<ActorId>> {

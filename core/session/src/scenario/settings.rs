@@ -1,6 +1,6 @@
 //! Reads the settings tables of a document, and checks that every name is defined.
 
-use super::{montage, traversal};
+use super::{montage, traversal, units};
 use crate::Result;
 use crate::document::Table;
 use footwork_sim::attack::{Combat, Move};
@@ -8,8 +8,18 @@ use footwork_sim::setting::Group;
 use footwork_sim::{Actor, Name, Settings};
 use std::collections::BTreeMap;
 
-const TABLES: [&str; 8] =
-    ["style", "weapon", "montage", "move", "actor", "traversal", "locomotion", "findings"];
+const TABLES: [&str; 10] = [
+    "style",
+    "weapon",
+    "montage",
+    "move",
+    "actor",
+    "units",
+    "traversal",
+    "crowd",
+    "locomotion",
+    "findings",
+];
 
 /// `other_keys` are the top-level keys that the caller reads.
 pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings> {
@@ -28,7 +38,15 @@ pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings
     }
     let actors =
         top.named("actor")?.into_iter().map(|(name, table)| read_actor(name, &table, &combat));
+    let squads = top.named("units")?.into_iter().map(|(name, table)| {
+        match top.node.get("actor").and_then(|actors| actors.get(name)) {
+            Some(_) => Err(table.node.refuse(&table.at, format!("an actor is named `{name}` too"))),
+            None => units::read(name, &table),
+        }
+    });
     Ok(Settings {
+        squads: squads.collect::<Result<_>>()?,
+        crowd: optional_group(top, "crowd")?,
         actors: actors.collect::<Result<_>>()?,
         traversal: traversal::read(top, &combat.montages)?,
         locomotion: optional_group(top, "locomotion")?,

@@ -3,6 +3,7 @@
 use super::Starts;
 use crate::Changes;
 use crate::document::{from_json, key, to_json};
+use footwork_sim::crowd::{CrowdSettings, Muster, Squad};
 use footwork_sim::montage::Montage;
 use footwork_sim::setting::{Group, Kind, Value};
 use footwork_sim::traversal::{Movement, Traversal};
@@ -12,7 +13,8 @@ use std::collections::BTreeMap;
 
 /// Every setting as resolved. Laid over any scenario, it gives these values back.
 pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
-    let Settings { combat, traversal, locomotion, findings, actors } = settings;
+    let Settings { combat, traversal, crowd, locomotion, findings, actors, squads } = settings;
+    let has_crowd = !squads.is_empty() || *crowd != CrowdSettings::default();
     let actors = actors.iter().map(|actor| {
         let table = match starts {
             Starts::Included => table(&[&actor.start, &actor.settings]),
@@ -27,6 +29,8 @@ pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
         "move": named(&combat.moves, |attack| table(&[attack])),
         "actor": actors.collect::<Map<_, _>>(),
         "traversal": traversal_table(traversal),
+        "units": squads.iter().map(|squad| (squad.name.to_string(), squad_table(squad, starts).into())).collect::<Map<_, _>>(),
+        "crowd": if has_crowd { table(&[crowd]) } else { Map::new() },
         "locomotion": table(&[locomotion]),
         "findings": table(&[findings]),
     });
@@ -51,6 +55,18 @@ fn table(groups: &[&dyn Group]) -> Map<String, Json> {
         })
     });
     entries.collect()
+}
+
+fn squad_table(squad: &Squad, starts: Starts) -> Map<String, Json> {
+    let mut all = table(&[&squad.settings]);
+    match &squad.start {
+        _ if starts == Starts::LeftOut => {}
+        Muster::At(points) => all.extend([("positions".into(), json!(points))]),
+        Muster::Around { count, center } => {
+            all.extend([("count".into(), json!(count)), ("around".into(), json!(center))])
+        }
+    }
+    all
 }
 
 /// Empty for a session that has no traversal.

@@ -55,6 +55,10 @@ impl AttackState {
         self.playing.as_ref()?.target
     }
 
+    pub(crate) fn has_queued(&self) -> bool {
+        self.queued.is_some()
+    }
+
     /// Ends the attack and its combo.
     pub(crate) fn stop(&mut self, decide: &mut dyn FnMut(AttackDecision)) {
         self.end(true, decide);

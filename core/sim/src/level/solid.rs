@@ -1,6 +1,6 @@
 //! The pieces that a level is made of.
 
-use crate::math::facing;
+use crate::math::{facing, rotate};
 use glam::{DVec2, DVec3};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,12 @@ const BOX_FACES: [[usize; 4]; 6] =
     [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
 
 impl Form {
+    /// Only a box is known to have an inside.
+    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+        let Self::Box { center, size, yaw } = self else { return false };
+        rotate(point - center, facing(-yaw)).abs().cmplt(size / 2.0).all()
+    }
+
     pub(super) fn triangles(&self) -> Vec<[DVec3; 3]> {
         match self {
             Self::Floor { side } => {

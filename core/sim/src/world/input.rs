@@ -1,6 +1,7 @@
 //! What players and scripts do.
 
 use crate::body::Gait;
+use crate::crowd::Command;
 use crate::{ActorId, Name};
 use glam::DVec2;
 
@@ -10,7 +11,14 @@ pub struct Input {
     pub action: Action,
 }
 
-/// All but `Attack` and `Die` are held until another of their kind replaces them.
+impl Input {
+    /// A command names its own units, so the input is for no actor.
+    pub fn crowd(command: Command) -> Self {
+        Self { actor: u32::MAX as ActorId, action: Action::Crowd(Box::new(command)) }
+    }
+}
+
+/// All but `Attack`, `Die` and `Crowd` are held until another of their kind replaces them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Plays the move of this name.
@@ -30,4 +38,5 @@ pub enum Action {
     Weapon(Option<Name>),
     /// The body goes limp: it is no target and stops blocking.
     Die,
+    Crowd(Box<Command>),
 }

@@ -1,5 +1,6 @@
 //! The whole state, and the step that decides who moves each body.
 
+mod crowd;
 mod input;
 mod settings;
 mod step;
@@ -12,6 +13,7 @@ use crate::ActorId;
 use crate::attack::{AttackDecision, AttackState};
 use crate::body::{Body, Controls};
 use crate::checksum::{checksum, encode_fields};
+use crate::crowd::{Crowd, CrowdDecision};
 use crate::traversal::{TraversalDecision, TraversalState};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,7 @@ pub struct World {
     pub frame: usize,
     pub time: f64,
     pub actors: Vec<ActorState>,
+    pub crowd: Crowd,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,10 +36,15 @@ pub struct ActorState {
     pub traversal: TraversalState,
 }
 
-encode_fields!(World { frame, time, actors });
+encode_fields!(World { frame, time, actors, crowd });
 encode_fields!(ActorState { body, controls, alive, attack, traversal });
 
 impl World {
+    /// False when a step with no inputs surely begins no attempt.
+    pub fn may_begin_attempt(&self) -> bool {
+        self.actors.iter().any(|state| state.controls.jump || state.attack.has_queued())
+    }
+
     /// Equal for equal states, on any machine.
     pub fn checksum(&self) -> u64 {
         checksum(self)
@@ -54,6 +62,7 @@ pub struct Event {
 pub enum Decision {
     Attack(AttackDecision),
     Traversal(TraversalDecision),
+    Crowd(CrowdDecision),
 }
 
 impl Event {
@@ -71,12 +80,20 @@ impl Event {
         }
     }
 
+    pub fn crowd(&self) -> Option<&CrowdDecision> {
+        match &self.decision {
+            Decision::Crowd(decision) => Some(decision),
+            _ => None,
+        }
+    }
+
     /// Whether an attempt begins with it.
     pub fn begins_attempt(&self) -> bool {
         matches!(
             self.decision,
             Decision::Attack(AttackDecision::Started { .. })
                 | Decision::Traversal(TraversalDecision::Began { .. })
+                | Decision::Crowd(CrowdDecision::Began { .. })
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::attack::Combat;
 use crate::body::Locomotion;
+use crate::crowd::{CrowdSettings, Member, Squad};
 use crate::level::Capsule;
 use crate::setting::{Group, Range, Setting, Value, settings};
 use crate::traversal::{Movement, Traversal};
@@ -12,9 +13,11 @@ use glam::DVec3;
 pub struct Settings {
     pub combat: Combat,
     pub traversal: Traversal,
+    pub crowd: CrowdSettings,
     pub locomotion: Locomotion,
     pub findings: FindingLimits,
     pub actors: Vec<Actor>,
+    pub squads: Vec<Squad>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +96,8 @@ settings! {
         jitter_distance: f64 = 2.0 => "Jitter Distance", Footwork, Range::of("cm", 0.01, 1e4).usually(0.5, 20.0);
         /// An attack that steers at no one is meant for an enemy up to this far to either side of its aim.
         aim_angle: f64 = 90.0 => "Aim Angle", Footwork, Range::of("°", 0.0, 180.0);
+        /// A unit that has come no nearer to its goal for this long is stuck.
+        stuck_seconds: f64 = 5.0 => "Stuck Seconds", Footwork, Range::of("s", 0.1, 1e5).usually(1.0, 20.0);
         /// A jump that failed a traversal check by no more than this was meant to traverse.
         near_miss: f64 = 10.0 => "Near Miss", Footwork, Range::up_to(100.0, "cm");
         /// A traversal's warp that makes its window's travel more than this many times as long is stretched.
@@ -126,6 +131,8 @@ pub enum Section {
     Traversal,
     /// A row of a chooser, by index.
     ChooserRow(Movement, usize),
+    Units(Name),
+    Crowd,
     Locomotion,
     Findings,
 }
@@ -145,9 +152,32 @@ impl Settings {
         self.actors.iter().position(|actor| &*actor.name == name)
     }
 
-    /// An actor's name; `?` for an id that these settings do not have.
+    /// An actor's or a squad's name; `?` for an id that these settings do not have.
     pub fn actor_name(&self, actor: ActorId) -> &str {
-        self.actors.get(actor).map_or("?", |actor| &actor.name)
+        let squad = || self.squad_of(actor).map(|squad| &*self.squads[squad].name);
+        self.actors.get(actor).map(|actor| &*actor.name).or_else(squad).unwrap_or("?")
+    }
+
+    /// The id that stands for a squad in events, attempts and timeline lanes.
+    pub fn squad_id(&self, squad: usize) -> ActorId {
+        self.actors.len() + squad
+    }
+
+    /// The index of the squad that an id stands for.
+    pub fn squad_of(&self, id: ActorId) -> Option<usize> {
+        id.checked_sub(self.actors.len()).filter(|&squad| squad < self.squads.len())
+    }
+
+    /// Such as `red.3`.
+    pub fn unit_name(&self, Member { squad, ordinal }: Member) -> String {
+        format!("{}.{ordinal}", self.actor_name(self.squad_id(squad)))
+    }
+
+    /// The unit that a name stands for, whether or not it exists yet.
+    pub fn member(&self, name: &str) -> Option<Member> {
+        let (squad, ordinal) = name.rsplit_once('.')?;
+        let squad = self.squads.iter().position(|each| &*each.name == squad)?;
+        Some(Member { squad, ordinal: ordinal.parse().ok()? })
     }
 
     /// The style and weapon of an actor who may have switched them in play; see [`Controls`].
@@ -227,6 +257,10 @@ impl Settings {
                 add(Section::ChooserRow(movement, index), row);
             }
         }
+        for squad in &self.squads {
+            add(Section::Units(squad.name.clone()), &squad.settings);
+        }
+        add(Section::Crowd, &self.crowd);
         add(Section::Locomotion, &self.locomotion);
         add(Section::Findings, &self.findings);
         entries

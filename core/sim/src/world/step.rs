@@ -1,5 +1,6 @@
 //! The deterministic step.
 
+use super::crowd::Navmeshes;
 use super::{Action, ActorState, Decision, Event, Input, Settings, World};
 use crate::ActorId;
 use crate::attack::{AttackState, Attacker, Extensions, Other, Style};
@@ -19,6 +20,7 @@ pub struct Model {
     pub extensions: Extensions,
     /// For an actor whose style nothing defines.
     fallback_style: Style,
+    pub(super) navmeshes: Navmeshes,
 }
 
 impl Model {
@@ -28,10 +30,11 @@ impl Model {
             level,
             extensions: Extensions::default(),
             fallback_style: Style::default(),
+            navmeshes: Navmeshes::default(),
         }
     }
 
-    /// Frame 0.
+    /// Frame 0. It has no units if they cannot be placed; [`Self::start_crowd`] says why.
     pub fn start(&self) -> World {
         let actors = self.settings.actors.iter().enumerate().map(|(id, actor)| {
             let yaw = wrap_degrees(actor.start.yaw);
@@ -43,7 +46,12 @@ impl Model {
             let (attack, traversal) = (AttackState::default(), TraversalState::default());
             ActorState { body, controls, alive: true, attack, traversal }
         });
-        World { frame: 0, time: 0.0, actors: actors.collect() }
+        World {
+            frame: 0,
+            time: 0.0,
+            actors: actors.collect(),
+            crowd: self.start_crowd().unwrap_or_default(),
+        }
     }
 
     /// Advances `world` by one frame of `dt` seconds, and adds what was decided to `events`.
@@ -70,11 +78,12 @@ impl Model {
         let everyone = self.everyone(world);
         for id in 0..everyone.len() {
             if !follow(id, &mut world.actors[id]) {
-                let obstacles = self.obstacles(world, id);
+                let obstacles = self.obstacles(world, id, dt);
                 let mover = self.mover(id, &obstacles, world.actors[id].controls.stick);
                 self.step_actor(id, &mut world.actors[id], &everyone, &mover, dt, events);
             }
         }
+        self.step_crowd(world, dt, inputs, events);
         world.frame += 1;
         world.time += dt;
     }
@@ -122,6 +131,7 @@ impl Model {
             Action::Style(ref name) => controls.style = Some(name.clone()),
             Action::Weapon(ref name) => controls.weapon = Some(name.clone().unwrap_or_default()),
             Action::Die => state.alive = false,
+            Action::Crowd(_) => {}
         }
     }
 
@@ -246,7 +256,7 @@ impl Model {
     }
 
     /// The bodies that stop `mover`. One that lets others through passes through them too.
-    fn obstacles(&self, world: &World, mover: ActorId) -> Vec<Obstacle> {
+    fn obstacles(&self, world: &World, mover: ActorId, dt: f64) -> Vec<Obstacle> {
         let actors = &self.settings.actors;
         let blocks = |id: ActorId| world.actors[id].alive && actors[id].settings.blocks_characters;
         let others = (0..world.actors.len().min(actors.len())).filter(|&id| id != mover);
@@ -257,6 +267,10 @@ impl Model {
                 capsule: actors[id].capsule(),
                 feet: world.actors[id].body.position,
             })
+            .chain(
+                self.units_around(world, world.actors[mover].body.position, dt)
+                    .filter(|_| blocks(mover)),
+            )
             .collect()
     }
 }

@@ -1,0 +1,133 @@
+//! How an order came out.
+
+use super::episode::Episode;
+use crate::words::rounded;
+use footwork_sim::crowd::{Member, SpawnFailure, SpawnStatus, TaskKind, TaskOutcome, UnitId};
+use glam::{DVec3, Vec3};
+use std::sync::Arc;
+
+/// What is kept of an order's frames.
+#[derive(Clone, Debug, Default)]
+pub struct OrderTake {
+    pub outcome: OrderOutcome,
+    /// In order of time. A large order keeps only some of its frames.
+    pub moments: Vec<Moment>,
+    pub(super) episodes: Vec<Episode>,
+}
+
+/// An order's units in one frame.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub frame: usize,
+    pub time: f64,
+    /// One for each of the outcome's tasks.
+    pub positions: Vec<Vec3>,
+    /// How many of the tasks are over, and how many are held up.
+    pub finished: usize,
+    pub blocked: usize,
+    /// Of those on their way, in cm/s.
+    pub mean_speed: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OrderOutcome {
+    pub tasks: Arc<[TaskResult]>,
+    pub spawns: Arc<[SpawnResult]>,
+    /// From the order until the last of it was over, or the take ended.
+    pub seconds: f64,
+    pub deepest_overlap: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TaskResult {
+    pub unit: UnitId,
+    pub member: Member,
+    pub kind: TaskKind,
+    /// The point that was ordered, and the unit's own place there.
+    pub goal: DVec3,
+    pub slot: DVec3,
+    /// None while it is queued or running.
+    pub outcome: Option<TaskOutcome>,
+    /// As first planned; for gathering, of both legs. None if it never started.
+    pub path_length: Option<f64>,
+    /// The distance to a goal that it did not reach.
+    pub left: f64,
+    pub travelled: f64,
+    pub replans: usize,
+    pub start_frame: Option<usize>,
+    pub end_frame: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpawnResult {
+    pub handle: usize,
+    pub squad: usize,
+    pub at: DVec3,
+    /// Its last state, and the frame of that.
+    pub status: SpawnStatus,
+    pub frame: usize,
+    pub tries: usize,
+    pub unit: Option<UnitId>,
+    pub failure: Option<SpawnFailure>,
+}
+
+impl TaskResult {
+    /// Its outcome's key, or `running`.
+    pub fn verdict(&self) -> &'static str {
+        self.outcome.map_or("running", TaskOutcome::key)
+    }
+}
+
+impl OrderOutcome {
+    pub fn count(&self, outcome: Option<TaskOutcome>) -> usize {
+        self.tasks.iter().filter(|task| task.outcome == outcome).count()
+    }
+
+    pub fn spawned(&self, status: SpawnStatus) -> usize {
+        self.spawns.iter().filter(|spawn| spawn.status == status).count()
+    }
+
+    /// The worst that any of its tasks or requests came to.
+    pub fn verdict(&self) -> &'static str {
+        let has = |outcome| self.count(outcome) > 0;
+        if has(Some(TaskOutcome::Failed)) || self.spawned(SpawnStatus::Failed) > 0 {
+            "failed"
+        } else if has(Some(TaskOutcome::Partial)) {
+            "partial"
+        } else if has(None) || self.spawned(SpawnStatus::Succeeded) < self.spawns.len() {
+            "running"
+        } else if has(Some(TaskOutcome::Cancelled)) {
+            "cancelled"
+        } else if self.tasks.is_empty() {
+            "spawned"
+        } else {
+            "arrived"
+        }
+    }
+
+    /// Such as "11 of 12 arrived in 20.4 s".
+    pub fn summary(&self) -> String {
+        let (done, all, word) = match self.tasks.len() {
+            0 => (self.spawned(SpawnStatus::Succeeded), self.spawns.len(), "spawned"),
+            all => (self.count(Some(TaskOutcome::Arrived)), all, "arrived"),
+        };
+        format!("{done} of {all} {word} in {} s", rounded(self.seconds, 1))
+    }
+}
+
+impl OrderTake {
+    /// Where each task's unit is in a frame, between the moments that were kept.
+    pub fn positions_at(&self, frame: usize) -> Vec<DVec3> {
+        let next = self.moments.partition_point(|moment| moment.frame <= frame);
+        let Some(before) = self.moments.get(next.saturating_sub(1)) else { return Vec::new() };
+        let after = self.moments.get(next).unwrap_or(before);
+        let share =
+            frame.saturating_sub(before.frame) as f32 / (after.frame - before.frame).max(1) as f32;
+        before
+            .positions
+            .iter()
+            .zip(&after.positions)
+            .map(|(a, b)| a.lerp(*b, share.min(1.0)).as_dvec3())
+            .collect()
+    }
+}

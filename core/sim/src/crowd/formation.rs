@@ -1,0 +1,235 @@
+//! Formations: a grid of slots on the navmesh, and who takes which.
+
+use super::{CrowdSettings, Muster, Navmesh, Spot, Squad};
+use glam::{DVec2, DVec3};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+/// Up to this many units get the best assignment there is. More are first halved by position.
+const EXACT_UNITS: usize = 100;
+
+pub(super) struct Formation<'a> {
+    pub navmesh: &'a Navmesh,
+    pub settings: &'a CrowdSettings,
+    pub center: Spot,
+    /// Of its largest unit.
+    pub radius: f64,
+}
+
+impl Formation<'_> {
+    /// The `count` grid points nearest to the centre, or as many as there are. It spreads over the
+    /// navmesh, so it does not pass through walls, and keeps clear of bodies at `taken` places.
+    pub(super) fn slots(
+        &self,
+        count: usize,
+        taken: impl Iterator<Item = (DVec3, f64)>,
+    ) -> Vec<Spot> {
+        let (spacing, origin) =
+            (2.0 * self.radius + self.settings.formation_gap, self.center.position.truncate());
+        let point = |[x, y]: [i64; 2]| origin + DVec2::new(x as f64, y as f64) * spacing;
+        let mut blocked: BTreeMap<[i64; 2], Vec<f64>> = BTreeMap::new();
+        for (at, radius) in taken {
+            let reach = radius
+                + self.radius
+                + self.settings.personal_space.min(self.settings.formation_gap / 2.0);
+            let [low, high] = [-reach, reach].map(|side| (at.truncate() + side - origin) / spacing);
+            let nodes = (low.x.ceil() as i64..=high.x as i64)
+                .flat_map(|x| (low.y.ceil() as i64..=high.y as i64).map(move |y| [x, y]));
+            nodes
+                .filter(|&node| point(node).distance(at.truncate()) < reach)
+                .for_each(|node| blocked.entry(node).or_default().push(at.z));
+        }
+        let (mut slots, mut reached) = (Vec::new(), vec![self.center]);
+        let (mut seen, mut frontier) =
+            (BTreeSet::from([[0, 0]]), BinaryHeap::from([Reverse((0, [0, 0], 0))]));
+        while slots.len() < count
+            && let Some(Reverse((_, node @ [x, y], index))) = frontier.pop()
+        {
+            let spot: Spot = reached[index];
+            if blocked.get(&node).is_none_or(|heights| {
+                heights.iter().all(|z| (z - spot.position.z).abs() >= self.settings.agent_height)
+            }) {
+                slots.push(spot);
+            }
+            for next in [
+                [x + 1, y],
+                [x - 1, y],
+                [x, y + 1],
+                [x, y - 1],
+                [x + 1, y + 1],
+                [x + 1, y - 1],
+                [x - 1, y + 1],
+                [x - 1, y - 1],
+            ] {
+                if seen.contains(&next) {
+                    continue;
+                }
+                let end = self.navmesh.walk(spot, point(next) - spot.position.truncate());
+                if end.position.truncate().distance(point(next)) < 0.1 {
+                    seen.insert(next);
+                    frontier.push(Reverse((
+                        next[0] * next[0] + next[1] * next[1],
+                        next,
+                        reached.len(),
+                    )));
+                    reached.push(end);
+                }
+            }
+        }
+        slots
+    }
+}
+
+/// For each unit, the index of its slot, with a low total squared distance. There are as many of each.
+pub(super) fn assign(units: &[DVec3], slots: &[DVec3]) -> Vec<usize> {
+    let mut chosen = vec![0; units.len()];
+    let (mut these, mut those): (Vec<_>, Vec<_>) =
+        (0..units.len()).map(|index| (index, index)).unzip();
+    assign_part((units, slots), &mut these, &mut those, &mut chosen);
+    chosen
+}
+
+fn assign_part(
+    all @ (units, slots): (&[DVec3], &[DVec3]),
+    these: &mut [usize],
+    those: &mut [usize],
+    chosen: &mut [usize],
+) {
+    if these.len() <= EXACT_UNITS {
+        // Moving either set changes no choice, and the solver is quickest when they lie together.
+        let shift = (those.iter().map(|&slot| slots[slot]).sum::<DVec3>()
+            - these.iter().map(|&unit| units[unit]).sum::<DVec3>())
+            / these.len().max(1) as f64;
+        let costs = these.iter().flat_map(|&unit| {
+            those.iter().map(move |&slot| (units[unit] + shift).distance_squared(slots[slot]))
+        });
+        let in_order = |_| ((0..these.len()).collect(), (0..these.len()).collect());
+        let (rows, columns) =
+            lsap::solve(these.len(), those.len(), &costs.collect(), false).unwrap_or_else(in_order);
+        rows.into_iter().zip(columns).for_each(|(row, column)| chosen[these[row]] = those[column]);
+        return;
+    }
+    let (low, high) = those.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &slot| {
+        (low.min(slots[slot]), high.max(slots[slot]))
+    });
+    // A little askew, so that the rows of a grid are cut the same way in both sets.
+    let axis = if high.x - low.x > high.y - low.y {
+        DVec3::new(1.0, 1e-4, 0.0)
+    } else {
+        DVec3::new(1e-4, 1.0, 0.0)
+    };
+    these.sort_by(|&a, &b| units[a].dot(axis).total_cmp(&units[b].dot(axis)));
+    those.sort_by(|&a, &b| slots[a].dot(axis).total_cmp(&slots[b].dot(axis)));
+    let half = these.len() / 2;
+    assign_part(all, &mut these[..half], &mut those[..half], chosen);
+    assign_part(all, &mut these[half..], &mut those[half..], chosen);
+}
+
+/// Why a squad cannot start where it is told to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Misplaced {
+    /// `ordinal` is none for the centre of a formation.
+    OffNavmesh {
+        squad: usize,
+        ordinal: Option<usize>,
+        nearest: DVec3,
+    },
+    /// Each is a squad and an ordinal.
+    Inside {
+        unit: (usize, usize),
+        other: (usize, usize),
+        depth: f64,
+    },
+    NoRoom {
+        squad: usize,
+        fits: usize,
+    },
+}
+
+/// Each squad's places at frame 0. Formations keep clear of `characters` and of other units.
+pub fn muster(
+    squads: &[Squad],
+    settings: &CrowdSettings,
+    navmesh: &Navmesh,
+    characters: &[(DVec3, f64)],
+) -> Result<Vec<Vec<Spot>>, Misplaced> {
+    let on_mesh = |squad, ordinal, point: DVec3| match navmesh.nearest(point, None) {
+        Some(spot) if spot.stands_for(point, settings) => Ok(spot),
+        spot => Err(Misplaced::OffNavmesh {
+            squad,
+            ordinal,
+            nearest: spot.map_or(point, |spot| spot.position),
+        }),
+    };
+    let mut places = vec![Vec::new(); squads.len()];
+    for (squad, each) in squads.iter().enumerate() {
+        if let Muster::At(points) = &each.start {
+            let spots = points
+                .iter()
+                .enumerate()
+                .map(|(ordinal, &point)| on_mesh(squad, Some(ordinal), point));
+            places[squad] = spots.collect::<Result<_, _>>()?;
+        }
+    }
+    refuse_overlaps(squads, &places, settings.agent_height)?;
+    for (squad, each) in squads.iter().enumerate() {
+        let Muster::Around { count, center } = each.start else { continue };
+        let formation = Formation {
+            navmesh,
+            settings,
+            center: on_mesh(squad, None, center)?,
+            radius: each.settings.radius,
+        };
+        let units = places.iter().zip(squads).flat_map(|(spots, other)| {
+            spots.iter().map(|spot| (spot.position, other.settings.radius))
+        });
+        let slots = formation.slots(count, units.chain(characters.iter().copied()));
+        if slots.len() < count {
+            return Err(Misplaced::NoRoom { squad, fits: slots.len() });
+        }
+        places[squad] = slots;
+    }
+    Ok(places)
+}
+
+/// Units less than half of the smaller radius into each other are left to step apart.
+fn refuse_overlaps(squads: &[Squad], places: &[Vec<Spot>], height: f64) -> Result<(), Misplaced> {
+    let side = 2.0 * squads.iter().map(|squad| squad.settings.radius).fold(1.0, f64::max);
+    let mut cells: BTreeMap<[i64; 2], Vec<(usize, usize)>> = BTreeMap::new();
+    for (squad, spots) in places.iter().enumerate() {
+        for (ordinal, spot) in spots.iter().enumerate() {
+            let [x, y] = (spot.position.truncate() / side).floor().as_i64vec2().to_array();
+            let around =
+                (0..9).filter_map(|index| cells.get(&[x + index % 3 - 1, y + index / 3 - 1]));
+            for &other in around.flatten() {
+                let offset = places[other.0][other.1].position - spot.position;
+                let radii = [squad, other.0].map(|squad| squads[squad].settings.radius);
+                let depth = radii[0] + radii[1] - offset.truncate().length();
+                if depth > radii[0].min(radii[1]) / 2.0 && offset.z.abs() < height {
+                    return Err(Misplaced::Inside { unit: (squad, ordinal), other, depth });
+                }
+            }
+            cells.entry([x, y]).or_default().push((squad, ordinal));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_that_is_moved_keeps_its_shape_at_any_size() {
+        for side in [5, 40] {
+            let units: Vec<_> = (0..side * side)
+                .map(|index| {
+                    DVec3::new(f64::from(index % side), f64::from(index / side), 0.0) * 130.0
+                })
+                .collect();
+            let slots: Vec<_> =
+                units.iter().rev().map(|unit| unit + DVec3::new(9000.0, 700.0, 0.0)).collect();
+            assert!(assign(&units, &slots).into_iter().eq((0..units.len()).rev()));
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Bakes a navmesh from the level: the only code that talks to rerecast, which counts in metres
+//! with Y up.
+
+use super::{Navmesh, NavmeshData};
+use crate::level::Level;
+use crate::math::facing;
+use glam::{DVec2, DVec3, Vec3};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, PolygonNavmesh,
+};
+use std::fmt;
+
+/// An unset cell size keeps the level to about this many voxels a side.
+const USUAL_CELLS: f64 = 800.0;
+const MAX_COLUMNS: f64 = 16e6;
+/// A voxel's height, in centimetres, and the most that Recast can stack.
+const CELL_HEIGHT: f64 = 5.0;
+const MAX_LAYERS: f64 = 8000.0;
+/// Recordings count a unit's position in 32 bits, which reach this many centimetres.
+const MAX_COORDINATE: f64 = 1e8;
+/// Islands under this many square centimetres are dropped, and regions under this many merged.
+const MIN_AREA: f64 = 100.0 * 100.0;
+const MERGE_AREA: f64 = 400.0 * 400.0;
+
+/// All that a navmesh depends on besides the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bake {
+    pub radius: f64,
+    pub height: f64,
+    pub step_height: f64,
+    pub steepest_floor: f64,
+    pub cell_size: Option<f64>,
+    pub max_edge_error: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BakeError {
+    NoGround,
+    TooLarge { columns: f64 },
+    TooFar,
+    Recast(String),
+}
+
+impl fmt::Display for BakeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoGround => write!(
+                f,
+                "the level has no walkable ground: none is flat, wide and high enough for a unit"
+            ),
+            Self::TooLarge { columns } => write!(
+                f,
+                "the navmesh would need {columns:.0} voxel columns, over the limit of {MAX_COLUMNS}; raise crowd.cell_size"
+            ),
+            Self::TooFar => write!(
+                f,
+                "the level reaches more than {MAX_COORDINATE:e} cm from the origin, too far for units"
+            ),
+            Self::Recast(cause) => write!(f, "the navmesh cannot be baked: {cause}"),
+        }
+    }
+}
+
+fn failed(cause: impl fmt::Display) -> BakeError {
+    BakeError::Recast(cause.to_string())
+}
+
+/// The voxel grid.
+struct Voxels {
+    low: DVec3,
+    size: DVec3,
+    cell: f64,
+    cell_height: f64,
+}
+
+impl Bake {
+    pub fn navmesh(&self, level: &Level) -> Result<Navmesh, BakeError> {
+        let voxels = self.voxels(level)?;
+        let (mesh, detail) = self.recast(level, &voxels)?;
+        // Recast's heights are up to a voxel or two above the ground, so each is dropped onto it.
+        let grounded = |point: DVec3| {
+            let reach = DVec3::Z * (2.0 * voxels.cell_height + voxels.cell);
+            level
+                .first_hit(point + reach / 2.0, point - reach)
+                .map_or(point, |hit| point.with_z((hit.z * 1024.0).round() / 1024.0 + 0.0))
+        };
+        let scale = DVec3::new(voxels.cell, voxels.cell, voxels.cell_height);
+        let vertices = mesh.vertices.iter().map(|at| {
+            grounded(voxels.low + DVec3::new(at.x.into(), at.z.into(), at.y.into()) * scale)
+        });
+        let middle = (voxels.size.truncate() / voxels.cell / 2.0).round() * voxels.cell;
+        // In sixteenths of a unit every vertex is exact in 32 bits.
+        let mut data = NavmeshData {
+            vertices: vertices.collect(),
+            origin: voxels.low.truncate() + middle,
+            unit: 16.0 * voxels.cell,
+            ..NavmeshData::default()
+        };
+        for (corners, part) in mesh.polygons().zip(&detail.meshes) {
+            let corners: Vec<u32> = corners.map(u32::from).collect();
+            let own =
+                &detail.vertices[part.base_vertex_index as usize..][..part.vertex_count as usize];
+            let points: Vec<_> = own
+                .iter()
+                .enumerate()
+                .map(|(index, at)| match corners.get(index) {
+                    Some(&corner) => data.vertices[corner as usize],
+                    None => grounded(
+                        voxels.low + DVec3::new(at.x.into(), at.z.into(), at.y.into()) * 100.0,
+                    ),
+                })
+                .collect();
+            let triangles = &detail.triangles[part.base_triangle_index as usize..]
+                [..part.triangle_count as usize];
+            let middle =
+                corners.iter().map(|&corner| data.vertices[corner as usize]).sum::<DVec3>()
+                    / corners.len() as f64;
+            // Recast sees a box as a shell, and would floor its inside.
+            if !level
+                .solids()
+                .iter()
+                .any(|solid| solid.form.encloses(middle + DVec3::Z * self.height / 2.0))
+            {
+                data.surfaces.push(
+                    triangles
+                        .iter()
+                        .map(|triangle| triangle.map(|index| points[usize::from(index)]))
+                        .collect(),
+                );
+                data.polygons.push(corners);
+            }
+        }
+        Navmesh::new(data).ok_or(BakeError::NoGround)
+    }
+
+    fn voxels(&self, level: &Level) -> Result<Voxels, BakeError> {
+        let corners = level.triangles().iter().flat_map(|triangle| triangle.corners);
+        let [low, high] = corners
+            .map(|corner| [corner; 2])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+            .ok_or(BakeError::NoGround)?;
+        if low.abs().max(high.abs()).max_element() > MAX_COORDINATE {
+            return Err(BakeError::TooFar);
+        }
+        let size = (high - low).truncate();
+        let least = (size.element_product().sqrt() / USUAL_CELLS)
+            .max(size.max_element() / 60_000.0)
+            .max(5.0);
+        // A whole number of voxels makes the radius, so that the mesh keeps no further from walls than it must.
+        let cell = self.cell_size.unwrap_or(match (self.radius / least).floor() {
+            0.0 => least,
+            parts => self.radius / parts.min(3.0),
+        });
+        let cells = (size / cell).ceil().max(DVec2::ONE);
+        if cells.element_product() > MAX_COLUMNS || cells.max_element() > 65_000.0 {
+            return Err(BakeError::TooLarge {
+                columns: cells.element_product().max(MAX_COLUMNS + 1.0),
+            });
+        }
+        let cell_height = CELL_HEIGHT.max((high.z - low.z + self.height) / MAX_LAYERS);
+        let size = (cells * cell).extend(high.z - low.z + self.height);
+        Ok(Voxels { low: low - DVec3::Z * cell_height / 2.0, size, cell, cell_height })
+    }
+
+    fn recast(
+        &self,
+        level: &Level,
+        voxels: &Voxels,
+    ) -> Result<(PolygonNavmesh, DetailNavmesh), BakeError> {
+        let metres = |offset: DVec3| (DVec3::new(offset.x, offset.z, offset.y) / 100.0).as_vec3();
+        let (cell_size, cell_height) =
+            ((voxels.cell / 100.0) as f32, (voxels.cell_height / 100.0) as f32);
+        let aabb = Aabb3d { min: Vec3::ZERO, max: metres(voxels.size) };
+        let mut field =
+            HeightfieldBuilder { aabb, cell_size, cell_height }.build().map_err(failed)?;
+        let (height, climb) = (
+            (self.height / voxels.cell_height).ceil() as u16,
+            (self.step_height / voxels.cell_height) as u16,
+        );
+        for triangle in level.triangles() {
+            let [a, b, c] = triangle.corners;
+            // Either side may be up: an underside has no headroom, and is filtered out below.
+            let walkable =
+                (b - a).cross(c - a).normalize().z.abs() >= facing(self.steepest_floor).x - 1e-9;
+            let area = if walkable { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
+            field
+                .rasterize_triangle(
+                    triangle.corners.map(|corner| metres(corner - voxels.low).into()),
+                    area,
+                    climb,
+                )
+                .map_err(failed)?;
+        }
+        field.filter_low_hanging_walkable_obstacles(climb);
+        field.filter_ledge_spans(height, climb);
+        field.filter_walkable_low_height_spans(height);
+        let mut compact = field.into_compact(height, climb).map_err(failed)?;
+        compact.erode_walkable_area((self.radius / voxels.cell - 1e-6).ceil().min(127.0) as u16);
+        compact.build_distance_field();
+        let cells_in = |area: f64| (area / (voxels.cell * voxels.cell)) as u16;
+        compact.build_regions(0, cells_in(MIN_AREA), cells_in(MERGE_AREA)).map_err(failed)?;
+        let longest_edge = (1200.0 / voxels.cell).max(60.0) as u16;
+        let contours = compact.build_contours(
+            self.max_edge_error as f32,
+            longest_edge,
+            BuildContoursFlags::default(),
+        );
+        let mesh = contours.into_polygon_mesh(6).map_err(failed)?;
+        if mesh.polygon_count() == 0 {
+            return Err(BakeError::NoGround);
+        }
+        let detail = DetailNavmesh::new(&mesh, &compact, 6.0 * cell_size, 2.0 * cell_height)
+            .map_err(failed)?;
+        Ok((mesh, detail))
+    }
+}

@@ -1,0 +1,97 @@
+//! Shortest paths: the only code that talks to polyanya.
+
+use super::{Navmesh, NavmeshData, Spot};
+use glam::{DVec2, DVec3, Vec2};
+use polyanya::{Coords, Mesh, Polygon, Vertex};
+
+/// The ends of a search are moved this many centimetres into their polygons, clear of any rounding.
+const INSET: f64 = 0.02;
+
+pub(super) struct Search(Mesh);
+
+impl NavmeshData {
+    fn to_search(&self, point: DVec2) -> Vec2 {
+        ((point - self.origin) / self.unit).as_vec2()
+    }
+}
+
+impl Search {
+    /// Built from our own polygons: polyanya's import of a Recast mesh is quadratic in vertices.
+    pub(super) fn over(data: &NavmeshData) -> Option<Self> {
+        let mut around = vec![Vec::new(); data.vertices.len()];
+        for (index, corners) in data.polygons.iter().enumerate() {
+            corners.iter().for_each(|&corner| around[corner as usize].push(index as u32));
+        }
+        let vertices = data
+            .vertices
+            .iter()
+            .zip(around)
+            .map(|(at, around)| Vertex::new(data.to_search(at.truncate()), around));
+        let polygons = data.polygons.iter().map(|corners| Polygon::new(corners.clone(), false));
+        let mut mesh = Mesh::new(vertices.collect(), polygons.collect()).ok()?;
+        mesh.reorder_neighbors_ccw_and_fix_corners();
+        mesh.update_is_one_way();
+        mesh.set_search_delta((INSET / data.unit) as f32).set_search_steps(8);
+        Some(Self(mesh))
+    }
+}
+
+impl Navmesh {
+    /// The shortest path, with both of its ends; none between islands, which is known at once.
+    pub fn path(&self, from: Spot, to: Spot) -> Option<Vec<DVec3>> {
+        if self.island(from) != self.island(to) {
+            return None;
+        }
+        let straight = self.walk(from, (to.position - from.position).truncate());
+        if straight.position.distance(to.position) < 1e-4 {
+            return Some(vec![from.position, to.position]);
+        }
+        let found = self.search.0.path(self.coords(from)?, self.coords(to)?)?;
+        let passed: Vec<usize> =
+            found.polygons().into_iter().map(|(_, polygon)| polygon as usize).collect();
+        let (mut points, mut ahead) = (vec![from.position], &passed[..]);
+        for &corner in &found.path[..found.path.len().saturating_sub(1)] {
+            // A corner is a vertex of a polygon on the way, which tells its floor.
+            let is_it = |at: &DVec3| self.data.to_search(at.truncate()).distance(corner) < 1e-4;
+            let vertex_of = |polygon: usize| {
+                self.data.polygons[polygon]
+                    .iter()
+                    .map(|&vertex| self.data.vertices[vertex as usize])
+                    .find(is_it)
+            };
+            let flat = self.data.origin + corner.as_dvec2() * self.data.unit;
+            points.push(
+                match ahead
+                    .iter()
+                    .enumerate()
+                    .find_map(|(index, &polygon)| Some((index, vertex_of(polygon)?)))
+                {
+                    Some((index, vertex)) => {
+                        ahead = &ahead[index..];
+                        self.spot(ahead[0], vertex.truncate()).position
+                    }
+                    None => {
+                        self.nearest(
+                            flat.extend(points[points.len() - 1].z),
+                            Some(self.island(from)),
+                        )?
+                        .position
+                    }
+                },
+            );
+        }
+        points.push(to.position);
+        Some(points)
+    }
+
+    fn coords(&self, spot: Spot) -> Option<Coords> {
+        let edges = &self.polygons.get(spot.polygon)?.edges;
+        let middle = edges.iter().map(|edge| edge.from).sum::<DVec2>() / edges.len() as f64;
+        // The crate has no way to name a polygon but to find the point in it again.
+        [INSET, 1.0, 10.0, f64::MAX].into_iter().find_map(|inset| {
+            let point = self.data.to_search(spot.position.truncate().move_towards(middle, inset));
+            let found = self.search.0.get_closest_points(point);
+            found.into_iter().find(|coords| coords.polygon() as usize == spot.polygon)
+        })
+    }
+}

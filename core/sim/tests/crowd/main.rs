@@ -1,0 +1,4 @@
+//! Units against their reference page and known geometry.
+
+mod cases;
+mod field;
