@@ -5,6 +5,7 @@ use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_session::trace::csv::CsvOptions;
 use footwork_sim::body::Gait;
+use footwork_sim::crowd::UnitId;
 use footwork_sim::setting::Value;
 use footwork_sim::{ActorId, Name};
 use std::path::PathBuf;
@@ -60,6 +61,8 @@ pub(crate) enum Command {
     ToggleLoop,
 
     SelectActor(ActorId),
+    /// The unit to inspect, which is not the selection that a player gives orders to.
+    SelectUnit(Option<UnitId>),
     /// During the selected attack, asks why not this actor; otherwise, or if asked already, selects it.
     PickActor(ActorId),
     /// Of the selected attempt; none puts the answer away.
@@ -215,6 +218,7 @@ impl Command {
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
             PickActor(_) | AskWhyNot(_) | WatchReach(_) | AuditAt(_) => ("", None),
+            SelectUnit(_) => ("", None),
             ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),

@@ -302,7 +302,8 @@ impl Workbench {
             SetSpeed(speed) => self.playback.speed = speed,
             ToggleLoop => self.playback.looping ^= true,
 
-            SelectActor(actor) => (self.selection.actor, self.selection.asked) = (actor, None),
+            SelectActor(actor) => self.select_actor(actor),
+            SelectUnit(unit) => self.select_unit(unit)?,
             PickActor(actor) => self.pick_actor(actor),
             AskWhyNot(actor) => self.ask_why_not(actor),
             SelectAttempt(attempt) => self.select_attempt(&attempt),

@@ -2,12 +2,15 @@
 
 use super::{Request, Takes, Workbench};
 use footwork_analysis::{Attempt, Finding, Take, Trial};
+use footwork_session::Result;
 use footwork_sim::ActorId;
+use footwork_sim::crowd::UnitId;
 use std::sync::Arc;
 
 #[derive(Debug, Default)]
 pub(crate) struct Selection {
     pub actor: ActorId,
+    pub(super) unit: Option<UnitId>,
     /// By its rank.
     pub finding: Option<usize>,
     /// "Why not this actor?", and the attempt that it was asked of.
@@ -21,6 +24,25 @@ fn plays_in(attempt: &Attempt, frame: usize) -> bool {
 impl Workbench {
     pub(crate) fn selected_finding(&self) -> Option<&Finding> {
         self.findings.get(self.selection.finding?).map(|found| &found.finding)
+    }
+
+    /// The unit that is inspected. It may not have spawned yet at the cursor.
+    pub(crate) fn selected_unit(&self) -> Option<UnitId> {
+        self.selection.unit
+    }
+
+    /// Its squad becomes the selected actor, so that the order under the cursor is its own.
+    pub(super) fn select_unit(&mut self, unit: Option<UnitId>) -> Result<()> {
+        let frame = self.session.frame(self.playback.cursor)?;
+        if let Some(member) = unit.and_then(|unit| frame.crowd.roster.get(unit)) {
+            self.select_actor(self.session.settings().squad_id(member.squad));
+        }
+        self.selection.unit = unit;
+        Ok(())
+    }
+
+    pub(super) fn select_actor(&mut self, actor: ActorId) {
+        (self.selection.actor, self.selection.asked, self.selection.unit) = (actor, None, None);
     }
 
     pub(crate) fn is_selected(&self, trial: &Trial) -> bool {
@@ -46,7 +68,7 @@ impl Workbench {
         if weighed && self.asked_about() != Some(actor) {
             self.ask_why_not(Some(actor));
         } else {
-            (self.selection.actor, self.selection.asked) = (actor, None);
+            self.select_actor(actor);
         }
     }
 
@@ -69,8 +91,9 @@ impl Workbench {
         let Some(finding) = self.findings.get(rank).cloned() else { return };
         let switched = self.switch_to(finding.session);
         self.report(switched);
+        let unit = finding.subject.as_ref().and_then(|subject| subject.unit);
         self.selection =
-            Selection { actor: finding.attempt.actor, finding: Some(rank), asked: None };
+            Selection { actor: finding.attempt.actor, unit, finding: Some(rank), asked: None };
         self.seek(finding.frame);
         self.requests.push(Request::FrameSelection);
     }
@@ -83,7 +106,7 @@ impl Workbench {
 
     pub(super) fn select_attempt(&mut self, attempt: &Attempt) {
         let finding = self.rank_of(attempt);
-        self.selection = Selection { actor: attempt.actor, finding, asked: None };
+        self.selection = Selection { actor: attempt.actor, finding, ..Selection::default() };
         self.seek(attempt.start_frame);
         self.requests.push(Request::FrameSelection);
     }
