@@ -12,6 +12,8 @@ use glam::DVec3;
 /// The room, in cm, that is left above a head for its label, and around a body for its ring.
 const LABEL_ROOM: f64 = 70.0;
 const SIDE_ROOM: f64 = 110.0;
+/// The room around a unit, for its neighbours.
+const UNIT_ROOM: f64 = 450.0;
 /// The angles to look down at and the turns from the attempt's heading, in degrees, best first. At
 /// -90 the attempt runs from left to right.
 const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
@@ -20,6 +22,12 @@ const TURNS: [f64; 6] = [-90.0, 90.0, -60.0, -120.0, 60.0, 120.0];
 /// Shows the selected attempt from a side that no wall hides; far from one, the audited ledges
 /// or the actor alone.
 pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Frame, level: &Level) {
+    if let Some(places) = among_units(bench, now) {
+        camera.look_along(-90.0);
+        camera.look_down(PITCHES[2]);
+        let sides = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
+        return camera.frame(places.iter().flat_map(|&at| sides.map(|side| at + side * UNIT_ROOM)));
+    }
     let actor = bench.selection.actor;
     let mut bodies: Vec<_> = upright(bench, now, actor).into_iter().collect();
     let mut heading = camera.yaw() + 90.0;
@@ -78,4 +86,22 @@ pub(super) fn upright(bench: &Workbench, frame: &Frame, actor: ActorId) -> Optio
     let feet = frame.actors.get(actor).filter(|sample| !sample.absent)?.position;
     let height = 2.0 * bench.tuning.settings().actors.get(actor)?.settings.half_height;
     Some([feet, feet + DVec3::Z * (height + LABEL_ROOM)])
+}
+
+/// The selected unit's feet.
+pub(super) fn selected_unit(bench: &Workbench, frame: &Frame) -> Option<DVec3> {
+    Some(frame.crowd.units.get(bench.selected_unit()?)?.position())
+}
+
+/// The places to show of a unit, a finding's subject or a squad; none for a character.
+fn among_units(bench: &Workbench, now: &Frame) -> Option<Vec<DVec3>> {
+    let subject = bench.selected_finding().and_then(|finding| finding.subject.as_ref());
+    let subject = subject.filter(|it| (it.frames[0]..=it.frames[1]).contains(&now.number));
+    if let Some(place) = selected_unit(bench, now).or(subject.map(|subject| subject.place)) {
+        return Some(vec![place]);
+    }
+    bench.tuning.settings().squad_of(bench.selection.actor)?;
+    let order = bench.takes.iter().filter_map(|takes| takes.recorded().order.as_ref());
+    let slots = order.flat_map(|order| order.outcome.tasks.iter().map(|task| task.slot));
+    Some(now.crowd.units.iter().map(|unit| unit.position()).chain(slots).collect())
 }

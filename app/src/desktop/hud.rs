@@ -1,7 +1,7 @@
 //! What lies over the 3D view in live play: the style, weapon and move to pick, and the keys.
 
 use super::widgets::Desk;
-use super::{keys, theme};
+use super::{commanding, keys, theme};
 use crate::workbench::{Command, Live};
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
@@ -70,7 +70,10 @@ fn hint(ui: &Ui, view: Rect, desk: &Desk, live: &Live) {
         job.append(key, gap, TextFormat::simple(theme::small(), color));
         job.append(meaning, 4.0, TextFormat::simple(theme::small(), theme::WEAK));
     };
-    if desk.bench.is_driving() {
+    if desk.bench.is_commanding() {
+pair("RECORDING", theme::BAD, "");
+commanding::CONTROLS.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
+} else if desk.bench.is_driving() {
         pair("RECORDING", theme::BAD, "");
         keys::DRIVING.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
         if live.is_in_cover() {

@@ -3,6 +3,7 @@
 mod actors;
 mod attempts;
 mod audit;
+mod commanding;
 mod console;
 mod curve;
 mod dialog;
@@ -108,6 +109,7 @@ pub(crate) fn screenshot(
         desktop.bench.wait_until_idle();
         if let Some(frame) = frame {
             desktop.bench.show_frame(frame);
+desktop.bench.wait_until_idle();
         }
         if let Some(gait) = audit {
             desktop.bench.apply(Command::AuditAt(gait));

@@ -5,7 +5,10 @@ use super::{audit, framing, hud};
 use crate::draw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Takes};
-use eframe::egui::Ui;
+use super::commanding::Commanding;
+use crate::draw::crowd::CrowdDraw;
+use eframe::egui::containers::menu::{MenuButton, MenuConfig};
+use eframe::egui::{PopupCloseBehavior, Ui};
 use eframe::wgpu::TextureFormat;
 use footwork_sim::level::Level;
 use std::sync::Arc;
@@ -15,6 +18,7 @@ pub(super) struct ScenePanel {
     mesh: Option<(Arc<Level>, LevelMesh)>,
     /// Framing waits until the view has been laid out, since it depends on its shape.
     must_frame: bool,
+    commanding: Commanding,
 }
 
 pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
@@ -22,18 +26,26 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     desk.button_as(ui, "Top", Command::ToggleTopView);
     desk.button(ui, Command::ToggleFollow);
     ui.add_space(8.0);
-    desk.checkbox(ui, Command::ToggleTraversalDraws);
-    ui.add_space(4.0);
-    desk.checkbox(ui, Command::ToggleApproachText);
-    ui.add_space(4.0);
-    desk.checkbox(ui, Command::ToggleSteeringDraws);
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new("Draws").config(config).ui(ui, |ui| {
+        use Command::*;
+        for command in [ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws] {
+            desk.checkbox(ui, command);
+        }
+        if !desk.bench.tuning.settings().squads.is_empty() {
+            for group in [&CrowdDraw::OF_ALL[..], &CrowdDraw::HEAT_MAPS, &CrowdDraw::OF_ONE] {
+                ui.separator();
+                group.iter().for_each(|&draw| desk.checkbox(ui, ToggleCrowdDraw(draw)));
+            }
+        }
+    });
     ui.add_space(4.0);
     desk.checkbox(ui, Command::ToggleAudit);
 }
 
 impl ScenePanel {
     pub(super) fn new(target_format: Option<TextureFormat>) -> Self {
-        Self { viewport: Viewport::new(target_format), mesh: None, must_frame: false }
+        Self { viewport: Viewport::new(target_format), mesh: None, must_frame: false, commanding: Commanding::default() }
     }
 
     pub(super) fn aim(&self) -> f64 {
@@ -77,6 +89,13 @@ impl ScenePanel {
         shapes.extend(
             model_run.into_iter().flat_map(|run| draw::model_run(run, cursor, bench.view.draws)),
         );
+        let draws = bench.view.draws.crowd;
+        if draws.has(CrowdDraw::Navmesh) {
+            shapes.extend(draw::crowd::ground::navmesh(&model));
+        }
+        if let Some(unit) = bench.selected_unit() {
+            shapes.extend(draw::crowd::inspection::shapes(&frame.crowd, unit, &model.settings, bench.inspection(), draws));
+        }
         let audited = bench.auditing.last.iter();
         shapes.extend(audited.flat_map(|audit| draw::audit::shapes(audit, bench.selection.actor)));
         let feet =
@@ -85,6 +104,7 @@ impl ScenePanel {
         let actor =
             bench.live.as_ref().filter(|_| driving).map_or(bench.selection.actor, |l| l.player);
         let follow = framing::upright(bench, &frame, actor).map(|[feet, top]| feet.midpoint(top));
+let follow = framing::selected_unit(bench, &frame).filter(|_| !driving).or(follow);
         let scene = Scene {
             level,
             shapes: &shapes,
@@ -95,10 +115,13 @@ impl ScenePanel {
                 .unwrap_or(0.0),
         };
         self.viewport.camera.set_top_view(bench.view.top);
-        self.viewport.pointer_mode = if driving { PointerMode::Aim } else { PointerMode::Inspect };
+        self.viewport.pointer_mode = match driving { true if bench.is_commanding() => PointerMode::Command, true => PointerMode::Aim, false => PointerMode::Inspect };
         let view = self.viewport.show(ui, &scene);
         desk.commands.extend(view.clicked_actor.map(Command::PickActor));
-        if driving && view.response.clicked() {
+        desk.commands.extend(view.clicked_unit.map(|unit| Command::SelectUnit(Some(unit))));
+if bench.is_commanding() {
+    self.commanding.read(ui, (&mut self.viewport, &view.response), (&model, &frame.crowd), desk);
+} else if driving && view.response.clicked() {
             desk.emit(Command::Attack);
         }
         if let Some(live) = &bench.live {

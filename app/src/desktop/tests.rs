@@ -1,5 +1,6 @@
 //! The window, driven through its real widgets.
 
+mod commanding;
 mod course;
 mod demo;
 mod editing;

@@ -3,6 +3,7 @@
 
 mod attack;
 pub(crate) mod audit;
+pub(crate) mod crowd;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;
@@ -36,11 +37,12 @@ pub(crate) struct Switches {
     pub approach: bool,
     /// A jump's checks, ledges, targets, paths and text.
     pub traversal: bool,
+ pub crowd: crowd::CrowdDraws,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { steering: true, approach: true, traversal: true }
+        Self { steering: true, approach: true, traversal: true, crowd: Default::default() }
     }
 }
 
@@ -56,7 +58,7 @@ pub(crate) fn shapes(
     tuned: &Settings,
     switches: Switches,
 ) -> Vec<Shape> {
-    let mut shapes = Vec::new();
+    let mut shapes = crowd::shapes(frames, settings, switches.crowd);
     let Some(frame) = frames.last() else { return shapes };
     let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
     let crowded = frame.actors.iter().filter(|sample| !sample.absent).count() > MOST_NAMED;
@@ -114,6 +116,9 @@ pub(crate) fn ghost(take: &Take, frame: usize, switches: Switches) -> Vec<Shape>
     }
     let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
     let label = format!("what-if: {}", take.outcome().summary());
+    if take.order.is_some() {
+        return crowd::ghost(take, frame, label);
+    }
     let mut shapes = replay(take, frame, layers, (palette::GHOST, 8.0), label);
     if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
         let pen = &mut Pen { shapes: &mut shapes, actor: take.attempt.actor };

@@ -27,6 +27,24 @@ pub(crate) fn team(team: i32) -> Rgba {
     TEAMS[team.rem_euclid(TEAMS.len() as i32) as usize]
 }
 
+/// The units that a player has selected.
+pub(crate) const SELECTED: Rgba = [120, 255, 140, 255];
+/// From cool to hot.
+pub(super) const HEAT: [Rgba; 4] = [[70, 130, 220, 150], HIT, APPROACH, MISS];
+
+pub(crate) fn squad(squad: usize) -> Rgba {
+    [TEAMS[0], [225, 150, 80, 255], TEAMS[2], [80, 185, 165, 255], TEAMS[1], TEAMS[3]][squad % 6]
+}
+
+pub(super) fn island(island: usize) -> Rgba {
+    [PASSED, LEDGE, MODEL, GHOST, SPACING, SWING][island % 6]
+}
+
+pub(super) fn dimmed([red, green, blue, alpha]: Rgba) -> Rgba {
+    let dim = |part: u8| part / 4 * 3;
+    [dim(red), dim(green), dim(blue), alpha]
+}
+
 pub(crate) fn window(window_type: WindowType) -> Rgba {
     match window_type {
         WindowType::Approach | WindowType::ApproachOrMove => APPROACH,

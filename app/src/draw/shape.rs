@@ -1,5 +1,6 @@
 //! The debug shapes that both the desktop view and Rerun draw. World space, in centimetres.
 
+use footwork_sim::crowd::UnitId;
 use glam::DVec3;
 
 /// sRGB with straight alpha.
@@ -23,6 +24,10 @@ pub(crate) enum Geometry {
         radius: f64,
         half_height: f64,
     },
+    /// Many of one size, each in its own colour.
+    Capsules { bodies: Vec<Body>, radius: f64, half_height: f64 },
+    /// Many separate lines; `width` is in screen points.
+    Segments { ends: Vec<[DVec3; 2]>, width: f32 },
     /// A strip through the points; `width` is in screen points.
     Line {
         points: Vec<DVec3>,
@@ -42,4 +47,12 @@ pub(crate) enum Geometry {
         at: DVec3,
         text: String,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Body {
+    pub feet: DVec3,
+    pub color: Rgba,
+    /// The unit that a click on it picks.
+    pub unit: Option<UnitId>,
 }

@@ -39,6 +39,8 @@ pub(super) struct Focus {
 impl Focus {
     /// An enemy further away than this, in centimetres, is left out of the picture.
     const REACH: f64 = 1500.0;
+/// The way from units to the eye.
+const OVER_UNITS: DVec3 = DVec3::new(0.0, 0.6, 1.0);
 
     pub(super) fn of(session: &Session, worst: Option<&Finding>) -> Result<Self> {
         let (first, last) = session.timeline().frames().into_inner();
@@ -71,7 +73,16 @@ impl Focus {
             (false, true) => vec!["gap", "facing_error"],
             (true, true) => Vec::new(),
         };
-        Ok(Self { center: me.position + span / 2.0, eye, frames, has_values, unplotted })
+        let places = frame.crowd.units.iter().map(|unit| unit.position());
+        let bounds = places.clone().reduce(DVec3::min).zip(places.reduce(DVec3::max));
+        let (center, eye) = match (worst.and_then(|finding| finding.subject.as_ref()), bounds) {
+            (Some(subject), _) => (subject.place, Self::OVER_UNITS * 1200.0),
+            (None, Some((low, high))) if frame.actors.is_empty() => {
+                (low.midpoint(high), Self::OVER_UNITS * (1500.0 + 0.5 * low.distance(high)))
+            }
+            _ => (me.position + span / 2.0, eye),
+        };
+        Ok(Self { center, eye, frames, has_values, unplotted })
     }
 }
 

@@ -10,12 +10,14 @@ use super::text::Log;
 use crate::draw::{self, Switches};
 use footwork_analysis::Take;
 use footwork_session::Frame;
-use footwork_sim::Settings;
+use footwork_sim::{Model, Settings};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many frames go out as one set of columns. It bounds the memory used.
 const BATCH: usize = 1024;
+/// A frame counts once more for each this many units.
+const UNITS_PER_FRAME: usize = 50;
 
 pub(super) struct FrameSender {
     history: VecDeque<Arc<Frame>>,
@@ -36,12 +38,13 @@ impl FrameSender {
         &mut self,
         store: &mut Store,
         frame: Arc<Frame>,
-        settings: &Settings,
+        model: &Model,
         ghosts: &[(Role, &Take)],
     ) -> Result<()> {
-        let row = Row::single(frame.number, frame.time);
+        let (row, settings) = (Row::single(frame.number, frame.time), &*model.settings);
         self.plots.add(row, &frame, settings, ghosts);
         self.log.add(&frame, settings);
+self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
 
         if self.history.len() > draw::HISTORY {
             self.history.pop_front();
@@ -57,9 +60,9 @@ impl FrameSender {
             Role::WhatIf => draw::ghost(take, row.frame, Switches::default()),
             Role::Model => draw::model_run(take, row.frame, Switches::default()),
         }));
-        self.scene.add(row, shapes);
+        shapes.extend(draw::crowd::ground::navmesh(model));
+self.scene.add(row, shapes);
 
-        self.unsent += 1;
         if self.unsent < BATCH { Ok(()) } else { self.flush(store, settings) }
     }
 

@@ -68,9 +68,9 @@ fn send_session(session: &Arc<Session>, changes: &Changes, sink: &mut Sink) -> R
     let mut sender = FrameSender::new(space);
     for frame in session.frames(timeline.frames()) {
         let frame = frame?;
-        let settings = session.model_at(frame.number).settings;
+        let model = session.model_at(frame.number);
         let takes = ghosts.at(frame.number)?;
-        sender.add(&mut store, frame, &settings, &takes)?;
+        sender.add(&mut store, frame, &model, &takes)?;
     }
     sender.flush(&mut store, &session.settings())
 }

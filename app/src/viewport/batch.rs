@@ -157,6 +157,14 @@ impl Batch {
             Geometry::Capsule { feet, radius, half_height } => {
                 self.add_capsule(feet - eye, radius, half_height, color, role);
             }
+            Geometry::Capsules { ref bodies, radius, half_height } => {
+                for body in bodies {
+                    self.add_capsule(body.feet - eye, radius, half_height, body.color, role);
+                }
+            }
+            Geometry::Segments { ref ends, width } => {
+                ends.iter().for_each(|&[from, to]| segment(from, to, width, Part::Line));
+            }
             Geometry::Line { ref points, width } => {
                 for pair in points.windows(2) {
                     segment(pair[0], pair[1], width, Part::Line);

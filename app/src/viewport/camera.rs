@@ -90,6 +90,12 @@ impl Camera {
         self.focus -= self.axes() * (delta * 2.0 * self.half_height()).extend(0.0);
     }
 
+    /// Moves over the ground, forward and right, by `way` in heights of the view.
+    pub(crate) fn slide(&mut self, way: DVec2) {
+        let way = DVec2::from_angle(self.yaw().to_radians()).rotate(way);
+        self.focus += way.extend(0.0) * 2.0 * self.half_height();
+    }
+
     /// Magnifies the picture by `factor`.
     pub(crate) fn zoom(&mut self, factor: f64) {
         self.distance = (self.distance / factor).clamp(MIN_DISTANCE, MAX_DISTANCE);

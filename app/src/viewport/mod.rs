@@ -43,6 +43,8 @@ pub(crate) enum PointerMode {
     Inspect,
     /// For live play: any drag orbits, and a click is left to the caller.
     Aim,
+    /// For live play with units: a right drag orbits, a middle drag pans, and the rest is the caller's.
+    Command,
 }
 
 pub(crate) struct ViewportResponse {
@@ -50,6 +52,8 @@ pub(crate) struct ViewportResponse {
     pub response: Response,
     /// The owner of the nearest capsule under a click. Always `None` when aiming.
     pub clicked_actor: Option<usize>,
+/// The same, where that capsule is a unit's.
+pub clicked_unit: Option<usize>,
 }
 
 pub(crate) struct Viewport {
@@ -90,24 +94,37 @@ impl Viewport {
         labels::paint(&painter, rect, &self.camera, scene);
         gizmo::paint(&painter, rect, &self.camera);
 
-        let clicked_actor = response
+        let clicked = response
             .interact_pointer_pos()
             .filter(|_| response.clicked() && self.pointer_mode == PointerMode::Inspect)
             .and_then(|at| {
-                picking::nearest_actor(&self.camera.ray(to_ndc(rect, at)), scene.shapes)
+                picking::nearest(&self.camera.ray(to_ndc(rect, at)), scene.shapes)
             });
-        ViewportResponse { response, clicked_actor }
+        let (clicked_actor, clicked_unit) = match clicked {
+            Some(picking::Owner::Actor(actor)) => (Some(actor), None),
+            Some(picking::Owner::Unit(unit)) => (None, Some(unit)),
+            None => (None, None),
+        };
+        ViewportResponse { response, clicked_actor, clicked_unit }
+    }
+
+    /// The ray through a point of the view, which fills `rect`.
+    pub(crate) fn ray_through(&self, rect: Rect, at: Pos2) -> footwork_sim::crowd::Ray {
+        let camera::Ray { origin, direction } = self.camera.ray(to_ndc(rect, at));
+        footwork_sim::crowd::Ray { origin, direction }
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
-        if response.dragged() {
+        let selects = self.pointer_mode == PointerMode::Command && response.dragged_by(PointerButton::Primary);
+if response.dragged() && !selects {
             let delta = response.drag_delta();
             let delta = DVec2::new(delta.x.into(), (-delta.y).into());
-            let pans = self.pointer_mode == PointerMode::Inspect
-                && (self.camera.is_top_view()
-                    || !response.dragged_by(PointerButton::Primary)
-                    || ui.input(|input| input.modifiers.shift));
-            if pans {
+            let pans = match self.pointer_mode {
+    PointerMode::Inspect => self.camera.is_top_view() || !response.dragged_by(PointerButton::Primary) || ui.input(|input| input.modifiers.shift),
+    PointerMode::Aim => false,
+    PointerMode::Command => response.dragged_by(PointerButton::Middle),
+};
+if pans {
                 self.camera.pan(delta / f64::from(response.rect.height()));
             } else {
                 let turn = delta * ORBIT_DEGREES_PER_POINT;

@@ -5,15 +5,29 @@ use glam::DVec3;
 use super::camera::Ray;
 use crate::draw::shape::{Geometry, Shape};
 
-/// The actor whose capsule the ray enters first. The level does not block it.
-pub(super) fn nearest_actor(ray: &Ray, shapes: &[Shape]) -> Option<usize> {
-    let hits = shapes.iter().filter_map(|shape| match shape.geometry {
-        Geometry::Capsule { feet, radius, half_height } => {
-            Some((enter_capsule(ray, feet, radius, half_height)?, shape.actor))
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Actor(usize),
+    Unit(usize),
+}
+
+/// Whose capsule the ray enters first. The level does not block it.
+pub(super) fn nearest(ray: &Ray, shapes: &[Shape]) -> Option<Owner> {
+    let mut hits = Vec::new();
+    for shape in shapes {
+        match shape.geometry {
+            Geometry::Capsule { feet, radius, half_height } => {
+                hits.extend(enter_capsule(ray, feet, radius, half_height).zip(Some(Owner::Actor(shape.actor))));
+            }
+            Geometry::Capsules { ref bodies, radius, half_height } => {
+                hits.extend(bodies.iter().filter_map(|body| {
+                    enter_capsule(ray, body.feet, radius, half_height).zip(body.unit.map(Owner::Unit))
+                }));
+            }
+            _ => {}
         }
-        _ => None,
-    });
-    hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, actor)| actor)
+    }
+    hits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, owner)| owner)
 }
 
 fn enter_capsule(ray: &Ray, feet: DVec3, radius: f64, half_height: f64) -> Option<f64> {

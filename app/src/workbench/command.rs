@@ -1,6 +1,7 @@
 //! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
 
 use super::{Dialog, Pad, Purpose, Question, console};
+use crate::draw::crowd::CrowdDraw;
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_session::trace::csv::CsvOptions;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Open(Vec<PathBuf>),
     OpenDemo,
     OpenCourse,
+    OpenCrowd,
     SetCsvOptions(CsvOptions),
     ImportCsv,
     CloseImport,
@@ -83,6 +85,7 @@ pub(crate) enum Command {
     ToggleSteeringDraws,
     ToggleApproachText,
     ToggleTraversalDraws,
+    ToggleCrowdDraw(CrowdDraw),
     ToggleAudit,
     /// Also turns the audit on.
     AuditAt(Gait),
@@ -101,6 +104,8 @@ pub(crate) enum Command {
     /// Every change, over the live link.
     SendToGame,
     Steer(Pad),
+    /// In live play, as an input of the next step.
+    TellUnits(footwork_sim::crowd::Command),
     Attack,
     PickMove(usize),
     PickStyle(Name),
@@ -125,7 +130,7 @@ impl Command {
         use Command::*;
         let file = vec![
             vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
-            vec![OpenDemo, OpenCourse],
+            vec![OpenDemo, OpenCourse, OpenCrowd],
             vec![Ask(Purpose::SaveSession), Ask(Purpose::Export)],
             vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
@@ -134,9 +139,6 @@ impl Command {
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
             vec![
-                ToggleSteeringDraws,
-                ToggleApproachText,
-                ToggleTraversalDraws,
                 ToggleVerbose,
                 FocusConsole,
             ],
@@ -214,6 +216,9 @@ impl Command {
             ToggleTraversalDraws => ("Traversal", None),
             OpenDemo => ("Open the Demo Fight", None),
             OpenCourse => ("Open the Obstacle Course", None),
+            OpenCrowd => ("Open the Crowd", None),
+ToggleCrowdDraw(draw) => (draw.label(), None),
+TellUnits(_) => ("", None),
             ToggleAudit => ("Audit", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),

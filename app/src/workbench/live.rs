@@ -1,4 +1,4 @@
-//! Live play: the user drives one character, and every step is recorded.
+//! Live play: the user drives one character or commands units, and every step is recorded.
 
 use super::loadout::{openers, weapon_of};
 use super::{OpenSession, Request, Tuning, Workbench};
@@ -7,7 +7,7 @@ use footwork_session::{Error, Result, Scenario, Simulation};
 use footwork_sim::attack::Combat;
 use footwork_sim::body::Gait;
 use footwork_sim::math::{bearing, facing};
-use footwork_sim::{Action, ActorId, Input, Name, Settings};
+use footwork_sim::{Action, ActorId, Input, Name, Settings, crowd};
 use glam::DVec2;
 use std::fs::File;
 use std::io::ErrorKind;
@@ -30,6 +30,7 @@ pub(crate) struct Pad {
 
 pub(crate) struct Live {
     simulation: Simulation,
+    /// A squad's id, when the user commands units.
     pub player: ActorId,
     /// Those that open a combo.
     pub moves: Vec<Name>,
@@ -40,6 +41,7 @@ pub(crate) struct Live {
     jump_blocked: bool,
     /// Presses that wait for the next step.
     pressed: Vec<Action>,
+    told: Vec<crowd::Command>,
     /// Real time that has not been simulated yet, in seconds.
     owed: f64,
     /// How many attempts have been handed over to be checked.
@@ -47,6 +49,10 @@ pub(crate) struct Live {
 }
 
 impl Live {
+    pub(crate) fn commands_units(&self) -> bool {
+        self.simulation.model().settings.squad_of(self.player).is_some()
+    }
+
     pub(super) fn steer(&mut self, pad: Pad) {
         self.jump_blocked &= pad.jump;
         let jump = pad.jump && !self.jump_blocked;
@@ -154,6 +160,9 @@ impl Live {
 
     /// What has changed since the last step.
     fn inputs(&mut self) -> Vec<Input> {
+if self.commands_units() {
+    return self.told.drain(..).map(Input::crowd).collect();
+}
         let held = &self.simulation.world().actors[self.player].controls;
         let Pad { stick, aim, gait, .. } = self.pad;
         let stick = facing(aim).rotate(stick.normalize_or_zero());
@@ -202,20 +211,36 @@ impl Workbench {
         self.live.is_some() && self.playback.playing
     }
 
+    /// Whether the pointer selects units and gives them orders.
+    pub(crate) fn is_commanding(&self) -> bool {
+        self.playback.playing && self.live.as_ref().is_some_and(Live::commands_units)
+    }
+
+    pub(super) fn tell_units(&mut self, command: crowd::Command) {
+        if let Some(live) = self.live.as_mut().filter(|_| self.playback.playing) {
+            live.told.push(command);
+        }
+    }
+
     pub(super) fn start_live(&mut self) -> Result<()> {
         let folder = self.recordings.clone();
         let folder = folder.ok_or(Error::new("live play", "this user has no data folder"))?;
         let mut model = self.session.model_at(0);
         model.settings = self.tuning.settings().clone();
         let attacker = self.attempts.first().map_or(0, |attempt| attempt.actor);
-        let suited = player_of(&model.settings, attacker);
+        // Among units, a character is played only if it is the selected one.
+let character = player_of(&model.settings, attacker);
+let suited = match model.settings.squads.is_empty() {
+    true => character,
+    false => character.filter(|&id| id == self.selection.actor).or(Some(model.settings.squad_id(0))),
+};
         if suited.is_none() {
             model = Scenario::demo()?.model;
         }
         let (player, settings) = (suited.unwrap_or(0), model.settings.clone());
         let path = new_recording(&folder)?;
         let simulation = Simulation::live(model, &path)?;
-        let aim = simulation.world().actors[player].controls.aim;
+        let aim = simulation.world().actors.get(player).map(|actor| actor.controls.aim);
         let mut recording = OpenSession::new(simulation.session().clone(), Some(path.clone()));
         if suited.is_some() {
             recording.base = self.sessions[self.shown].base.clone();
@@ -231,24 +256,26 @@ impl Workbench {
             self.tuning = Tuning::new(settings.clone());
             self.status += ", in the demo: the session had nobody to play";
         }
-        let moves = openers(&settings.combat);
-        let in_hand = settings.actors[player].settings.weapon.as_ref();
+        let character = settings.actors.get(player);
+let moves = character.map_or(Vec::new(), |_| openers(&settings.combat));
+        let in_hand = character.and_then(|actor| actor.settings.weapon.as_ref());
         let picked = moves.iter().position(|name| weapon_of(&settings.combat, name) == in_hand);
         self.live = Some(Live {
             simulation,
             player,
             moves,
             picked: picked.unwrap_or(0),
-            pad: Pad { aim, ..Pad::default() },
+            pad: Pad { aim: aim.unwrap_or(0.0), ..Pad::default() },
             jump_blocked: true,
             pressed: Vec::new(),
+told: Vec::new(),
             owed: 0.0,
             checked: 0,
         });
         self.selection.actor = player;
         self.playback.playing = true;
         self.view.top = false;
-        self.requests.push(Request::LookAlong(aim));
+        self.requests.push(aim.map_or(Request::FrameSelection, Request::LookAlong));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod files;
 mod findings;
 mod ghost;
 mod import;
+mod inspecting;
 mod jobs;
 mod listening;
 mod live;
@@ -120,6 +121,7 @@ pub(crate) struct Workbench {
     /// The folder that live play and the live link record to.
     pub recordings: Option<PathBuf>,
     unchecked: Vec<Arc<Session>>,
+    inspecting: Option<inspecting::Inspecting>,
     studies: study::Studies,
     searches: searches::Searches,
     requests: Vec<Request>,
@@ -156,6 +158,7 @@ impl Workbench {
             unchecked: Vec::new(),
             searches: Default::default(),
             studies: Default::default(),
+inspecting: None,
             requests: Vec::new(),
             untouched: true,
             session,
@@ -243,7 +246,8 @@ impl Workbench {
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
             Command::ToggleTraversalDraws => Some(self.view.draws.traversal),
-            Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
+            Command::ToggleCrowdDraw(draw) => Some(self.view.draws.crowd.has(*draw)),
+Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             _ => None,
         }
     }
@@ -260,7 +264,8 @@ impl Workbench {
             Open(paths) => self.open(paths),
             OpenDemo => self.open_built_in(Scenario::demo()?)?,
             OpenCourse => self.open_built_in(Scenario::course()?)?,
-            SetCsvOptions(options) => self.set_csv_options(options),
+            OpenCrowd => self.open_built_in(Scenario::crowd()?)?,
+SetCsvOptions(options) => self.set_csv_options(options),
             ImportCsv => self.import_csv(),
             CloseImport => self.close_import(),
             ShowSession(index) => self.switch_to(index)?,
@@ -322,6 +327,7 @@ impl Workbench {
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
             ToggleTraversalDraws => self.view.draws.traversal ^= true,
+ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
             ToggleVerbose => {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
@@ -339,7 +345,8 @@ impl Workbench {
             StopListening => self.stop_listening()?,
             SendToGame => self.send_to_game()?,
             Steer(pad) => self.drive(|live| live.steer(pad)),
-            Attack => self.drive(Live::attack),
+            TellUnits(command) => self.tell_units(command),
+Attack => self.drive(Live::attack),
             PickMove(index) => self.live.iter_mut().for_each(|live| live.pick_move(index)),
             PickStyle(style) => self.live.iter_mut().for_each(|live| live.pick_style(&style)),
             PickWeapon(weapon) => {
@@ -354,7 +361,7 @@ impl Workbench {
     }
 
     fn drive(&mut self, act: impl FnOnce(&mut Live)) {
-        if let Some(live) = self.live.as_mut().filter(|_| self.playback.playing) {
+        if let Some(live) = self.live.as_mut().filter(|live| self.playback.playing && !live.commands_units()) {
             act(live);
         }
     }
@@ -399,11 +406,13 @@ impl Workbench {
         self.refresh_study();
         self.refresh_map();
         self.refresh_audit();
+self.refresh_inspection();
     }
 
     fn refresh_takes(&mut self) -> Result<()> {
         let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
-        let Some(attempt) = self.attempt_under_cursor() else { return Ok(()) };
+        // An order that is still growing would be read again in every step.
+let Some(attempt) = self.attempt_under_cursor().filter(|_| !self.is_commanding()) else { return Ok(()) };
         let takes = match kept.filter(|takes| takes.are_of(attempt, last)) {
             Some(takes) => takes,
             None => Takes::read(&self.session, attempt)?,

@@ -86,6 +86,11 @@ impl Scenario {
         Self::parse("course", include_str!("../../../../assets/course.toml"), &[])
     }
 
+    /// The built-in crowd: two squads that jam in a door.
+    pub fn crowd() -> Result<Self> {
+        Self::parse("crowd", include_str!("../../../../assets/crowd.toml"), &[])
+    }
+
     fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();
