@@ -64,7 +64,7 @@ impl Commanding {
         }
         if let Some(anchor) = self.anchor {
             let rect = Rect::from_two_pos(anchor, pointer);
-            let color = theme::color(palette::SELECTED);
+            let color = theme::solid(palette::SELECTED);
             let (fill, stroke) = (color.gamma_multiply(0.1), Stroke::new(1.0, color));
             ui.painter_at(view.rect).rect(rect, 0.0, fill, stroke, StrokeKind::Inside);
             if view.drag_stopped() {

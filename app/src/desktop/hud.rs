@@ -71,9 +71,9 @@ fn hint(ui: &Ui, view: Rect, desk: &Desk, live: &Live) {
         job.append(meaning, 4.0, TextFormat::simple(theme::small(), theme::WEAK));
     };
     if desk.bench.is_commanding() {
-pair("RECORDING", theme::BAD, "");
-commanding::CONTROLS.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
-} else if desk.bench.is_driving() {
+        pair("RECORDING", theme::BAD, "");
+        commanding::CONTROLS.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
+    } else if desk.bench.is_driving() {
         pair("RECORDING", theme::BAD, "");
         keys::DRIVING.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
         if live.is_in_cover() {

@@ -109,7 +109,7 @@ pub(crate) fn screenshot(
         desktop.bench.wait_until_idle();
         if let Some(frame) = frame {
             desktop.bench.show_frame(frame);
-desktop.bench.wait_until_idle();
+            desktop.bench.wait_until_idle();
         }
         if let Some(gait) = audit {
             desktop.bench.apply(Command::AuditAt(gait));

@@ -1,12 +1,12 @@
 //! The 3D panel: the frame at the cursor, the ghost, and the hints of live play.
 
+use super::commanding::Commanding;
 use super::widgets::{self, Desk};
 use super::{audit, framing, hud};
 use crate::draw;
+use crate::draw::crowd::CrowdDraw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Takes};
-use super::commanding::Commanding;
-use crate::draw::crowd::CrowdDraw;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{PopupCloseBehavior, Ui};
 use eframe::wgpu::TextureFormat;
@@ -45,7 +45,12 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
 
 impl ScenePanel {
     pub(super) fn new(target_format: Option<TextureFormat>) -> Self {
-        Self { viewport: Viewport::new(target_format), mesh: None, must_frame: false, commanding: Commanding::default() }
+        Self {
+            viewport: Viewport::new(target_format),
+            mesh: None,
+            must_frame: false,
+            commanding: Commanding::default(),
+        }
     }
 
     pub(super) fn aim(&self) -> f64 {
@@ -94,7 +99,13 @@ impl ScenePanel {
             shapes.extend(draw::crowd::ground::navmesh(&model));
         }
         if let Some(unit) = bench.selected_unit() {
-            shapes.extend(draw::crowd::inspection::shapes(&frame.crowd, unit, &model.settings, bench.inspection(), draws));
+            shapes.extend(draw::crowd::inspection::shapes(
+                &frame.crowd,
+                unit,
+                &model.settings,
+                bench.inspection(),
+                draws,
+            ));
         }
         let audited = bench.auditing.last.iter();
         shapes.extend(audited.flat_map(|audit| draw::audit::shapes(audit, bench.selection.actor)));
@@ -104,7 +115,7 @@ impl ScenePanel {
         let actor =
             bench.live.as_ref().filter(|_| driving).map_or(bench.selection.actor, |l| l.player);
         let follow = framing::upright(bench, &frame, actor).map(|[feet, top]| feet.midpoint(top));
-let follow = framing::selected_unit(bench, &frame).filter(|_| !driving).or(follow);
+        let follow = framing::selected_unit(bench, &frame).filter(|_| !driving).or(follow);
         let scene = Scene {
             level,
             shapes: &shapes,
@@ -115,13 +126,22 @@ let follow = framing::selected_unit(bench, &frame).filter(|_| !driving).or(follo
                 .unwrap_or(0.0),
         };
         self.viewport.camera.set_top_view(bench.view.top);
-        self.viewport.pointer_mode = match driving { true if bench.is_commanding() => PointerMode::Command, true => PointerMode::Aim, false => PointerMode::Inspect };
+        self.viewport.pointer_mode = match driving {
+            true if bench.is_commanding() => PointerMode::Command,
+            true => PointerMode::Aim,
+            false => PointerMode::Inspect,
+        };
         let view = self.viewport.show(ui, &scene);
         desk.commands.extend(view.clicked_actor.map(Command::PickActor));
         desk.commands.extend(view.clicked_unit.map(|unit| Command::SelectUnit(Some(unit))));
-if bench.is_commanding() {
-    self.commanding.read(ui, (&mut self.viewport, &view.response), (&model, &frame.crowd), desk);
-} else if driving && view.response.clicked() {
+        if bench.is_commanding() {
+            self.commanding.read(
+                ui,
+                (&mut self.viewport, &view.response),
+                (&model, &frame.crowd),
+                desk,
+            );
+        } else if driving && view.response.clicked() {
             desk.emit(Command::Attack);
         }
         if let Some(live) = &bench.live {

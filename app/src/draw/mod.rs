@@ -37,7 +37,7 @@ pub(crate) struct Switches {
     pub approach: bool,
     /// A jump's checks, ledges, targets, paths and text.
     pub traversal: bool,
- pub crowd: crowd::CrowdDraws,
+    pub crowd: crowd::CrowdDraws,
 }
 
 impl Default for Switches {

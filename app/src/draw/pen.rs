@@ -30,14 +30,26 @@ pub(super) fn circle(center: DVec3, radius: f64) -> impl Iterator<Item = [DVec3;
 }
 
 impl Pen<'_> {
-    pub(super) fn capsules(&mut self, layer: &'static str, bodies: impl Iterator<Item = Body>, radius: f64, half_height: f64) {
+    pub(super) fn capsules(
+        &mut self,
+        layer: &'static str,
+        bodies: impl Iterator<Item = Body>,
+        radius: f64,
+        half_height: f64,
+    ) {
         let bodies: Vec<_> = bodies.collect();
         if let Some(&Body { color, .. }) = bodies.first() {
             self.add(layer, color, Geometry::Capsules { bodies, radius, half_height });
         }
     }
 
-    pub(super) fn segments(&mut self, layer: &'static str, color: Rgba, ends: impl IntoIterator<Item = [DVec3; 2]>, width: f32) {
+    pub(super) fn segments(
+        &mut self,
+        layer: &'static str,
+        color: Rgba,
+        ends: impl IntoIterator<Item = [DVec3; 2]>,
+        width: f32,
+    ) {
         let ends: Vec<_> = ends.into_iter().map(|ends| ends.map(|end| end + LIFT)).collect();
         if !ends.is_empty() {
             self.add(layer, color, Geometry::Segments { ends, width });

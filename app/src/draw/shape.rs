@@ -25,9 +25,16 @@ pub(crate) enum Geometry {
         half_height: f64,
     },
     /// Many of one size, each in its own colour.
-    Capsules { bodies: Vec<Body>, radius: f64, half_height: f64 },
+    Capsules {
+        bodies: Vec<Body>,
+        radius: f64,
+        half_height: f64,
+    },
     /// Many separate lines; `width` is in screen points.
-    Segments { ends: Vec<[DVec3; 2]>, width: f32 },
+    Segments {
+        ends: Vec<[DVec3; 2]>,
+        width: f32,
+    },
     /// A strip through the points; `width` is in screen points.
     Line {
         points: Vec<DVec3>,

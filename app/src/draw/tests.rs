@@ -39,8 +39,8 @@ fn layer(shapes: &[Shape], layer: &str) -> (Rgba, Vec<DVec3>) {
         Geometry::Arrow { from, to } => vec![from, to],
         Geometry::Point { at, .. } | Geometry::Text { at, .. } => vec![at],
         Geometry::Capsule { feet, .. } => vec![feet],
-Geometry::Capsules { ref bodies, .. } => bodies.iter().map(|body| body.feet).collect(),
-Geometry::Segments { ref ends, .. } => ends.concat(),
+        Geometry::Capsules { ref bodies, .. } => bodies.iter().map(|body| body.feet).collect(),
+        Geometry::Segments { ref ends, .. } => ends.concat(),
     };
     (shape.color, points)
 }

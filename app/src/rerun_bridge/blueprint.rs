@@ -39,8 +39,8 @@ pub(super) struct Focus {
 impl Focus {
     /// An enemy further away than this, in centimetres, is left out of the picture.
     const REACH: f64 = 1500.0;
-/// The way from units to the eye.
-const OVER_UNITS: DVec3 = DVec3::new(0.0, 0.6, 1.0);
+    /// The way from units to the eye.
+    const OVER_UNITS: DVec3 = DVec3::new(0.0, 0.6, 1.0);
 
     pub(super) fn of(session: &Session, worst: Option<&Finding>) -> Result<Self> {
         let (first, last) = session.timeline().frames().into_inner();

@@ -44,7 +44,7 @@ impl FrameSender {
         let (row, settings) = (Row::single(frame.number, frame.time), &*model.settings);
         self.plots.add(row, &frame, settings, ghosts);
         self.log.add(&frame, settings);
-self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
+        self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
 
         if self.history.len() > draw::HISTORY {
             self.history.pop_front();
@@ -61,7 +61,7 @@ self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
             Role::Model => draw::model_run(take, row.frame, Switches::default()),
         }));
         shapes.extend(draw::crowd::ground::navmesh(model));
-self.scene.add(row, shapes);
+        self.scene.add(row, shapes);
 
         if self.unsent < BATCH { Ok(()) } else { self.flush(store, settings) }
     }

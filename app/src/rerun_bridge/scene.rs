@@ -93,9 +93,9 @@ impl Scene {
         for layer in self.layers.values_mut() {
             if layer.next != layer.shown {
                 let before = layer.unsent.colors.len();
-layer.next.iter().for_each(|shape| layer.unsent.push(shape, self.space));
-layer.rows.push(Row { instances: layer.unsent.colors.len() - before, ..row });
-std::mem::swap(&mut layer.shown, &mut layer.next);
+                layer.next.iter().for_each(|shape| layer.unsent.push(shape, self.space));
+                layer.rows.push(Row { instances: layer.unsent.colors.len() - before, ..row });
+                std::mem::swap(&mut layer.shown, &mut layer.next);
             }
             layer.next.clear();
         }
@@ -141,23 +141,23 @@ impl Columns {
     fn push(&mut self, shape: &Shape, space: Space) {
         let radius = match shape.geometry {
             Geometry::Capsule { feet, radius, half_height } => {
-    return self.push_capsule(feet, (radius, half_height), shape.color, space);
-}
-Geometry::Capsules { ref bodies, radius, half_height } => {
-    for body in bodies {
-        self.push_capsule(body.feet, (radius, half_height), body.color, space);
-    }
-    return;
-}
-Geometry::Segments { ref ends, width } => {
-    for ends in ends {
-        self.strips.push(LineStrip3D::from_iter(ends.map(|end| space.point(end))));
-        self.radii.push(Radius::new_ui_points(width / 2.0));
-        self.colors.push(color(shape.color));
-    }
-    return;
-}
-Geometry::Line { ref points, width } => {
+                return self.push_capsule(feet, (radius, half_height), shape.color, space);
+            }
+            Geometry::Capsules { ref bodies, radius, half_height } => {
+                for body in bodies {
+                    self.push_capsule(body.feet, (radius, half_height), body.color, space);
+                }
+                return;
+            }
+            Geometry::Segments { ref ends, width } => {
+                for ends in ends {
+                    self.strips.push(LineStrip3D::from_iter(ends.map(|end| space.point(end))));
+                    self.radii.push(Radius::new_ui_points(width / 2.0));
+                    self.colors.push(color(shape.color));
+                }
+                return;
+            }
+            Geometry::Line { ref points, width } => {
                 self.strips
                     .push(LineStrip3D::from_iter(points.iter().map(|&point| space.point(point))));
                 Radius::new_ui_points(width / 2.0)
@@ -184,7 +184,13 @@ Geometry::Line { ref points, width } => {
         self.colors.push(color(shape.color));
     }
 
-    fn push_capsule(&mut self, feet: DVec3, (radius, half_height): (f64, f64), rgba: Rgba, space: Space) {
+    fn push_capsule(
+        &mut self,
+        feet: DVec3,
+        (radius, half_height): (f64, f64),
+        rgba: Rgba,
+        space: Space,
+    ) {
         // Rerun's capsule runs upward from the centre of its lower cap.
         self.positions.push(space.point(feet + DVec3::Z * radius));
         self.lengths.push(metres(2.0 * (half_height - radius).max(0.0)));

@@ -52,8 +52,8 @@ pub(crate) struct ViewportResponse {
     pub response: Response,
     /// The owner of the nearest capsule under a click. Always `None` when aiming.
     pub clicked_actor: Option<usize>,
-/// The same, where that capsule is a unit's.
-pub clicked_unit: Option<usize>,
+    /// The same, where that capsule is a unit's.
+    pub clicked_unit: Option<usize>,
 }
 
 pub(crate) struct Viewport {
@@ -97,9 +97,7 @@ impl Viewport {
         let clicked = response
             .interact_pointer_pos()
             .filter(|_| response.clicked() && self.pointer_mode == PointerMode::Inspect)
-            .and_then(|at| {
-                picking::nearest(&self.camera.ray(to_ndc(rect, at)), scene.shapes)
-            });
+            .and_then(|at| picking::nearest(&self.camera.ray(to_ndc(rect, at)), scene.shapes));
         let (clicked_actor, clicked_unit) = match clicked {
             Some(picking::Owner::Actor(actor)) => (Some(actor), None),
             Some(picking::Owner::Unit(unit)) => (None, Some(unit)),
@@ -115,16 +113,21 @@ impl Viewport {
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
-        let selects = self.pointer_mode == PointerMode::Command && response.dragged_by(PointerButton::Primary);
-if response.dragged() && !selects {
+        let selects = self.pointer_mode == PointerMode::Command
+            && response.dragged_by(PointerButton::Primary);
+        if response.dragged() && !selects {
             let delta = response.drag_delta();
             let delta = DVec2::new(delta.x.into(), (-delta.y).into());
             let pans = match self.pointer_mode {
-    PointerMode::Inspect => self.camera.is_top_view() || !response.dragged_by(PointerButton::Primary) || ui.input(|input| input.modifiers.shift),
-    PointerMode::Aim => false,
-    PointerMode::Command => response.dragged_by(PointerButton::Middle),
-};
-if pans {
+                PointerMode::Inspect => {
+                    self.camera.is_top_view()
+                        || !response.dragged_by(PointerButton::Primary)
+                        || ui.input(|input| input.modifiers.shift)
+                }
+                PointerMode::Aim => false,
+                PointerMode::Command => response.dragged_by(PointerButton::Middle),
+            };
+            if pans {
                 self.camera.pan(delta / f64::from(response.rect.height()));
             } else {
                 let turn = delta * ORBIT_DEGREES_PER_POINT;

@@ -17,11 +17,15 @@ pub(super) fn nearest(ray: &Ray, shapes: &[Shape]) -> Option<Owner> {
     for shape in shapes {
         match shape.geometry {
             Geometry::Capsule { feet, radius, half_height } => {
-                hits.extend(enter_capsule(ray, feet, radius, half_height).zip(Some(Owner::Actor(shape.actor))));
+                hits.extend(
+                    enter_capsule(ray, feet, radius, half_height)
+                        .zip(Some(Owner::Actor(shape.actor))),
+                );
             }
             Geometry::Capsules { ref bodies, radius, half_height } => {
                 hits.extend(bodies.iter().filter_map(|body| {
-                    enter_capsule(ray, body.feet, radius, half_height).zip(body.unit.map(Owner::Unit))
+                    enter_capsule(ray, body.feet, radius, half_height)
+                        .zip(body.unit.map(Owner::Unit))
                 }));
             }
             _ => {}

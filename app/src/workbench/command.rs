@@ -138,10 +138,7 @@ impl Command {
         ];
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
-            vec![
-                ToggleVerbose,
-                FocusConsole,
-            ],
+            vec![ToggleVerbose, FocusConsole],
             vec![ToggleAudit, ShowProof, ResetLayout],
         ];
         let play = vec![
@@ -217,8 +214,8 @@ impl Command {
             OpenDemo => ("Open the Demo Fight", None),
             OpenCourse => ("Open the Obstacle Course", None),
             OpenCrowd => ("Open the Crowd", None),
-ToggleCrowdDraw(draw) => (draw.label(), None),
-TellUnits(_) => ("", None),
+            ToggleCrowdDraw(draw) => (draw.label(), None),
+            TellUnits(_) => ("", None),
             ToggleAudit => ("Audit", None),
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),

@@ -25,7 +25,8 @@ impl Workbench {
     pub(super) fn refresh_inspection(&mut self) {
         let (session, frame) = (self.session.clone(), self.playback.cursor);
         let wanted = self.selected_unit().filter(|_| !self.playback.playing).map(|id| (frame, id));
-        self.inspecting.take_if(|kept| Some(kept.of) != wanted || !Arc::ptr_eq(&kept.session, &session));
+        self.inspecting
+            .take_if(|kept| Some(kept.of) != wanted || !Arc::ptr_eq(&kept.session, &session));
         let Some(of) = wanted.filter(|_| self.inspecting.is_none()) else { return };
         let answer = Err("forces: not computed yet");
         self.inspecting = Some(Inspecting { session: session.clone(), of, answer });
@@ -33,7 +34,8 @@ impl Workbench {
             let world = session.world_at(frame).map_err(|error| error.to_string())?;
             let next = session.frame(frame + 1).or_else(|_| session.frame(frame));
             let dt = next.map_err(|error| error.to_string())?.dt;
-            let found = world.and_then(|world| session.model_at(frame).inspect_unit(&world, of.1, dt));
+            let found =
+                world.and_then(|world| session.model_at(frame).inspect_unit(&world, of.1, dt));
             Ok(Some(found.ok_or("forces unavailable: no state to simulate from")))
         };
         self.jobs.start_latest(INSPECTING, work, move |bench, answer| {

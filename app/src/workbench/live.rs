@@ -160,9 +160,9 @@ impl Live {
 
     /// What has changed since the last step.
     fn inputs(&mut self) -> Vec<Input> {
-if self.commands_units() {
-    return self.told.drain(..).map(Input::crowd).collect();
-}
+        if self.commands_units() {
+            return self.told.drain(..).map(Input::crowd).collect();
+        }
         let held = &self.simulation.world().actors[self.player].controls;
         let Pad { stick, aim, gait, .. } = self.pad;
         let stick = facing(aim).rotate(stick.normalize_or_zero());
@@ -229,11 +229,13 @@ impl Workbench {
         model.settings = self.tuning.settings().clone();
         let attacker = self.attempts.first().map_or(0, |attempt| attempt.actor);
         // Among units, a character is played only if it is the selected one.
-let character = player_of(&model.settings, attacker);
-let suited = match model.settings.squads.is_empty() {
-    true => character,
-    false => character.filter(|&id| id == self.selection.actor).or(Some(model.settings.squad_id(0))),
-};
+        let character = player_of(&model.settings, attacker);
+        let suited = match model.settings.squads.is_empty() {
+            true => character,
+            false => character
+                .filter(|&id| id == self.selection.actor)
+                .or(Some(model.settings.squad_id(0))),
+        };
         if suited.is_none() {
             model = Scenario::demo()?.model;
         }
@@ -257,7 +259,7 @@ let suited = match model.settings.squads.is_empty() {
             self.status += ", in the demo: the session had nobody to play";
         }
         let character = settings.actors.get(player);
-let moves = character.map_or(Vec::new(), |_| openers(&settings.combat));
+        let moves = character.map_or(Vec::new(), |_| openers(&settings.combat));
         let in_hand = character.and_then(|actor| actor.settings.weapon.as_ref());
         let picked = moves.iter().position(|name| weapon_of(&settings.combat, name) == in_hand);
         self.live = Some(Live {
@@ -268,7 +270,7 @@ let moves = character.map_or(Vec::new(), |_| openers(&settings.combat));
             pad: Pad { aim: aim.unwrap_or(0.0), ..Pad::default() },
             jump_blocked: true,
             pressed: Vec::new(),
-told: Vec::new(),
+            told: Vec::new(),
             owed: 0.0,
             checked: 0,
         });

@@ -158,7 +158,7 @@ impl Workbench {
             unchecked: Vec::new(),
             searches: Default::default(),
             studies: Default::default(),
-inspecting: None,
+            inspecting: None,
             requests: Vec::new(),
             untouched: true,
             session,
@@ -247,7 +247,7 @@ inspecting: None,
             Command::ToggleApproachText => Some(self.view.draws.approach),
             Command::ToggleTraversalDraws => Some(self.view.draws.traversal),
             Command::ToggleCrowdDraw(draw) => Some(self.view.draws.crowd.has(*draw)),
-Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
+            Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             _ => None,
         }
     }
@@ -265,7 +265,7 @@ Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             OpenDemo => self.open_built_in(Scenario::demo()?)?,
             OpenCourse => self.open_built_in(Scenario::course()?)?,
             OpenCrowd => self.open_built_in(Scenario::crowd()?)?,
-SetCsvOptions(options) => self.set_csv_options(options),
+            SetCsvOptions(options) => self.set_csv_options(options),
             ImportCsv => self.import_csv(),
             CloseImport => self.close_import(),
             ShowSession(index) => self.switch_to(index)?,
@@ -327,7 +327,7 @@ SetCsvOptions(options) => self.set_csv_options(options),
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
             ToggleTraversalDraws => self.view.draws.traversal ^= true,
-ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
+            ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
             ToggleVerbose => {
                 let verbose = self.view.verbosity == Some(Level::Verbose);
                 self.view.verbosity = Some(if verbose { Level::Log } else { Level::Verbose });
@@ -346,7 +346,7 @@ ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
             SendToGame => self.send_to_game()?,
             Steer(pad) => self.drive(|live| live.steer(pad)),
             TellUnits(command) => self.tell_units(command),
-Attack => self.drive(Live::attack),
+            Attack => self.drive(Live::attack),
             PickMove(index) => self.live.iter_mut().for_each(|live| live.pick_move(index)),
             PickStyle(style) => self.live.iter_mut().for_each(|live| live.pick_style(&style)),
             PickWeapon(weapon) => {
@@ -361,7 +361,9 @@ Attack => self.drive(Live::attack),
     }
 
     fn drive(&mut self, act: impl FnOnce(&mut Live)) {
-        if let Some(live) = self.live.as_mut().filter(|live| self.playback.playing && !live.commands_units()) {
+        if let Some(live) =
+            self.live.as_mut().filter(|live| self.playback.playing && !live.commands_units())
+        {
             act(live);
         }
     }
@@ -406,13 +408,15 @@ Attack => self.drive(Live::attack),
         self.refresh_study();
         self.refresh_map();
         self.refresh_audit();
-self.refresh_inspection();
+        self.refresh_inspection();
     }
 
     fn refresh_takes(&mut self) -> Result<()> {
         let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
         // An order that is still growing would be read again in every step.
-let Some(attempt) = self.attempt_under_cursor().filter(|_| !self.is_commanding()) else { return Ok(()) };
+        let Some(attempt) = self.attempt_under_cursor().filter(|_| !self.is_commanding()) else {
+            return Ok(());
+        };
         let takes = match kept.filter(|takes| takes.are_of(attempt, last)) {
             Some(takes) => takes,
             None => Takes::read(&self.session, attempt)?,

@@ -54,7 +54,9 @@ fn the_console_completes_a_command_runs_it_and_recalls_it() {
     window.get_by_label("UPC.Debug.Approach = 0");
     assert!(!approach(&window));
 
-    for label in ["Draws", "Approach", "Draws"] { click(&mut window, label); }
+    for label in ["Draws", "Approach", "Draws"] {
+        click(&mut window, label);
+    }
     assert!(approach(&window));
     keys(&mut window, "", &[Key::Backtick, Key::ArrowUp, Key::Enter]);
     assert!(!approach(&window));

@@ -84,7 +84,10 @@ fn heat(
         bands[squares - 1].extend(sides.flat_map(|side| square(center, side)));
     }
 
-    palette::HEAT.into_iter().zip(bands).for_each(|(color, band)| pen.segments(layer, color, band, 3.0));
+    palette::HEAT
+        .into_iter()
+        .zip(bands)
+        .for_each(|(color, band)| pen.segments(layer, color, band, 3.0));
 }
 
 fn square(center: DVec3, side: f64) -> [[DVec3; 2]; 4] {

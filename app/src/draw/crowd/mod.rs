@@ -8,7 +8,7 @@ pub(crate) use switches::{CrowdDraw, CrowdDraws};
 
 use super::palette::{self, with_alpha};
 use super::pen::{Pen, circle};
-use super::shape::{Body, Geometry, Rgba, Shape};
+use super::shape::{Body, Rgba, Shape};
 use footwork_analysis::Take;
 use footwork_session::{CrowdFrame, Frame};
 use footwork_sim::Settings;
