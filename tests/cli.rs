@@ -7,6 +7,8 @@ mod fit;
 mod support;
 #[path = "cli/tune.rs"]
 mod tune;
+#[path = "cli/units.rs"]
+mod units;
 
 use support::{DUEL, Ran, Scratch, assert_near, shared, short_glide};
 

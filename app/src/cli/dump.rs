@@ -1,10 +1,12 @@
 //! `dump`: the tracks as CSV.
 
+use super::cast::Cast;
 use super::{Failure, Machine, Outcome, Shown, Status};
 use clap::Args;
 use footwork_session::trace::TraceInfo;
 use footwork_session::{Cell, Error, FIELDS, Session};
-use footwork_sim::{ActorId, Name};
+use footwork_sim::Name;
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -14,7 +16,7 @@ use std::ops::RangeInclusive;
 pub(super) struct Dump {
     #[command(flatten)]
     session: Shown,
-    /// Only this actor; may repeat
+    /// Only this actor, unit (red.0) or group of units; may repeat
     #[arg(long, value_name = "NAME")]
     actor: Vec<String>,
     /// The first frame
@@ -47,8 +49,8 @@ impl Dump {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let session = self.session.open()?;
         self.machine.check(&session)?;
-        let (settings, actors, range) =
-            (session.settings(), self.actors(&session)?, self.range(&session)?);
+        let (settings, cast) = (session.settings(), Cast::named(&session, &self.actor)?);
+        let (actors, range) = (cast.actors(&settings), self.range(&session)?);
         let trace = session.trace().unwrap_or_default();
         self.check_joints(&session, &trace)?;
         let fields: Vec<_> = FIELDS.iter().filter(|field| field.name != "absent").collect();
@@ -66,10 +68,18 @@ impl Dump {
             // Sums of `dt` carry noise far below a nanosecond.
             let time = (frame.time * 1e9).round() / 1e9;
             let samples = actors.iter().filter_map(|&id| Some((id, frame.actors.get(id)?)));
-            for (actor, sample) in samples.filter(|(_, sample)| !sample.absent) {
-                let row =
-                    [frame.number.to_string(), time.to_string(), settings.actor_name(actor).into()];
-                let cells = fields.iter().map(|field| (field.get)(sample).to_text(&settings));
+            let samples =
+                samples.map(|(id, sample)| (settings.actor_name(id).into(), Cow::Borrowed(sample)));
+            let units = frame
+                .crowd
+                .roster
+                .iter()
+                .zip(&frame.crowd.units)
+                .filter(|&(&member, _)| cast.has_unit(&settings, member))
+                .map(|(&member, unit)| (settings.unit_name(member), Cow::Owned(unit.to_sample())));
+            for (name, sample) in samples.chain(units).filter(|(_, sample)| !sample.absent) {
+                let row = [frame.number.to_string(), time.to_string(), name];
+                let cells = fields.iter().map(|field| (field.get)(&sample).to_text(&settings));
                 let joints = self.joints.iter().map(|name| named(&sample.joints, name));
                 let joints = joints.flat_map(|at| [0, 1, 2].map(|axis| Some(at?[axis])));
                 let values = trace.values.iter().map(|name| named(&sample.values, name));
@@ -89,14 +99,6 @@ impl Dump {
         let has = Vec::from_iter(trace.joints.iter().map(String::as_str)).join(", ");
         let has = if has.is_empty() { "none" } else { &has };
         Err(Error::new(session.name(), format!("--joints {name}: no such joint; it has {has}")))
-    }
-
-    fn actors(&self, session: &Session) -> Result<Vec<ActorId>, Error> {
-        let settings = session.settings();
-        if self.actor.is_empty() {
-            return Ok((0..settings.actors.len()).collect());
-        }
-        self.actor.iter().map(|name| super::actor_named(session.name(), &settings, name)).collect()
     }
 
     fn range(&self, session: &Session) -> Result<RangeInclusive<usize>, Error> {

@@ -1,5 +1,6 @@
 //! `info` and `log`.
 
+use super::cast::{Cast, roster};
 use super::{Outcome, Shown, Status};
 use clap::Args;
 use footwork_analysis::words::rounded;
@@ -24,6 +25,9 @@ impl Info {
         let session = self.session.open()?;
         let (header, timeline, settings) =
             (session.header(), session.timeline(), session.settings());
+        let roster = roster(&session)?;
+        let actors = settings.actors.iter().map(|actor| actor.name.to_string());
+        let actors = actors.chain(roster.iter().map(|&unit| settings.unit_name(unit)));
         let mut info = json!({
             "format_version": header.format_version,
             "model_version": header.model_version,
@@ -32,7 +36,7 @@ impl Info {
             "first_frame": timeline.frames().start(),
             "last_frame": timeline.frames().end(),
             "seconds": (timeline.seconds() * 1e9).round() / 1e9,
-            "actors": settings.actors.iter().map(|actor| &actor.name).collect::<Vec<_>>(),
+            "actors": actors.collect::<Vec<_>>(),
             "machines": [header.machine],
             "attempts": attempts(&session).len(),
             "complete": session.is_complete(),
@@ -87,19 +91,30 @@ pub(super) struct Log {
     /// Only the lines of this category, in any letter case; may repeat
     #[arg(long, value_name = "NAME")]
     category: Vec<String>,
+    /// Only the lines of this actor, unit (red.0) or group of units; may repeat
+    #[arg(long, value_name = "NAME")]
+    actor: Vec<String>,
 }
 
 impl Log {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let session = self.session.open()?;
         let settings = session.settings();
+        let cast = Cast::named(&session, &self.actor)?;
         let most = if self.verbose { Level::Verbose } else { Level::Log };
         for frame in session.frames(session.timeline().frames()) {
-            for LogLine { frame, time, actor, category, level, text } in
-                log_lines(&*frame?, &settings, most)
+            let frame = frame?;
+            let roster = &frame.crowd.roster;
+            for LogLine { frame, time, actor, unit, category, level, text } in
+                log_lines(&frame, &settings, most)
             {
+                let is_of_the_cast = match unit.and_then(|unit| roster.get(unit)) {
+                    Some(&unit) => cast.has_unit(&settings, unit),
+                    None => cast.touches(&settings, actor),
+                };
                 let wanted = |name: &String| name.eq_ignore_ascii_case(&category);
-                if !self.category.is_empty() && !self.category.iter().any(wanted) {
+                if !is_of_the_cast || !self.category.is_empty() && !self.category.iter().any(wanted)
+                {
                     continue;
                 }
                 let level =

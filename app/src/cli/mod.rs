@@ -2,6 +2,7 @@
 
 mod attempts;
 mod audit;
+mod cast;
 mod check;
 mod compare;
 mod dump;

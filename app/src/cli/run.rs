@@ -1,8 +1,9 @@
 //! `run` and `replay`: the commands that make a session.
 
+use super::cast::roster;
 use super::{Failure, Outcome, Overrides, Status, attempts, counted, warn};
 use clap::Args;
-use footwork_analysis::words::rounded;
+use footwork_analysis::words::{cast_size, rounded};
 use footwork_session::{Changes, Error, Scenario, Session, is_recording, replay};
 use std::io::Write;
 use std::path::PathBuf;
@@ -76,7 +77,7 @@ pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(
         rounded(timeline.seconds(), 3),
         timeline.frames().start(),
         timeline.frames().end(),
-        counted(session.settings().actors.len(), "actor"),
+        cast_size(session.settings().actors.len(), roster(session)?.len()).join(", "),
         counted(takes.len(), "attempt"),
         counted(findings.len(), "finding"),
     )?;

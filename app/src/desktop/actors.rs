@@ -14,6 +14,9 @@ use footwork_sim::{ActorId, Section};
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
     let settings = bench.session.model_at(bench.playback.cursor).settings;
+    if settings.actors.is_empty() {
+        return widgets::empty(ui, "There are no characters. The Units panel lists the units.");
+    }
     let frame = bench.session.frame(bench.playback.cursor).ok();
     widgets::list(ui, widgets::filling(), (settings.actors.len(), ROW), |ui, id| {
         let actor = &settings.actors[id];

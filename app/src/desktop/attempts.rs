@@ -6,7 +6,6 @@ use super::widgets::{self, Cells, Desk};
 use crate::workbench::{Checking, Command};
 use eframe::egui::Ui;
 use footwork_analysis::{Trial, words};
-use std::sync::Arc;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -15,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     };
     let frame_width = 7.0 * last.start_frame.to_string().len() as f32 + 10.0;
     let selected = bench.takes.as_ref().map(|takes| &takes.recorded().attempt);
-    let study = bench.study().filter(|_| bench.session.trace().is_some());
+    let study = bench.study();
     widgets::list(ui, widgets::filling(), (bench.attempts.len(), ROW), |ui, index| {
         let attempt = &bench.attempts[index];
         let (icon, color, verdict) = match bench.shown_findings().find(|f| f.attempt == *attempt) {
@@ -28,10 +27,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let text = format!("{actor}, {}", attempt.label);
         let label = format!("Attempt at frame {}: {text}", attempt.start_frame);
         let response = widgets::row(ui, ROW, selected == Some(attempt), &label);
-        let trial =
-            study.iter().flat_map(|study| &study.cases).map(|(trial, _)| trial).find(|trial| {
-                trial.attempt() == attempt && Arc::ptr_eq(trial.session(), &bench.session)
-            });
+        let case = study.as_ref().and_then(|study| bench.case_of(study, attempt));
+        let trial = case.map(|(trial, _)| trial);
+        let order = case.and_then(|(_, score)| score.outcome.order());
+        let verdict = order.filter(|_| verdict.is_empty()).map_or(verdict, |order| order.tally(None));
         let error = trial.and_then(|trial| trial.recorded().model_error).map(words::cm);
         let is_trusted = trial.is_some_and(Trial::is_trusted);
         let mut cells = Cells::new(ui, response.rect);

@@ -144,7 +144,7 @@ fn heading(ui: &mut Ui, group: &Group, open: bool) -> bool {
 fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
     let bench = desk.bench;
     let Found { session, finding } = &bench.findings[rank];
-    let Finding { symptom, cause, frame, attempt, fix, .. } = finding;
+    let Finding { symptom, cause, frame, fix, .. } = finding;
     let open = &bench.sessions[*session];
     let place = if bench.sessions.len() > 1 { format!(" of {}", open.name) } else { String::new() };
     let label = format!("{symptom}, {cause}, frame {frame}{place}");
@@ -152,7 +152,7 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
     let inner = response.rect.shrink2(vec2(0.0, 2.0)).with_min_x(response.rect.left() + 17.0);
     let (text, button) = inner.split_left_right_at_x(inner.right() - 42.0);
     let (top, bottom) = text.split_top_bottom_at_fraction(0.5);
-    let who = format!("{}, frame {frame}", open.session.settings().actor_name(attempt.actor));
+    let who = format!("{}, frame {frame}", finding.who(&open.session.settings()));
     Cells::new(ui, top).rest(&who, theme::body(), theme::TEXT);
     Cells::new(ui, bottom).rest(&open.name, theme::small(), theme::WEAK);
     let tried = !fix.is_empty() && {

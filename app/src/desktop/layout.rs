@@ -3,7 +3,7 @@
 use super::widgets::Desk;
 use super::{
     actors, attempts, console, findings, fit, log, parameters, plots, proof, reach, scene, sweep,
-    theme, timeline, tune, why,
+    theme, timeline, tune, units, why,
 };
 use crate::workbench::Command;
 use eframe::egui::{
@@ -32,6 +32,7 @@ pub(super) enum Pane {
     Proof,
     Log,
     Console,
+    Units,
 }
 
 /// What the panels remember between pictures.
@@ -43,6 +44,7 @@ pub(super) struct Panels {
     timeline: timeline::TimelinePanel,
     plots: plots::Plots,
     log: log::Log,
+    units: units::UnitsPanel,
     sweep: sweep::SweepPanel,
     tune: tune::TunePanel,
     fit: fit::FitPanel,
@@ -60,6 +62,7 @@ impl Panels {
             timeline: Default::default(),
             plots: Default::default(),
             log: Default::default(),
+            units: Default::default(),
             sweep: Default::default(),
             tune: Default::default(),
             fit: Default::default(),
@@ -69,7 +72,7 @@ impl Panels {
     }
 
     pub(super) fn forget_session(&mut self) {
-        (self.parameters, self.timeline, self.plots, self.log) = Default::default();
+        (self.parameters, self.timeline, self.plots, self.log, self.units) = Default::default();
     }
 }
 
@@ -82,7 +85,7 @@ pub(super) fn standard() -> Tree<Pane> {
     };
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
     let plots = tabs(&[Pane::Plots, Pane::Proof]);
-    let log = tabs(&[Pane::Log, Pane::Console]);
+    let log = tabs(&[Pane::Log, Pane::Units, Pane::Console]);
     let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
     let [findings, why, parameters, timeline] = {
         use Pane::*;
@@ -168,6 +171,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Proof => panels.proof.show(ui, desk),
             Pane::Console => panels.console.show(ui, desk),
             Pane::Log => panels.log.show(ui, desk),
+            Pane::Units => panels.units.show(ui, desk),
         }
         UiResponse::None
     }
@@ -194,6 +198,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Proof => "Proof".into(),
             Pane::Console => "Console".into(),
             Pane::Log => "Log".into(),
+            Pane::Units => "Units".into(),
         }
     }
 
@@ -216,6 +221,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Proof) => proof::counts(ui, self.desk),
             Some(Pane::Plots) => self.panels.plots.controls(ui, self.desk),
             Some(Pane::Log) => self.panels.log.controls(ui, self.desk),
+            Some(Pane::Units) => self.panels.units.controls(ui),
             Some(Pane::Console) => self.desk.checkbox(ui, Command::ToggleVerbose),
             _ => {}
         }

@@ -17,6 +17,7 @@ mod hud;
 mod icons;
 mod import;
 mod keys;
+mod lanes;
 mod layout;
 mod link;
 mod log;
@@ -34,6 +35,7 @@ mod theme;
 mod timeline;
 mod toolbar;
 mod tune;
+mod units;
 mod why;
 mod widgets;
 
@@ -168,7 +170,12 @@ impl Desktop {
     fn serve_requests(&mut self, ctx: &egui::Context) {
         for request in self.bench.take_requests() {
             match request {
-                Request::ForgetSession => self.panels.forget_session(),
+                Request::ForgetSession => {
+self.panels.forget_session();
+if !self.bench.session.settings().squads.is_empty() {
+layout::bring_forward(&mut self.tree, Pane::Units);
+}
+}
                 Request::FrameSelection => self.panels.scene.frame_selection(),
                 Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
                 Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),

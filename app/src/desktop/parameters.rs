@@ -144,6 +144,9 @@ impl Parameters {
         let place = |table: &[Keyed]| self.in_play.iter().position(|s| *s == table[0].1.section);
         let mut tables: Vec<_> =
             bench.tuning.entries().chunk_by(|a, b| a.1.section == b.1.section).collect();
+        tables.retain(|table| {
+            place(table).is_some() || can_matter(&table[0].1.section, bench.tuning.settings())
+        });
         let is_shelved = |table: &[Keyed]| {
             place(table).is_none() && is_library(&table[0].1.section, bench.tuning.settings())
         };
@@ -199,6 +202,18 @@ impl Parameters {
         self.filter.split_whitespace().all(|word| {
             format!("{key} {}", entry.setting.label).to_lowercase().contains(&word.to_lowercase())
         })
+    }
+}
+
+/// Whether the session has anything that the table's settings could move.
+fn can_matter(section: &Section, settings: &Settings) -> bool {
+    match section {
+        Section::Crowd => !settings.squads.is_empty(),
+        Section::Traversal => {
+            !(settings.traversal.cmc.is_empty() && settings.traversal.mover.is_empty())
+        }
+        Section::Style(_) => !settings.actors.is_empty(),
+        _ => true,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The measures of an attack or a jump around the cursor, as recorded and in the what-if.
+//! The measures of an attack, a jump or an order around the cursor, as recorded and in the what-if.
 
 use super::theme;
 use super::timeline::{nearest_frame, round_step};
@@ -9,7 +9,7 @@ use eframe::egui::{
     Color32, ComboBox, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2,
 };
 use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
-use footwork_analysis::{Measures, Outcome, best_try, words};
+use footwork_analysis::{Measures, Outcome, Take, best_try, words};
 use footwork_session::Frame;
 use footwork_sim::Settings;
 use std::sync::Arc;
@@ -24,8 +24,15 @@ const STOP: Color32 = theme::solid(palette::APPROACH);
 const REACH: Color32 = theme::solid(palette::SWING);
 const LEDGE: Color32 = theme::solid(palette::LEDGE);
 
-/// An actor in one frame: its measures, and the game's own value that is picked.
-type Reading = (Measures, Option<f64>);
+/// One frame of an actor, or of an order.
+#[derive(Default)]
+struct Reading {
+    measures: Option<Measures>,
+    /// The game's own value that is picked.
+    value: Option<f64>,
+    /// The tasks that are finished and held up, and the mean speed.
+    order: Option<[f64; 3]>,
+}
 
 struct Quantity<'a> {
     name: &'a str,
@@ -36,24 +43,44 @@ struct Quantity<'a> {
     has_limits: bool,
 }
 
-const SPEED: Quantity =
-    Quantity { name: "Speed", unit: " cm/s", of: |(m, _)| Some(m.speed), has_limits: false };
+const SPEED: Quantity = Quantity {
+    name: "Speed",
+    unit: " cm/s",
+    of: |r| Some(r.measures.as_ref()?.speed),
+    has_limits: false,
+};
 
 const OF_A_JUMP: [Quantity; 3] = [
-    Quantity { name: "Height", unit: " cm", of: |(m, _)| Some(m.height), has_limits: true },
+    Quantity {
+        name: "Height",
+        unit: " cm",
+        of: |r| Some(r.measures.as_ref()?.height),
+        has_limits: true,
+    },
     SPEED,
     Quantity {
         name: "Vertical speed",
         unit: " cm/s",
-        of: |(m, _)| Some(m.rise),
+        of: |r| Some(r.measures.as_ref()?.rise),
         has_limits: false,
     },
 ];
 
 const OF_AN_ATTACK: [Quantity; 3] = [
-    Quantity { name: "Gap", unit: " cm", of: |(m, _)| m.gap, has_limits: true },
+    Quantity { name: "Gap", unit: " cm", of: |r| r.measures.as_ref()?.gap, has_limits: true },
     SPEED,
-    Quantity { name: "Facing error", unit: "°", of: |(m, _)| m.facing_error, has_limits: false },
+    Quantity {
+        name: "Facing error",
+        unit: "°",
+        of: |r| r.measures.as_ref()?.facing_error,
+        has_limits: false,
+    },
+];
+
+const OF_AN_ORDER: [Quantity; 3] = [
+    Quantity { name: "Finished", unit: " units", of: |r| Some(r.order?[0]), has_limits: false },
+    Quantity { name: "Held up", unit: " units", of: |r| Some(r.order?[1]), has_limits: false },
+    Quantity { name: "Mean speed", unit: " cm/s", of: |r| Some(r.order?[2]), has_limits: false },
 ];
 
 /// One take's measures: frame number, time and values.
@@ -61,6 +88,20 @@ struct Series {
     name: &'static str,
     color: Color32,
     samples: Vec<(usize, f64, Reading)>,
+    /// The most frames from one sample to the next, unless the actor is absent.
+    stride: usize,
+}
+
+impl Series {
+    fn of_order(name: &'static str, color: Color32, take: &Take) -> Option<Self> {
+        let moments = &take.order.as_ref()?.moments;
+        let samples = moments.iter().map(|now| {
+            let order = Some([now.finished as f64, now.blocked as f64, now.mean_speed]);
+            (now.frame, now.time, Reading { order, ..Reading::default() })
+        });
+        let stride = moments.windows(2).map(|pair| pair[1].frame - pair[0].frame).max();
+        Some(Self { name, color, samples: samples.collect(), stride: stride.unwrap_or(1) })
+    }
 }
 
 #[derive(Default)]
@@ -76,9 +117,14 @@ fn is_of_a_jump(bench: &Workbench) -> bool {
     bench.takes.as_ref().is_some_and(Takes::is_traversal)
 }
 
+fn is_of_a_squad(bench: &Workbench) -> bool {
+    bench.tuning.settings().squad_of(bench.selection.actor).is_some()
+}
+
 fn legend(ui: &mut Ui, desk: &Desk) {
     let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
     let limits: &[_] = match is_of_a_jump(desk.bench) {
+        _ if is_of_a_squad(desk.bench) => &[],
         true => &[("ledge", LEDGE, true)],
         false => &[("reach", REACH, true), ("stop distance", STOP, true)],
     };
@@ -115,6 +161,17 @@ impl Plots {
         if !std::mem::take(&mut self.scrubbing) {
             self.stretch = stretch(bench);
         }
+        ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
+        ui.spacing_mut().interact_size.y = 15.0;
+        if is_of_a_squad(bench) {
+            let recorded = bench.takes.as_ref().map(Takes::recorded);
+            let takes =
+                [("recorded", theme::STRONG, recorded), ("what-if", theme::GHOST, bench.ghost())];
+            let series = takes
+                .into_iter()
+                .filter_map(|(name, color, take)| Series::of_order(name, color, take?));
+            return self.columns(ui, desk, &OF_AN_ORDER, &series.collect::<Vec<_>>(), &[]);
+        }
         let first = timeline.frame_at(self.stretch.0).max(cursor.saturating_sub(MAX_FRAMES));
         let last = (timeline.frame_at(self.stretch.1) + 1).min(cursor + MAX_FRAMES);
         let takes = bench.takes.as_ref().filter(|takes| {
@@ -128,9 +185,10 @@ impl Plots {
                 let measures = Measures::of(frame, settings, bench.selection.actor, enemy)?;
                 let mut values = frame.actors[bench.selection.actor].values.iter();
                 let value = values.find(|(name, _)| Some(&**name) == picked.as_deref());
-                Some((frame.number, frame.time, (measures, value.map(|&(_, value)| value))))
+                let (measures, value) = (Some(measures), value.map(|&(_, value)| value));
+                Some((frame.number, frame.time, Reading { measures, value, order: None }))
             });
-            Series { name, color, samples: samples.collect() }
+            Series { name, color, samples: samples.collect(), stride: 1 }
         };
         let settings = bench.session.model_at(cursor).settings;
         let mut series =
@@ -153,24 +211,34 @@ impl Plots {
                 .chain(outcome.swing.map(|swing| ("reach", REACH, swing.reach)))
                 .collect()
         });
-        ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
-        ui.spacing_mut().interact_size.y = 15.0;
         let own = picked.as_deref().map(|name| Quantity {
             name,
             unit: "",
-            of: |&(_, value)| value,
+            of: |reading| reading.value,
             has_limits: false,
         });
         let quantities: Vec<_> = if is_of_a_jump(bench) { OF_A_JUMP } else { OF_AN_ATTACK }
             .into_iter()
             .chain(own)
             .collect();
+        self.columns(ui, desk, &quantities, &series, &limits);
+    }
+
+    fn columns(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        quantities: &[Quantity],
+        series: &[Series],
+        limits: &[(&str, Color32, f64)],
+    ) {
+        let (timeline, cursor) = (desk.bench.session.timeline(), desk.bench.playback.cursor);
         ui.columns(quantities.len(), |columns| {
-            for (ui, quantity) in columns.iter_mut().zip(&quantities) {
-                heading(ui, quantity, &series, cursor);
-                let limits = if quantity.has_limits { &limits[..] } else { &[] };
+            for (ui, quantity) in columns.iter_mut().zip(quantities) {
+                heading(ui, quantity, series, cursor);
+                let limits = if quantity.has_limits { limits } else { &[] };
                 if let Some(time) =
-                    self.plot(ui, quantity, &series, limits, timeline.time_of(cursor))
+                    self.plot(ui, quantity, series, limits, timeline.time_of(cursor))
                 {
                     self.scrubbing = true;
                     let time = time.clamp(self.stretch.0, self.stretch.1);
@@ -225,7 +293,7 @@ impl Plots {
             // The recorded line is the wider, so that it still shows where the what-if covers it.
             for (each, width) in series.iter().zip([2.4, 1.5, 1.5]) {
                 // The line breaks while the actor is absent.
-                for run in each.samples.chunk_by(|a, b| a.0 + 1 == b.0) {
+                for run in each.samples.chunk_by(|a, b| b.0 <= a.0 + each.stride) {
                     plot.line(Line::new(each.name, points(run)).color(each.color).width(width));
                 }
             }
@@ -250,7 +318,8 @@ fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
         ui.add_space(30.0);
         ui.label(RichText::new(quantity.name).small().weak());
         for each in series {
-            let here = each.samples.iter().find(|(frame, ..)| *frame == cursor);
+            let here =
+                each.samples.iter().rfind(|(at, ..)| (*at..at + each.stride).contains(&cursor));
             if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
                 let decimals = if quantity.unit.is_empty() { 3 } else { 0 };
                 let text = format!("{}{}", words::rounded(value, decimals), quantity.unit);
@@ -267,6 +336,9 @@ fn stretch(bench: &Workbench) -> (f64, f64) {
     let attempt = bench.takes.as_ref().filter(|_| !bench.is_driving()).map(|takes| {
         let attempt = &takes.recorded().attempt;
         let end = timeline.time_of(attempt.end_frame.unwrap_or(usize::MAX));
+        // An order's what-if may take much longer.
+        let ghost = takes.ghost().and_then(|ghost| ghost.order.as_ref()?.moments.last());
+        let end = ghost.map_or(end, |last| end.max(last.time));
         (timeline.time_of(attempt.start_frame) - ATTEMPT_MARGIN, end + ATTEMPT_MARGIN)
     });
     let (from, to) = attempt

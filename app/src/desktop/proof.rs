@@ -76,7 +76,9 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
     let attempt = trial.attempt();
     let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::TEXT };
     let gap = |Score { outcome, .. }: &Score| match outcome.measure() {
-        None => plain("–", f64::INFINITY),
+        None => outcome.order().map_or(plain("–", f64::INFINITY), |order| {
+            plain(&format!("{} s", words::rounded(order.seconds, 1)), order.seconds)
+        }),
         Some((_, gap)) if outcome.attack().is_some() => plain(&words::cm(gap), gap),
         Some((name, length)) => plain(&format!("{name} {}", words::cm(length)), length),
     };
@@ -189,6 +191,11 @@ impl ProofPanel {
         let mut clicked = None;
         let table = table.header(ROW, |mut header| {
             for (field, title, _) in FIELDS {
+                let title = match field {
+                    Field::GapBefore if bench.tuning.settings().actors.is_empty() => "Time before",
+                    Field::GapAfter if bench.tuning.settings().actors.is_empty() => "Time after",
+                    _ => title,
+                };
                 let title = match field {
                     Field::GapBefore if has_jumps => "Measured",
                     Field::GapAfter if has_jumps => "What-if",

@@ -3,7 +3,7 @@
 use super::icons::Icon;
 use super::theme;
 use super::widgets::{self, Desk};
-use crate::workbench::{Command, Mapped, Takes};
+use crate::workbench::{Command, Mapped};
 use eframe::egui::epaint::Vertex;
 use eframe::egui::{
     Align2, Color32, ColorImage, ComboBox, CursorIcon, Mesh, Painter, Pos2, Rect, RichText, Sense,
@@ -115,11 +115,8 @@ impl ReachPanel {
         if bench.takes.is_none() {
             return widgets::empty(ui, "Select an attempt to see where its move can reach.");
         }
-        if bench.takes.as_ref().is_some_and(Takes::is_traversal) {
-            return widgets::empty(
-                ui,
-                "The reach map is for attacks.\nWhy has this jump's checks.",
-            );
+        if bench.takes.as_ref().is_some_and(|takes| !takes.is_attack()) {
+            return widgets::empty(ui, "The reach map is for attacks.\nWhy explains this attempt.");
         }
         if bench.is_map_cancelled() {
             widgets::empty(ui, "The map was cancelled.");

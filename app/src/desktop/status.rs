@@ -7,6 +7,7 @@ use crate::workbench::{Alert, Command};
 use eframe::egui::{
     Align, Frame, Label, Layout, Margin, Panel, ProgressBar, RichText, Ui, WidgetInfo, WidgetType,
 };
+use footwork_analysis::words::cast_size;
 use std::time::Duration;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -16,9 +17,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui,
         |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let frame = bench.session.frame(bench.playback.cursor);
+                let units = frame.map_or(0, |frame| frame.crowd.units.len());
                 let mut summary = format!(
                     "{}  ·  {}  ·  {:.1} s",
-                    counted(bench.tuning.settings().actors.len(), "actor"),
+                    cast_size(bench.tuning.settings().actors.len(), units).join("  ·  "),
                     counted(bench.attempts.len(), "attempt"),
                     bench.session.timeline().seconds(),
                 );

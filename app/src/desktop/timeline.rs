@@ -1,7 +1,8 @@
-//! The timeline: a ruler, and one lane per actor. It reads the session's summary alone.
+//! The timeline: a ruler, and lanes for actors and squads. It reads no frame.
 
 use super::edges::{self, EdgeDrag, Handle};
 use super::icons::Icon;
+use super::lanes::{self, Lane};
 use super::theme;
 use super::widgets::{self, Cells, Desk};
 use crate::draw::palette;
@@ -16,6 +17,8 @@ use footwork_sim::ActorId;
 
 const NAMES_WIDTH: f32 = 110.0;
 const RULER_HEIGHT: f32 = 17.0;
+/// The most lines in a tooltip.
+const MAX_LINES: usize = 8;
 /// The narrowest stretch, in seconds: a few frames.
 const MIN_SPAN: f64 = 0.05;
 /// A young live session is shown as this long, in seconds, so that its lanes do not keep shrinking.
@@ -83,24 +86,38 @@ impl TimelinePanel {
         let axis = self.axis(bench, &timeline, track.x_range());
         ruler(ui, axis, track);
         ui.add_space(RULER_HEIGHT);
-        let count = bench.tuning.settings().actors.len();
-        let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, 32.0);
-        let (mut lanes, mut handles) = (Vec::new(), Vec::new());
+        let settings = bench.tuning.settings();
+        let all = Lane::all(settings, &timeline);
+        // Squads stack their orders, and so take more height if there is any.
+        let (count, most) = (all.len(), if settings.actors.is_empty() { 48.0 } else { 32.0 });
+        let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, most);
+        let (mut lanes, mut handles, mut pointed) = (Vec::new(), Vec::new(), None);
         // Over the names the wheel scrolls the lanes; over the track it zooms.
         let over_track = ui.rect_contains_pointer(track);
         let wheel = vec2(0.0, if over_track { 0.0 } else { 1.0 });
         let mut scroll = widgets::filling().wheel_scroll_multiplier(wheel);
         if std::mem::replace(&mut self.actor, bench.selection.actor) != self.actor {
-            let offset = (self.actor + 1) as f32 * height - ui.available_height();
+            let row = all.partition_point(|lane| lane.actor < self.actor);
+            let offset = (row + 1) as f32 * height - ui.available_height();
             scroll = scroll.vertical_scroll_offset(offset.max(0.0));
         }
         let scrolled = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
-        widgets::list(ui, scroll, (count, height), |ui, actor| {
+        widgets::list(ui, scroll, (count, height), |ui, row| {
+            let lane = all[row];
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
-            name(ui, desk, actor, rect.with_max_x(track.left() - 4.0));
+            name(ui, desk, lane, rect.with_max_x(track.left() - 4.0));
             let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
-            handles.extend(lane(ui, bench, &timeline, axis, actor, rect));
-            lanes.push((actor, rect));
+            let clip = ui.clip_rect();
+            ui.shrink_clip_rect(rect);
+            ui.painter().rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
+            if settings.squad_of(lane.actor).is_some() {
+                pointed = pointed.or(lanes::orders(ui, (bench, &timeline), axis, lane, rect));
+            } else {
+                handles.extend(attempts(ui, bench, &timeline, axis, lane.actor, rect));
+            }
+            findings(ui, (bench, &timeline), axis, lane, rect);
+            ui.set_clip_rect(clip);
+            lanes.push((lane, rect));
         });
         let x = axis.x_of(timeline.time_of(bench.playback.cursor));
         if axis.x.expand(0.5).contains(x) {
@@ -121,15 +138,20 @@ impl TimelinePanel {
             desk.emit(Command::Seek(frame));
         }
         let Some(at) = response.hover_pos() else { return };
-        let Some(&(actor, _)) = lanes.iter().find(|(_, rect)| rect.contains(at)) else { return };
+        let Some(&(lane, _)) = lanes.iter().find(|(_, rect)| rect.contains(at)) else { return };
         let frame = nearest_frame(&timeline, axis.time_at(at.x));
         let here = timeline.activities().iter().filter(|a| {
-            a.actor == actor
+            Lane::of(a) == lane
                 && (a.first_frame..=a.last_frame.unwrap_or(usize::MAX)).contains(&frame)
         });
-        let lines: Vec<_> = here.map(describe).collect();
+        let mut lines: Vec<_> = here.clone().take(MAX_LINES).map(describe).collect();
+        let more = here.count() - lines.len();
+        lines.extend((more > 0).then(|| format!("and {more} more")));
         if !lines.is_empty() {
-            desk.commands.extend(response.clicked().then_some(Command::SelectActor(actor)));
+            if response.clicked() {
+                desk.emit(Command::SelectActor(lane.actor));
+                desk.commands.extend(pointed.map(|order| Command::PinOrder(order.start_frame)));
+            }
             response.on_hover_text_at_pointer(lines.join("\n"));
         }
     }
@@ -194,23 +216,29 @@ fn ruler(ui: &Ui, axis: Axis, track: Rect) {
     }
 }
 
-fn name(ui: &Ui, desk: &mut Desk, id: ActorId, rect: Rect) {
-    let actor = &desk.bench.tuning.settings().actors[id];
+fn name(ui: &Ui, desk: &mut Desk, Lane { actor: id, spawns }: Lane, rect: Rect) {
+    let settings = desk.bench.tuning.settings();
+    let team = settings.actors.get(id).map(|actor| actor.settings.team);
+    let (color, what) = match team {
+        Some(team) => (theme::solid(palette::team(team)), ""),
+        None if spawns => (theme::solid(palette::WARP), " spawns"),
+        None => (theme::ACCENT, " tasks"),
+    };
     let selected = desk.bench.selection.actor == id;
     if selected {
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::SELECTED);
     }
-    Cells::new(ui, rect).icon(Icon::Disc, theme::solid(palette::team(actor.settings.team))).rest(
-        &actor.name,
+    Cells::new(ui, rect).icon(Icon::Disc, color).rest(
+        &format!("{}{what}", settings.actor_name(id)),
         theme::small(),
         if selected { theme::STRONG } else { theme::TEXT },
     );
-    if ui.interact(rect, ui.id().with(id), Sense::CLICK).clicked() {
+    if ui.interact(rect, ui.id().with((id, spawns)), Sense::CLICK).clicked() {
         desk.emit(Command::SelectActor(id));
     }
 }
 
-fn lane(
+fn attempts(
     ui: &mut Ui,
     bench: &Workbench,
     timeline: &Timeline,
@@ -218,10 +246,7 @@ fn lane(
     actor: ActorId,
     rect: Rect,
 ) -> Vec<Handle> {
-    let clip = ui.clip_rect();
-    ui.shrink_clip_rect(rect);
     let painter = ui.painter();
-    painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
     let x_of = |frame| axis.x_of(timeline.time_of(frame));
     let activities = timeline.activities();
     let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
@@ -244,7 +269,8 @@ fn lane(
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
         match activity.kind {
             _ if right < rect.left() => {}
-            ActivityKind::Attack | ActivityKind::Traversal | ActivityKind::Order => {
+            ActivityKind::Order | ActivityKind::FailedSpawn => {}
+            ActivityKind::Attack | ActivityKind::Traversal => {
                 *detailed = bar.width() >= 6.0;
                 if activity.kind == ActivityKind::Traversal {
                     unnamed = Some(&activity.label);
@@ -277,30 +303,41 @@ fn lane(
                 let text = unnamed.take().unwrap_or(&activity.label);
                 write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
             }
-            ActivityKind::Hit | ActivityKind::FailedSpawn => {
+            ActivityKind::Hit => {
                 let color = theme::solid(palette::HIT);
                 painter.circle(pos2(left, rect.center().y), 4.5, color, (1.5, theme::CHROME));
             }
         }
     }
     let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rows[0]);
-    let handles = wide.into_iter().flat_map(edges).collect();
-    for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == actor) {
-        let at = pos2(x_of(finding.frame), rect.center().y);
-        if rect.expand(7.0).contains(at) {
-            painter.circle_filled(at, 7.5, theme::CHROME);
-            Icon::Diamond.paint(painter, at, theme::solid(palette::MISS));
-        }
-    }
-    ui.set_clip_rect(clip);
-    handles
+    wide.into_iter().flat_map(edges).collect()
 }
 
-fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) {
+fn findings(
+    ui: &Ui,
+    (bench, timeline): (&Workbench, &Timeline),
+    axis: Axis,
+    lane: Lane,
+    rect: Rect,
+) {
+    for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == lane.actor) {
+        let spawns = finding.subject.is_some() && &*finding.attempt.label == "spawn";
+        let at = pos2(axis.x_of(timeline.time_of(finding.frame)), rect.center().y);
+        if spawns == lane.spawns && rect.expand(7.0).contains(at) {
+            ui.painter().circle_filled(at, 7.5, theme::CHROME);
+            Icon::Diamond.paint(ui.painter(), at, theme::solid(palette::MISS));
+        }
+    }
+}
+
+/// Returns whether it did.
+pub(super) fn write_if_it_fits(ui: &Ui, room: Rect, text: &str, color: Color32) -> bool {
     let galley = ui.painter().layout_no_wrap(text.into(), theme::small(), color);
-    if room.width() > galley.size().x + 18.0 && room.height() >= 9.0 {
+    let fits = room.width() > galley.size().x + 18.0 && room.height() >= 9.0;
+    if fits {
         ui.painter().galley(room.left_center() + vec2(9.0, -galley.size().y / 2.0), galley, color);
     }
+    fits
 }
 
 fn describe(activity: &Activity) -> String {
@@ -308,8 +345,10 @@ fn describe(activity: &Activity) -> String {
         ActivityKind::Attack
         | ActivityKind::Traversal
         | ActivityKind::LedgeWarp
-        | ActivityKind::Order
-        | ActivityKind::FailedSpawn => &activity.label,
+        | ActivityKind::Order => &activity.label,
+        ActivityKind::FailedSpawn => {
+            return format!("A spawn failed in frame {}", activity.first_frame);
+        }
         ActivityKind::Window(window) => window.label(),
         ActivityKind::Hit => return format!("Hit in frame {}", activity.first_frame),
     };

@@ -5,14 +5,18 @@ use super::theme;
 use super::widgets::{self, Desk, marked};
 use crate::workbench::Command;
 use eframe::egui::{Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Ui};
+use footwork_analysis::crowd::explain_unit;
 use footwork_analysis::{Evidence, Take, Tone, WhyLine, WhyPart};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
+    let unit = bench.selected_unit().and_then(|unit| {
+        let (session, cursor) = (&bench.session, bench.playback.cursor);
+        explain_unit(&*session.frame(cursor).ok()?, &session.model_at(cursor).settings, unit)
+    });
     let Some(takes) = &bench.takes else {
-        let name = bench.tuning.settings().actor_name(bench.selection.actor);
-        let text = format!("{name} has attempted nothing.\nSelect a finding or an attempt.");
-        return widgets::empty(ui, &text);
+        unit.iter().for_each(|unit| part(ui, desk, unit));
+        return without_takes(ui, desk);
     };
     let why = takes.recorded().why(bench.playback.cursor);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -25,6 +29,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         area = area.vertical_scroll_offset(0.0);
     }
     area.show(ui, |ui| {
+        if let Some(unit) = &unit {
+            part(ui, desk, unit);
+            ui.add_space(6.0);
+        }
         Frame::NONE
             .fill(theme::RAISED)
             .corner_radius(4)
@@ -56,9 +64,28 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     });
 }
 
+fn without_takes(ui: &mut Ui, desk: &mut Desk) {
+    let bench = desk.bench;
+    if bench.attempt_under_cursor().is_none() {
+        let name = bench.tuning.settings().actor_name(bench.selection.actor);
+        widgets::empty(
+            ui,
+            &format!("{name} has attempted nothing.\nSelect a finding or an attempt."),
+        );
+    } else if bench.is_driving() {
+        widgets::empty(ui, "Pause to see how the order is going.");
+    } else if bench.is_proving() {
+        widgets::empty(ui, "Reading the order…");
+    } else {
+        widgets::empty(ui, "The attempt has not been read.");
+        ui.vertical_centered(|ui| desk.button(ui, Command::Resume));
+    }
+}
+
 fn outcome(ui: &mut Ui, name: &str, color: Color32, take: &Take) {
     let summary = take.outcome().summary();
     let (tone, result) = match (take.attempt.end_frame, take.is_sound()) {
+        (None, _) if take.order.is_some() => (Tone::Plain, format!("{summary}; not over yet")),
         (None, _) => (Tone::Plain, "not over yet".into()),
         (_, true) => (Tone::Good, format!("{summary}; sound")),
         (_, false) => (Tone::Bad, format!("{summary}; not sound")),

@@ -63,6 +63,8 @@ pub(crate) enum Command {
     ToggleLoop,
 
     SelectActor(ActorId),
+    /// Of the orders that overlap at the cursor, shows the one that began in this frame.
+    PinOrder(usize),
     /// The unit to inspect, which is not the selection that a player gives orders to.
     SelectUnit(Option<UnitId>),
     /// During the selected attack, asks why not this actor; otherwise, or if asked already, selects it.
@@ -220,7 +222,7 @@ impl Command {
             ToggleVerbose => ("Verbose", key("V")),
             FocusConsole => ("Console", key("Backtick")),
             PickActor(_) | AskWhyNot(_) | WatchReach(_) | AuditAt(_) => ("", None),
-            SelectUnit(_) => ("", None),
+            SelectUnit(_) | PinOrder(_) => ("", None),
             ShowProof => ("Proof", key("P")),
             ResetLayout => ("Reset Layout", None),
             PlayLive => ("Play Live", ctrl("L")),

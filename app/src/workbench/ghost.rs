@@ -1,10 +1,12 @@
 //! The selected attempt as recorded, and as the tuned settings would have played it.
 
-use super::Tuning;
-use footwork_analysis::{Attempt, AttemptKind, Take, Trial};
-use footwork_session::{Result, Session, changes_between, with_changes};
+use super::{Tuning, Workbench};
+use footwork_analysis::{Attempt, AttemptKind, Progress, Take, Trial};
+use footwork_session::{Changes, Result, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use std::sync::Arc;
+
+const REPLAYING: &str = "Playing the order again";
 
 /// Reads an attempt once, and plays it again only when the settings change.
 pub(crate) struct Takes {
@@ -22,10 +24,56 @@ fn without_overlays(settings: &Settings) -> Settings {
     settings
 }
 
+impl Workbench {
+    pub(super) fn refresh_takes(&mut self) -> Result<()> {
+        let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
+        let Some(attempt) = self.attempt_under_cursor().cloned() else { return Ok(()) };
+        if attempt.kind == AttemptKind::Order {
+            self.refresh_order(kept, &attempt);
+            return Ok(());
+        }
+        let takes = match kept.filter(|takes| takes.are_of(&attempt, last)) {
+            Some(takes) => takes,
+            None => Takes::of(Trial::new(&self.session, &attempt)?),
+        };
+        let takes = self.takes.insert(takes);
+        if let Some(changes) = takes.retune(&self.tuning) {
+            takes.set_ghost(takes.trial.what_if(&changes)?);
+        }
+        Ok(())
+    }
+
+    /// An order may have thousands of units and frames, so none of it is read or played on the UI
+    /// thread: it comes from the study, which live play renews at each pause.
+    fn refresh_order(&mut self, kept: Option<Takes>, attempt: &Attempt) {
+        let Some(study) = self.study() else { return };
+        let Some((trial, _)) = self.case_of(&study, attempt) else { return };
+        let kept = kept.filter(|takes| takes.are_of_order(trial));
+        let is_driving = self.is_driving();
+        let takes = self.takes.insert(kept.unwrap_or_else(|| Takes::of(trial.clone())));
+        if is_driving {
+            return;
+        }
+        let Some(changes) = takes.retune(&self.tuning) else { return };
+        let (trial, tuned) = (trial.clone(), takes.tuned.clone());
+        let work = move |_: &Progress| {
+            let ghost = trial.what_if(&changes).map_err(|error| error.to_string())?;
+            Ok(Some((trial, ghost)))
+        };
+        self.jobs.start_latest(REPLAYING, work, move |bench, (trial, ghost)| {
+            if let Some(takes) = &mut bench.takes
+                && takes.are_of_order(&trial)
+                && Arc::ptr_eq(&takes.tuned, &tuned)
+            {
+                takes.set_ghost(ghost);
+            }
+        });
+    }
+}
+
 impl Takes {
-    pub(super) fn read(session: &Arc<Session>, attempt: &Attempt) -> Result<Self> {
-        let trial = Trial::new(session, attempt)?;
-        Ok(Self { tuned: trial.recorded().model.settings.clone(), trial, ghost: None })
+    fn of(trial: Trial) -> Self {
+        Self { tuned: trial.recorded().model.settings.clone(), trial, ghost: None }
     }
 
     pub(crate) fn recorded(&self) -> &Take {
@@ -35,6 +83,10 @@ impl Takes {
     /// None while the settings are those that the attempt was recorded with.
     pub(crate) fn ghost(&self) -> Option<&Take> {
         self.ghost.as_ref()
+    }
+
+    pub(crate) fn is_attack(&self) -> bool {
+        self.trial.attempt().kind == AttemptKind::Attack
     }
 
     pub(crate) fn is_traversal(&self) -> bool {
@@ -52,15 +104,22 @@ impl Takes {
     }
 
     /// Whether these are takes of `attempt`, as far as it has been recorded by `last_frame`.
-    pub(super) fn are_of(&self, attempt: &Attempt, last_frame: usize) -> bool {
+    fn are_of(&self, attempt: &Attempt, last_frame: usize) -> bool {
         self.trial.attempt() == attempt
             && (attempt.end_frame.is_some() || self.recorded().frame(last_frame).is_some())
     }
 
-    /// The changes go on the settings that the attempt was recorded with, whatever came later.
-    pub(super) fn retune(&mut self, tuning: &Tuning) -> Result<()> {
+    /// Whether these come from the same reading of an order as `trial`.
+    fn are_of_order(&self, trial: &Trial) -> bool {
+        let orders = self.recorded().order.as_ref().zip(trial.recorded().order.as_ref());
+        orders.is_some_and(|(own, other)| Arc::ptr_eq(own, other))
+    }
+
+    /// Drops a ghost that is out of date, and returns the changes for a new one.
+    /// They go on the settings that the attempt was recorded with, whatever came later.
+    fn retune(&mut self, tuning: &Tuning) -> Option<Changes> {
         if Arc::ptr_eq(&self.tuned, tuning.settings()) {
-            return Ok(());
+            return None;
         }
         (self.tuned, self.ghost) = (tuning.settings().clone(), None);
         let then = &self.trial.recorded().model.settings;
@@ -71,11 +130,11 @@ impl Takes {
                 with_changes(then, &[(key.clone(), value.clone())].into()).is_ok()
             });
         }
-        if !changes.is_empty() {
-            let differs =
-                |ghost: &Take| without_overlays(&ghost.model.settings) != without_overlays(then);
-            self.ghost = Some(self.trial.what_if(&changes)?).filter(differs);
-        }
-        Ok(())
+        (!changes.is_empty()).then_some(changes)
+    }
+
+    fn set_ghost(&mut self, ghost: Take) {
+        let then = without_overlays(&self.recorded().model.settings);
+        self.ghost = (without_overlays(&ghost.model.settings) != then).then_some(ghost);
     }
 }

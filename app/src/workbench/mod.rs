@@ -272,6 +272,7 @@ impl Workbench {
             Cancel(label) => self.jobs.cancel(&label),
             Resume => {
                 self.resume_study();
+                self.takes.take_if(|takes| takes.recorded().order.is_some());
                 self.forget_map();
                 if self.checking() == Checking::Unfinished {
                     self.check_the_rest();
@@ -309,6 +310,7 @@ impl Workbench {
 
             SelectActor(actor) => self.select_actor(actor),
             SelectUnit(unit) => self.select_unit(unit)?,
+            PinOrder(frame) => self.selection.order = Some(frame),
             PickActor(actor) => self.pick_actor(actor),
             AskWhyNot(actor) => self.ask_why_not(actor),
             SelectAttempt(attempt) => self.select_attempt(&attempt),
@@ -409,18 +411,5 @@ impl Workbench {
         self.refresh_map();
         self.refresh_audit();
         self.refresh_inspection();
-    }
-
-    fn refresh_takes(&mut self) -> Result<()> {
-        let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
-        // An order that is still growing would be read again in every step.
-        let Some(attempt) = self.attempt_under_cursor().filter(|_| !self.is_commanding()) else {
-            return Ok(());
-        };
-        let takes = match kept.filter(|takes| takes.are_of(attempt, last)) {
-            Some(takes) => takes,
-            None => Takes::read(&self.session, attempt)?,
-        };
-        self.takes.insert(takes).retune(&self.tuning)
     }
 }

@@ -65,7 +65,7 @@ impl Workbench {
 
     pub(super) fn refresh_map(&mut self) {
         let (Some(takes), Some(study)) = (&self.takes, self.study()) else { return };
-        if !self.mapping.watched || self.is_driving() || takes.is_traversal() {
+        if !self.mapping.watched || self.is_driving() || !takes.is_attack() {
             return;
         }
         let (take, settings) = (takes.recorded(), self.tuning.settings().clone());

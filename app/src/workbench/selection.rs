@@ -1,8 +1,8 @@
 //! What is selected: an actor, perhaps a finding, and the actor's attempt under the cursor.
 
 use super::{Request, Takes, Workbench};
-use footwork_analysis::{Attempt, Finding, Take, Trial};
-use footwork_session::Result;
+use footwork_analysis::{Attempt, AttemptKind, Finding, Take, Trial};
+use footwork_session::{ActivityKind, Result};
 use footwork_sim::ActorId;
 use footwork_sim::crowd::UnitId;
 use std::sync::Arc;
@@ -11,6 +11,8 @@ use std::sync::Arc;
 pub(crate) struct Selection {
     pub actor: ActorId,
     pub(super) unit: Option<UnitId>,
+    /// The first frame of the order that was picked among those that overlap.
+    pub(super) order: Option<usize>,
     /// By its rank.
     pub finding: Option<usize>,
     /// "Why not this actor?", and the attempt that it was asked of.
@@ -92,8 +94,12 @@ impl Workbench {
         let switched = self.switch_to(finding.session);
         self.report(switched);
         let unit = finding.subject.as_ref().and_then(|subject| subject.unit);
-        self.selection =
-            Selection { actor: finding.attempt.actor, unit, finding: Some(rank), asked: None };
+        self.selection = Selection {
+            actor: finding.attempt.actor,
+            unit,
+            finding: Some(rank),
+            ..Selection::default()
+        };
         self.seek(finding.frame);
         self.requests.push(Request::FrameSelection);
     }
@@ -106,21 +112,38 @@ impl Workbench {
 
     pub(super) fn select_attempt(&mut self, attempt: &Attempt) {
         let finding = self.rank_of(attempt);
-        self.selection = Selection { actor: attempt.actor, finding, ..Selection::default() };
+        let order = Some(attempt.start_frame);
+        self.selection = Selection { actor: attempt.actor, order, finding, ..Selection::default() };
         self.seek(attempt.start_frame);
         self.requests.push(Request::FrameSelection);
     }
 
     /// The selected actor's last attempt that had started by the cursor, or else its first.
-    pub(super) fn attempt_under_cursor(&self) -> Option<&Attempt> {
+    /// Of a squad's open orders it is the picked one, or else the oldest, since queues are first in, first out.
+    pub(crate) fn attempt_under_cursor(&self) -> Option<&Attempt> {
         let (actor, cursor) = (self.selection.actor, self.playback.cursor);
-        let mut own = self.attempts.iter().filter(|attempt| attempt.actor == actor);
+        // An order to several squads is one attempt, under the first of them.
+        let timeline = self.session.timeline();
+        let orders = timeline
+            .activities()
+            .iter()
+            .filter(|a| (a.actor, a.kind) == (actor, ActivityKind::Order));
+        let orders: Vec<_> = orders.map(|order| order.first_frame).collect();
+        let is_own_order = |a: &Attempt| {
+            a.kind == AttemptKind::Order && orders.binary_search(&a.start_frame).is_ok()
+        };
+        let mut own = self.attempts.iter().filter(|a| a.actor == actor || is_own_order(a));
+        let mut open = own.clone().filter(|a| is_own_order(a) && plays_in(a, cursor));
+        let picked = open.clone().find(|order| Some(order.start_frame) == self.selection.order);
         // One attempt may end in the frame that starts the next: the finding says which is meant.
         let found = self.selected_finding().map(|finding| &finding.attempt);
         found
+            .filter(|_| picked.is_none())
             .filter(|attempt| attempt.actor == actor && plays_in(attempt, cursor))
             // A finding of movement has no attempt that could be played again.
             .filter(|attempt| self.attempts.contains(attempt))
+            .or(picked)
+            .or_else(|| open.next())
             .or_else(|| own.clone().rfind(|attempt| attempt.start_frame <= cursor))
             .or_else(|| own.next())
     }

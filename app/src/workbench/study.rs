@@ -1,7 +1,7 @@
 //! The attempts of all open sessions, and the proof of the changes on them.
 
 use super::Workbench;
-use footwork_analysis::{Progress, Proof, Study};
+use footwork_analysis::{Attempt, Progress, Proof, Score, Study, Trial};
 use footwork_session::{Changes, Result};
 use std::sync::Arc;
 
@@ -31,6 +31,17 @@ impl Workbench {
     /// the last pause.
     pub(crate) fn study(&self) -> Option<Arc<Study>> {
         self.studies.study.clone()
+    }
+
+    /// An attempt of the session on show, if `study` has it.
+    pub(crate) fn case_of<'a>(
+        &self,
+        study: &'a Study,
+        attempt: &Attempt,
+    ) -> Option<&'a (Trial, Score)> {
+        study.cases.iter().find(|(trial, _)| {
+            trial.attempt() == attempt && Arc::ptr_eq(trial.session(), &self.session)
+        })
     }
 
     /// The latest proof, which during a drag may be of earlier changes. None without changes.

@@ -1,3 +1,4 @@
+pub(crate) mod orders;
 pub(crate) mod playtests;
 
 use super::Command::*;

@@ -95,9 +95,9 @@ pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> 
     let groups = groups.into_iter().map(|(first, members)| {
         let (count, [one, many]) = (members.len(), first.noun);
         let noun = if count == 1 { one } else { many };
-        // A plain jump plays no move to name.
+        // A plain jump or a spawn plays no move to name.
         let label = &first.attempt.label;
-        let is_plain = first.attempt.kind == AttemptKind::Traversal && &**label == "jump";
+        let is_plain = matches!((first.attempt.kind, &**label), (AttemptKind::Traversal, "jump") | (AttemptKind::Order, "spawn"));
         let from = if is_plain { String::new() } else { format!(" from `{label}`") };
         Group { title: format!("{count} {noun}{from}: {}", first.blame), members }
     });

@@ -2,6 +2,7 @@
 
 use crate::{attack, crowd, traversal, words};
 use footwork_session::{Frame, Happening};
+use footwork_sim::crowd::UnitId;
 use footwork_sim::{ActorId, Decision, Settings};
 
 /// As in Unreal: `Verbose` lines are shown only when asked for.
@@ -17,6 +18,8 @@ pub struct LogLine {
     pub frame: usize,
     pub time: f64,
     pub actor: Option<ActorId>,
+    /// For a line about one unit, whose squad is then its actor.
+    pub unit: Option<UnitId>,
     pub category: String,
     pub level: Level,
     pub text: String,
@@ -28,6 +31,7 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
         frame: frame.number,
         time: frame.time,
         actor,
+        unit: None,
         category: category.into(),
         level,
         text,
@@ -40,12 +44,11 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
         }
         Decision::Crowd(decision) => {
             let level = Some(crowd::log_level(decision)).filter(|&level| level <= most)?;
-            Some(line(
-                Some(event.actor),
-                "LogUnits",
-                level,
-                crowd::log_text(decision, frame, settings),
-            ))
+            let text = crowd::log_text(decision, frame, settings);
+            Some(LogLine {
+                unit: decision.unit(),
+                ..line(Some(event.actor), "LogUnits", level, text)
+            })
         }
         Decision::Traversal(decision) => {
             let level = Some(traversal::log_level(decision)).filter(|&level| level <= most)?;

@@ -122,3 +122,12 @@ pub fn one_line(text: &str) -> String {
     }
     line
 }
+
+/// Such as "2 actors" and "12 units". A kind that a session lacks is left out.
+pub fn cast_size(actors: usize, units: usize) -> Vec<String> {
+    let kinds = [(actors, "actor"), (units, "unit")].into_iter();
+    let kinds = kinds.filter(|&(count, noun)| count > 0 || noun == "actor" && units == 0);
+    kinds
+        .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+        .collect()
+}

@@ -35,8 +35,12 @@ fn suite(xml: &mut Xml, checked: &Checked) -> Result<()> {
 }
 
 fn case(xml: &mut Xml, file: &str, results: &Results, attempt: &Attempt) -> Result<()> {
-    let name =
-        format!("{}: {} at frame {}", results.actor(attempt), attempt.label, attempt.start_frame);
+    let name = format!(
+        "{}: {} at frame {}",
+        results.settings.actor_name(attempt.actor),
+        attempt.label,
+        attempt.start_frame
+    );
     let case = element(xml, "testcase", &[("classname", file), ("name", &name)]);
     if findings(results, attempt).next().is_none() {
         return case.write_empty().map(drop);
@@ -44,7 +48,10 @@ fn case(xml: &mut Xml, file: &str, results: &Results, attempt: &Attempt) -> Resu
     case.write_inner_content(|xml| {
         findings(results, attempt).try_for_each(|finding| {
             let Finding { symptom, cause, frame, message, .. } = finding;
-            let message = format!("{symptom} ({cause}) at frame {frame}: {message}");
+            // The case names an order's squad, and the failure its unit.
+            let unit =
+                finding.subject.as_ref().map_or(String::new(), |it| format!(", {}", it.name));
+            let message = format!("{symptom} ({cause}) at frame {frame}{unit}: {message}");
             problem(xml, "failure", symptom, &message, print::fix(finding))
         })
     })?;

@@ -9,10 +9,11 @@ use crate::output;
 use clap::Args;
 use footwork_analysis::{Attempt, Finding, attempts, check};
 use footwork_session::{Error, Overlay, Result, is_parameter_file};
-use footwork_sim::Name;
+use footwork_sim::Settings;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Lists what went wrong, worst first; on a recording, --set and --params are tried as a what-if
@@ -46,18 +47,12 @@ struct Checked {
 /// All that is kept of a session once it is checked.
 struct Results {
     machine: String,
-    actors: Vec<Name>,
+    settings: Arc<Settings>,
     attempts: Vec<Attempt>,
     findings: Vec<Finding>,
     warnings: Vec<String>,
     /// The overlays, by index, that are about something that it does not have.
     skipped: Vec<(usize, Error)>,
-}
-
-impl Results {
-    fn actor(&self, attempt: &Attempt) -> &str {
-        self.actors.get(attempt.actor).map_or("?", |name| name)
-    }
 }
 
 impl Check {
@@ -150,7 +145,7 @@ impl Check {
         }
         Ok(Results {
             machine: session.header().machine.clone(),
-            actors: session.settings().actors.iter().map(|actor| actor.name.clone()).collect(),
+            settings: session.settings(),
             attempts,
             findings,
             warnings,

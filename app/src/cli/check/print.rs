@@ -34,7 +34,7 @@ pub(super) fn json(found: &[Found], out: &mut dyn Write) -> io::Result<()> {
         json!({
             "symptom": symptom,
             "cause": cause,
-            "actor": results.actor(attempt),
+            "actor": finding.who(&results.settings),
             "frame": frame,
             "message": message,
             "fix": fix.iter().map(|(key, value)| (key, to_json(value))).collect::<Json>(),
@@ -57,8 +57,12 @@ pub(super) fn groups(found: &[Found], all: bool, out: &mut dyn Write) -> io::Res
         writeln!(out, "{} ({symptom}, {cause})", group.title)?;
         let listed = if all { members.len() } else { WORST };
         for Found { file, results, finding } in members.iter().take(listed) {
-            let Finding { frame, attempt, message, .. } = finding;
-            writeln!(out, "  {file}, frame {frame}, {}\n    {message}", results.actor(attempt))?;
+            let Finding { frame, message, .. } = finding;
+            writeln!(
+                out,
+                "  {file}, frame {frame}, {}\n    {message}",
+                finding.who(&results.settings)
+            )?;
             if let Some(fix) = fix(finding) {
                 writeln!(out, "    {fix}")?;
             }

@@ -5,6 +5,8 @@ use footwork_sim::montage::{Span, Window};
 use footwork_sim::traversal::Movement;
 use footwork_sim::{Section, Settings};
 
+const UNTRIED: &str = "(untried in Unreal)";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
     ApproachFragment,
@@ -25,6 +27,11 @@ pub(super) enum Place {
     CheckInputs,
     TryTraversal,
     Chooser,
+    /// A trait of a Mass Entity Config, by its name.
+    MassTrait(&'static str),
+    MassSpawner,
+    Navmesh,
+    PathFollowing,
     /// Nowhere: the value is the model's own.
     Footwork,
 }
@@ -64,6 +71,29 @@ impl Place {
             (Section::ChooserRow(..), _) => Self::Chooser,
             (Section::Traversal, key) if key.ends_with("_height") => Self::Chooser,
             (Section::Locomotion, _) => Self::CharacterMovement,
+            (Section::Units(_), "radius") => {
+                Self::MassTrait("Agent Radius fragment of the Assorted Fragments")
+            }
+            (Section::Units(_), "speed") | (Section::Crowd, "max_speed" | "acceleration") => {
+                Self::MassTrait("Mass Movement")
+            }
+            (Section::Crowd, "reaction_time") => Self::MassTrait("Mass Steering"),
+            (
+                Section::Crowd,
+                "neighbour_radius" | "standing_scale" | "personal_space" | "mover_scale",
+            ) => Self::MassTrait("Mass Avoidance"),
+            (Section::Crowd, key)
+                if ["separation_", "prediction_", "wall_", "ghost_"]
+                    .iter()
+                    .any(|p| key.starts_with(p)) =>
+            {
+                Self::MassTrait("Mass Avoidance")
+            }
+            (Section::Crowd, "spawn_budget_ms") => Self::MassSpawner,
+            (Section::Crowd, "agent_radius" | "agent_height" | "cell_size" | "max_edge_error") => {
+                Self::Navmesh
+            }
+            (Section::Crowd, "waypoint_radius") => Self::PathFollowing,
             _ => Self::Footwork,
         }
     }
@@ -99,6 +129,10 @@ impl Place {
                 Section::ChooserRow(Movement::Mover, _) => "CHT_TraversalMontages_Mover",
                 _ => "the height columns of the choosers",
             },
+            Self::MassTrait(name) => &format!("Mass Entity Config, {name} trait {UNTRIED}"),
+            Self::MassSpawner => &format!("Mass Simulation settings, actor spawning {UNTRIED}"),
+            Self::Navmesh => &format!("RecastNavMesh, Generation {UNTRIED}"),
+            Self::PathFollowing => &format!("the processor that follows paths {UNTRIED}"),
             Self::Montage | Self::Window | Self::Footwork => {
                 return owner(section, settings, quote);
             }
@@ -129,6 +163,8 @@ pub(super) fn owner(section: &Section, settings: &Settings, quote: fn(&str) -> S
             format!("Row {index}, for {}", quote(row.map_or("?", |row| &row.montage)))
         }
         Section::Locomotion => "Every character".into(),
+        Section::Units(name) => format!("Units {}", quote(name)),
+        Section::Crowd => "Every unit".into(),
         _ => words::heading(section, settings),
     }
 }

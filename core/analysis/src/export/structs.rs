@@ -47,6 +47,9 @@ fn field(Property { section, place, setting, new, .. }: &Property) -> Option<Str
     let label = match place {
         Place::Footwork | Place::Montage | Place::ActionGraph | Place::Character => return None,
         Place::CheckInputs | Place::TryTraversal | Place::Chooser => return None,
+        Place::MassTrait(_) | Place::MassSpawner | Place::Navmesh | Place::PathFollowing => {
+            return None;
+        }
         Place::Window if matches!(setting.key, "start" | "end") => return None,
         Place::Capsule | Place::CharacterMovement => name?,
         _ => setting.label,

@@ -4,6 +4,7 @@ use crate::Take;
 use crate::words::{heading, shown};
 use footwork_session::key;
 use footwork_sim::attack::{Steering, StopSource, Style};
+use footwork_sim::crowd::CrowdSettings;
 use footwork_sim::montage::{Approach, MovingTarget, SpeedLimit, WindowMode};
 use footwork_sim::setting::Group;
 use footwork_sim::{Entry, Section};
@@ -53,6 +54,10 @@ pub(super) fn find(varied: &Entry, takes: &[Take]) -> Vec<Hidden> {
 
 /// What is in force in `take` while the optional number `varied` is unset.
 pub(super) fn inherited(take: &Take, varied: &Entry) -> Option<f64> {
+    if (&varied.section, varied.setting.key) == (&Section::Crowd, "agent_radius") {
+        let squads = take.model.settings.squads.iter();
+        return squads.map(|squad| squad.settings.radius).reduce(f64::max);
+    }
     let outcome = take.outcome().into_attack()?;
     let name = varied.setting.key;
     if !uses(take, &varied.section) {
@@ -79,6 +84,10 @@ fn uses(take: &Take, section: &Section) -> bool {
 type Place = (Section, &'static str);
 
 fn hider(take: &Take, varied: &Entry) -> Option<Place> {
+    if varied.section == Section::Crowd {
+        return in_crowd(varied.setting.key, &take.model.settings.crowd)
+            .map(|by| (Section::Crowd, by));
+    }
     let outcome = take.outcome().into_attack()?;
     let (combat, in_play) = (&take.model.settings.combat, take.in_play());
     let (attack, style) =
@@ -118,6 +127,19 @@ fn hider(take: &Take, varied: &Entry) -> Option<Place> {
         .find_map(|(section, window)| {
             in_window(name, (section, window.approach()?), (&of_style, style))
         })
+}
+
+/// The crowd's setting that leaves its setting `name` with no effect.
+fn in_crowd(name: &str, crowd: &CrowdSettings) -> Option<&'static str> {
+    let (hides, by) = match name {
+        "separation_stiffness" | "prediction_stiffness" | "standing_scale" => {
+            (crowd.neighbours == 0, "neighbours")
+        }
+        "separation_distance" => (crowd.separation_stiffness == 0.0, "separation_stiffness"),
+        "spawn_retry_seconds" => (crowd.spawn_retries == 0, "spawn_retries"),
+        _ => return None,
+    };
+    hides.then_some(by)
 }
 
 /// What one approach window makes of `name`, which is a setting of its own or of the style.

@@ -4,7 +4,7 @@ use crate::Study;
 use crate::words::{rounded, shown};
 use footwork_session::{Changes, Error, Overlay, Result, Starts, key, lay_over, nearest};
 use footwork_sim::setting::Kind;
-use footwork_sim::{Entry, Settings};
+use footwork_sim::{Entry, Section, Settings};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -49,7 +49,7 @@ impl Vary {
         let refuse = |cause: String| Err(Error::new(self, cause));
         let known = || all.iter().flat_map(|settings| settings.entries());
         let entries: Vec<_> = known().filter(|entry| key::of_entry(entry) == self.key).collect();
-        let Some(Entry { setting, value, .. }) = entries.first() else {
+        let Some(Entry { section, setting, value, .. }) = entries.first() else {
             let mut keys: Vec<_> = known().map(|entry| key::of_entry(&entry)).collect();
             keys.sort();
             keys.dedup();
@@ -59,6 +59,11 @@ impl Vary {
         let (label, min, max) = (setting.label, setting.range.min, setting.range.max);
         match setting.kind {
             Kind::Number => {}
+            Kind::Integer if *section == Section::Crowd => {
+                return refuse(format!(
+                    "{label} is a count, which cannot be varied: set it instead"
+                ));
+            }
             Kind::Integer => return refuse(format!("{label} names something: it is no quantity")),
             _ => {
                 return refuse(format!("{label} is not a number: it is {}", shown(setting, value)));

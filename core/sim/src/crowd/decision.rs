@@ -62,6 +62,20 @@ pub enum CrowdDecision {
     },
 }
 
+impl CrowdDecision {
+    /// The unit that it is about, if it is about one alone.
+    pub fn unit(&self) -> Option<UnitId> {
+        match *self {
+            Self::Planned { unit, .. }
+            | Self::Replanned { unit, .. }
+            | Self::Finished { unit, .. } => Some(unit),
+            Self::Ordered { ref slots, .. } if slots.len() == 1 => Some(slots[0].0),
+            Self::Spawn { unit, .. } => unit,
+            _ => None,
+        }
+    }
+}
+
 choice! {
     #[derive(PartialOrd, Ord)]
     pub enum TaskOutcome {
