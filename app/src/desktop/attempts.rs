@@ -30,7 +30,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let case = study.as_ref().and_then(|study| bench.case_of(study, attempt));
         let trial = case.map(|(trial, _)| trial);
         let order = case.and_then(|(_, score)| score.outcome.order());
-        let verdict = order.filter(|_| verdict.is_empty()).map_or(verdict, |order| order.tally(None));
+        let verdict =
+            order.filter(|_| verdict.is_empty()).map_or(verdict, |order| order.tally(None));
         let error = trial.and_then(|trial| trial.recorded().model_error).map(words::cm);
         let is_trusted = trial.is_some_and(Trial::is_trusted);
         let mut cells = Cells::new(ui, response.rect);

@@ -83,9 +83,9 @@ pub(super) fn orders<'a>(
         painter.rect(bar, 3.0, theme::LINE.lerp_to_gamma(tint, 0.25), stroke, StrokeKind::Inside);
         let read = study.as_ref().zip(attempt).and_then(|(all, it)| bench.case_of(all, it));
         let squad = bench.tuning.settings().squad_of(lane.actor);
-let tally = read.and_then(|(_, score)| Some(score.outcome.order()?.tally(squad)));
-let summary = tally.map(|tally| format!("{}: {tally}", order.label));
-let texts = summary.as_deref().into_iter().chain([&*order.label]);
+        let tally = read.and_then(|(_, score)| Some(score.outcome.order()?.tally(squad)));
+        let summary = tally.map(|tally| format!("{}: {tally}", order.label));
+        let texts = summary.as_deref().into_iter().chain([&*order.label]);
         texts
             .into_iter()
             .find(|text| write_if_it_fits(ui, bar.intersect(rect), text, theme::STRONG));

@@ -171,11 +171,11 @@ impl Desktop {
         for request in self.bench.take_requests() {
             match request {
                 Request::ForgetSession => {
-self.panels.forget_session();
-if !self.bench.session.settings().squads.is_empty() {
-layout::bring_forward(&mut self.tree, Pane::Units);
-}
-}
+                    self.panels.forget_session();
+                    if !self.bench.session.settings().squads.is_empty() {
+                        layout::bring_forward(&mut self.tree, Pane::Units);
+                    }
+                }
                 Request::FrameSelection => self.panels.scene.frame_selection(),
                 Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
                 Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),

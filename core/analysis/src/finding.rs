@@ -97,7 +97,10 @@ pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> 
         let noun = if count == 1 { one } else { many };
         // A plain jump or a spawn plays no move to name.
         let label = &first.attempt.label;
-        let is_plain = matches!((first.attempt.kind, &**label), (AttemptKind::Traversal, "jump") | (AttemptKind::Order, "spawn"));
+        let is_plain = matches!(
+            (first.attempt.kind, &**label),
+            (AttemptKind::Traversal, "jump") | (AttemptKind::Order, "spawn")
+        );
         let from = if is_plain { String::new() } else { format!(" from `{label}`") };
         Group { title: format!("{count} {noun}{from}: {}", first.blame), members }
     });

@@ -111,17 +111,17 @@ impl OrderOutcome {
     }
 
     /// Such as "11 of 12 arrived", of one squad or of all.
-pub fn tally(&self, squad: Option<usize>) -> String {
-let counts = |own| squad.is_none_or(|squad| squad == own);
-let tasks = self.tasks.iter().filter(|task| counts(task.member.squad));
-let spawns = self.spawns.iter().filter(|spawn| counts(spawn.squad));
-let arrived = tasks.clone().filter(|task| task.outcome == Some(TaskOutcome::Arrived));
-let spawned = spawns.clone().filter(|spawn| spawn.status == SpawnStatus::Succeeded);
-let (done, all, word) = match tasks.count() {
-0 => (spawned.count(), spawns.count(), "spawned"),
-all => (arrived.count(), all, "arrived"),
-};
-format!("{done} of {all} {word}")
+    pub fn tally(&self, squad: Option<usize>) -> String {
+        let counts = |own| squad.is_none_or(|squad| squad == own);
+        let tasks = self.tasks.iter().filter(|task| counts(task.member.squad));
+        let spawns = self.spawns.iter().filter(|spawn| counts(spawn.squad));
+        let arrived = tasks.clone().filter(|task| task.outcome == Some(TaskOutcome::Arrived));
+        let spawned = spawns.clone().filter(|spawn| spawn.status == SpawnStatus::Succeeded);
+        let (done, all, word) = match tasks.count() {
+            0 => (spawned.count(), spawns.count(), "spawned"),
+            all => (arrived.count(), all, "arrived"),
+        };
+        format!("{done} of {all} {word}")
     }
 }
 
