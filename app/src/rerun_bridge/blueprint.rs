@@ -69,6 +69,8 @@ impl Focus {
         let has_values = session.trace().is_some_and(|trace| !trace.values.is_empty());
         let has = |kind| session.timeline().activities().iter().any(|each| each.kind == kind);
         let unplotted = match (has(ActivityKind::Attack), has(ActivityKind::Traversal)) {
+            // The plots are of actors.
+            _ if frame.actors.is_empty() => QUANTITIES.iter().map(|each| each.key).collect(),
             (_, false) => vec!["height"],
             (false, true) => vec!["gap", "facing_error"],
             (true, true) => Vec::new(),
