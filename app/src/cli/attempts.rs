@@ -77,7 +77,9 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Vec<Json> {
         footwork_analysis::Outcome::Traversal(traversal) => {
             (vec![traversal_json(traversal)], traversal.model_error)
         }
-        footwork_analysis::Outcome::Order(order) => (order_json(order, &settings), None),
+        footwork_analysis::Outcome::Order(order) => {
+            (order_json(order, &settings), order.model_error)
+        }
     };
     let entries = entries.iter().map(|own| {
         let mut json = shared.clone();
@@ -96,8 +98,8 @@ fn order_json(order: &OrderOutcome, settings: &Settings) -> Vec<Json> {
     let group = |squad| settings.actor_name(settings.squad_id(squad));
     let tasks = order.tasks.iter().map(|task| {
         json!({
-            "actor": settings.unit_name(task.member),
-            "group": group(task.member.squad),
+            "actor": task.name(settings),
+            "group": task.actor.is_none().then(|| group(task.member.squad)),
             "task": task.kind.key(),
             "end_frame": task.end_frame,
             "goal": task.goal,

@@ -100,6 +100,8 @@ fn happening(what: &Happening, settings: &Settings) -> String {
         Happening::Traversal(tried) => crate::traversal::said(tried),
         Happening::JumpEnd { interrupted: true } => "Jump is interrupted".into(),
         Happening::JumpEnd { interrupted: false } => "Jump ends".into(),
+        Happening::MoveTo { goal } => format!("Move to {}", crate::crowd::point(*goal)),
+        Happening::MoveEnd { outcome } => format!("Move ends: {}", outcome.label()),
         Happening::Other { event, fields } => fields
             .iter()
             .fold(words::title(event), |text, (key, value)| format!("{text}, {key} {value}")),

@@ -105,6 +105,7 @@ impl Take {
 
     pub(crate) fn rules(&self) -> &'static dyn Rules {
         match self.attempt.kind {
+            AttemptKind::Order if self.game.is_some() => &crate::crowd::TracedRules,
             AttemptKind::Order => &OrderRules,
             AttemptKind::Traversal if self.game.is_some() => &traversal::TracedRules,
             AttemptKind::Traversal => &traversal::TraversalRules,

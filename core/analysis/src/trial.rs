@@ -54,7 +54,7 @@ impl Trial {
             stage,
             guide: None,
         };
-        if trial.recorded.game.is_some() && !is_order {
+        if trial.recorded.game.is_some() {
             trial.model_the_game()?;
         }
         trial.goal = trial.recorded.rules().goal(&trial.recorded);
@@ -63,6 +63,9 @@ impl Trial {
 
     /// Runs the model from the observed start, with the settings that the game is said to have.
     fn model_the_game(&mut self) -> Result<()> {
+        if self.recorded.order.is_some() {
+            return crowd::model_the_game(&self.session, &mut self.recorded);
+        }
         let (guide, stage) = Guide::new(&self.recorded);
         (self.guide, self.stage) = (Some(guide), stage);
         self.goal = self.recorded.rules().goal(&self.recorded);
@@ -90,15 +93,18 @@ impl Trial {
         self.guide.as_ref()?.jump.as_ref()
     }
 
-    /// A game's jump that the model decides otherwise: a what-if of it proves nothing.
+    /// A game's jump that the model decides otherwise, or its order that the model does not
+    /// follow: a what-if of it proves nothing.
     pub(crate) fn is_disputed(&self) -> bool {
         self.jump().is_some() && self.recorded.model_error.is_none()
+            || self.recorded.order.is_some() && !self.is_trusted()
     }
 
     /// Whether `settings` have what the game played, so that the paths can be compared.
     pub(crate) fn has_montage_in(&self, settings: &Settings) -> bool {
         match self.jump() {
             Some(jump) => jump.has_montage_in(settings),
+            None if self.recorded.order.is_some() => self.recorded.model_error.is_some(),
             None => settings.combat.play(&self.attempt().label).is_some(),
         }
     }
@@ -112,7 +118,10 @@ impl Trial {
     /// On a trace, the flat distance between `take` and the game in each frame that is compared:
     /// until the last window has closed, since after that the player may walk off.
     pub fn distances_from_game<'a>(&'a self, take: &'a Take) -> impl Iterator<Item = f64> + 'a {
-        self.guide.iter().flat_map(move |guide| guide.distances(&self.recorded, take))
+        let orders =
+            self.recorded.game.as_ref().and(self.recorded.order.as_ref().zip(take.order.as_ref()));
+        let walked = orders.into_iter().flat_map(|(game, played)| crowd::distances(game, played));
+        self.guide.iter().flat_map(move |guide| guide.distances(&self.recorded, take)).chain(walked)
     }
 
     pub fn session(&self) -> &Arc<Session> {

@@ -19,7 +19,7 @@ impl Display for Unlock {
 }
 
 /// The most useful first.
-const PARTS: [(Given, &str, &str); 17] = [
+const PARTS: [(Given, &str, &str); 18] = [
     (Given::Attack, "`attack` events", "attempts, with their findings and Why"),
     (
         Given::Settings,
@@ -37,6 +37,11 @@ const PARTS: [(Given, &str, &str); 17] = [
         Given::Traversal,
         "`jump` and `traversal` events",
         "what came of each jump at an obstacle, and why",
+    ),
+    (
+        Given::MoveTo,
+        "`move_to` events",
+        "who arrives, who is held up by whom, and what-ifs of move orders",
     ),
     (Given::Team, "an actor's `team`", "who is whose enemy"),
     (Given::Hit, "`hit` events", "hits as the game saw them, in place of reach and arc"),

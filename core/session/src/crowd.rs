@@ -64,6 +64,17 @@ impl UnitSample {
         }
     }
 
+    /// A trace's actor, on the straight way to its goal.
+    pub fn walking(feet: DVec3, velocity: DVec2) -> Self {
+        Self {
+            position: (feet * POSITION_STEPS).round().as_ivec3().into(),
+            velocity: (velocity * VELOCITY_STEPS).to_array().map(|part| part.round() as i16),
+            waypoint: 1,
+            state: UnitState::Moving,
+            ..Self::default()
+        }
+    }
+
     /// The feet.
     pub fn position(&self) -> DVec3 {
         DVec3::from(self.position.map(f64::from)) / POSITION_STEPS

@@ -1,8 +1,10 @@
 //! What a game says has happened, as opposed to what the model decides.
 
+use footwork_sim::crowd::TaskOutcome;
 use footwork_sim::montage::WindowType;
 use footwork_sim::traversal::{ActionType, Reason};
 use footwork_sim::{ActorId, Name};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -43,7 +45,13 @@ pub enum Happening {
     JumpEnd {
         interrupted: bool,
     },
-    /// A move order, or a jump that begins no attempt, with its fields as the game sent them.
+    MoveTo {
+        goal: DVec3,
+    },
+    MoveEnd {
+        outcome: TaskOutcome,
+    },
+    /// A jump that begins no attempt, with its fields as the game sent them.
     Other {
         event: String,
         fields: BTreeMap<String, serde_json::Value>,

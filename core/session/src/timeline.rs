@@ -90,6 +90,10 @@ impl Mark {
                     ("traversal", Some(tried.action?.key().into()), None)
                 }
                 Happening::JumpEnd { .. } => ("jump_end", None, None),
+                Happening::MoveTo { .. } => {
+                    ("order", Some(TaskKind::Move.key().into()), Some(frame.number))
+                }
+                Happening::MoveEnd { .. } => ("order_end", None, None),
                 Happening::Other { .. } => return None,
             };
             Some(Self { frame: frame.number, actor: *actor, kind: kind.into(), label, window })

@@ -48,6 +48,13 @@ pub(super) fn find(order: &OrderTake, model: &Model) -> Vec<Fault> {
             .chunk_by(|a, b| a.failure == b.failure)
             .map(|spawns| failed_spawns(spawns, settings)),
     );
+    // A trace has no units to point at.
+    if order.outcome.tasks.iter().any(|task| task.actor.is_some()) {
+        faults
+            .iter_mut()
+            .filter_map(|fault| fault.subject.as_mut())
+            .for_each(|subject| subject.unit = None);
+    }
     faults.sort_by(|a, b| b.severity.total_cmp(&a.severity));
     faults
 }
@@ -248,14 +255,14 @@ fn unfinished(order: &OrderTake, settings: &Settings) -> impl Iterator<Item = Fa
         // It is as unreachable whenever it is ordered.
         let subject = Subject {
             unit: Some(task.unit),
-            name: settings.unit_name(task.member),
+            name: task.name(settings),
             place: task.slot,
             frames: [0, usize::MAX / 2],
         };
         Fault { subject: Some(subject), ..symptom.fault(frame, &what, task.left, cause) }
     };
     let who = |tasks: &[&TaskResult]| {
-        if let [task] = tasks { settings.unit_name(task.member) } else { units(tasks.len()) }
+        if let [task] = tasks { task.name(settings) } else { units(tasks.len()) }
     };
     let partial = of(|task| {
         task.outcome == Some(TaskOutcome::Partial) || task.outcome.is_none() && task.left > 0.0
@@ -330,20 +337,28 @@ fn failed_spawns(spawns: &[&SpawnResult], settings: &Settings) -> Fault {
     }
 }
 
+/// Whether two findings are of one kind, place and time.
+pub(crate) fn is_repeat(a: &Finding, b: &Finding) -> bool {
+    let family = |symptom| if symptom == DEADLOCK.key { STUCK.key } else { symptom };
+    family(a.symptom) == family(b.symptom)
+        && a.subject
+            .as_ref()
+            .zip(b.subject.as_ref())
+            .is_some_and(|(a, b)| a.place.distance(b.place) < JAM_REACH && meet(a.frames, b.frames))
+}
+
 /// Of ranked findings from different orders that are about one place and time, keeps the first.
 pub(crate) fn drop_repeats(findings: &mut Vec<Finding>) {
-    let family = |symptom| if symptom == DEADLOCK.key { STUCK.key } else { symptom };
-    let mut kept: Vec<(&str, usize, Subject)> = Vec::new();
+    let mut kept: Vec<Finding> = Vec::new();
     findings.retain(|finding| {
-        let Some(subject) = &finding.subject else { return true };
-        let (symptom, order) = (family(finding.symptom), finding.attempt.start_frame);
-        let repeats = kept.iter().any(|(known, of, other)| {
-            *known == symptom
-                && *of != order
-                && other.place.distance(subject.place) < JAM_REACH
-                && meet(other.frames, subject.frames)
-        });
-        kept.extend((!repeats).then(|| (symptom, order, subject.clone())));
+        if finding.subject.is_none() {
+            return true;
+        }
+        let order = finding.attempt.start_frame;
+        let repeats = kept
+            .iter()
+            .any(|known| known.attempt.start_frame != order && is_repeat(known, finding));
+        kept.extend((!repeats).then(|| finding.clone()));
         !repeats
     });
 }

@@ -4,15 +4,19 @@ mod episode;
 mod faults;
 mod outcome;
 mod play;
+mod stand_in;
+mod traced;
 mod watch;
 mod why;
 mod wording;
 
-pub(crate) use faults::drop_repeats;
+pub(crate) use faults::{drop_repeats, is_repeat};
 pub use outcome::{Moment, OrderOutcome, OrderTake, SpawnResult, TaskResult};
 pub(crate) use play::{play, read};
+pub(crate) use stand_in::{distances, model_the_game};
+pub(crate) use traced::TracedRules;
 pub use why::{Blocker, blocker_of, explain_unit};
-pub(crate) use wording::{log_level, log_text};
+pub(crate) use wording::{log_level, log_text, point};
 
 use crate::finding::Fault;
 use crate::take::{Goal, Rules};

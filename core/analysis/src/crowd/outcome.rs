@@ -1,8 +1,10 @@
 //! How an order came out.
 
 use super::episode::Episode;
+use super::traced::Party;
 use crate::words::rounded;
 use footwork_sim::crowd::{Member, SpawnFailure, SpawnStatus, TaskKind, TaskOutcome, UnitId};
+use footwork_sim::{ActorId, Settings};
 use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
@@ -13,6 +15,9 @@ pub struct OrderTake {
     /// In order of time. A large order keeps only some of its frames.
     pub moments: Vec<Moment>,
     pub(super) episodes: Vec<Episode>,
+    /// For the recorded take of a trace: who was ordered, and why the model cannot play it.
+    pub(super) party: Option<Arc<Party>>,
+    pub(super) refusal: Option<String>,
 }
 
 /// An order's units in one frame.
@@ -36,19 +41,23 @@ pub struct OrderOutcome {
     /// From the order until the last of it was over, or the take ended.
     pub seconds: f64,
     pub deepest_overlap: f64,
+    /// On a trace, the largest flat distance between the model and the game.
+    pub model_error: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TaskResult {
     pub unit: UnitId,
     pub member: Member,
+    /// On a trace, whose task it is. Then `unit` and `member` only number the order's tasks.
+    pub actor: Option<ActorId>,
     pub kind: TaskKind,
     /// The point that was ordered, and the unit's own place there.
     pub goal: DVec3,
     pub slot: DVec3,
     /// None while it is queued or running.
     pub outcome: Option<TaskOutcome>,
-    /// As first planned; for gathering, of both legs. None if it never started.
+    /// As first planned; for gathering, of both legs. None if it never started. In a game, as walked.
     pub path_length: Option<f64>,
     /// The distance to a goal that it did not reach.
     pub left: f64,
@@ -72,6 +81,38 @@ pub struct SpawnResult {
 }
 
 impl TaskResult {
+    pub(super) fn new(
+        unit: UnitId,
+        member: Member,
+        kind: TaskKind,
+        goal: DVec3,
+        slot: DVec3,
+    ) -> Self {
+        Self {
+            unit,
+            member,
+            actor: None,
+            kind,
+            goal,
+            slot,
+            outcome: None,
+            path_length: None,
+            left: 0.0,
+            travelled: 0.0,
+            replans: 0,
+            start_frame: None,
+            end_frame: None,
+        }
+    }
+
+    /// Of its unit or actor.
+    pub fn name(&self, settings: &Settings) -> String {
+        self.actor.map_or_else(
+            || settings.unit_name(self.member),
+            |actor| settings.actor_name(actor).into(),
+        )
+    }
+
     /// Its outcome's key, or `running`.
     pub fn verdict(&self) -> &'static str {
         self.outcome.map_or("running", TaskOutcome::key)

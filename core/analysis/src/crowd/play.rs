@@ -1,7 +1,7 @@
 //! An order's frames, read from a session or simulated again, and passed to a watch one by one.
 
-use super::OrderTake;
 use super::watch::Watch;
+use super::{OrderTake, stand_in, traced};
 use crate::trial::{MAX_EXTRA_FRAMES, coast};
 use crate::{Attempt, Take};
 use footwork_session::{Error, Frame, Result, Session};
@@ -9,6 +9,9 @@ use footwork_sim::{Settings, World};
 use std::sync::Arc;
 
 pub(crate) fn read(session: &Session, recorded: &Take) -> Result<OrderTake> {
+    if recorded.game.is_some() {
+        return traced::read(session, recorded);
+    }
     let attempt = &recorded.attempt;
     let mut watch =
         Watch::new(attempt.start_frame, &recorded.model.settings, recorded.frames[0].time);
@@ -19,12 +22,17 @@ pub(crate) fn read(session: &Session, recorded: &Take) -> Result<OrderTake> {
 }
 
 /// Simulates all the units again with their recorded inputs, while characters follow their tracks.
+/// Of a game's order that cannot be played, this is the recorded take.
 pub(crate) fn play(
     session: &Session,
     recorded: &Take,
     restart: Option<&World>,
     settings: Arc<Settings>,
 ) -> Result<Take> {
+    if let Some(party) = recorded.order.as_ref().and_then(|order| order.party.as_ref()) {
+        return Ok(stand_in::play(session, recorded, party, settings)?
+            .unwrap_or_else(|_| recorded.clone()));
+    }
     let refuse = |cause: String| Error::new(session.name(), cause);
     let mut world = restart.cloned().ok_or_else(|| {
         refuse("the order cannot be played again: this model has no state to start it from".into())

@@ -3,7 +3,7 @@
 use super::episode::{Episode, Overlaps, Tracker};
 use super::{Moment, OrderOutcome, OrderTake, SpawnResult, TaskResult};
 use footwork_session::Frame;
-use footwork_sim::crowd::{CrowdDecision, SpawnStatus, UnitState};
+use footwork_sim::crowd::{CrowdDecision, SpawnStatus, TaskOutcome, UnitState};
 use footwork_sim::{ActorId, Settings};
 
 /// Past this many positions, every other moment is dropped.
@@ -46,6 +46,20 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// Takes a game's tasks, which no decision announces. It is over when each has ended.
+    pub(super) fn give(&mut self, tasks: Vec<TaskResult>) {
+        self.trackers.resize_with(tasks.len(), Tracker::default);
+        (self.first_task, self.open, self.tasks) = (Some(0), tasks.len(), tasks);
+    }
+
+    /// Ends a task, unless it is over.
+    pub(super) fn end(&mut self, index: usize, outcome: TaskOutcome, frame: usize) {
+        if let Some(task) = self.tasks.get_mut(index).filter(|task| task.outcome.is_none()) {
+            (task.outcome, task.end_frame) = (Some(outcome), Some(frame));
+            self.open -= usize::from(task.actor.is_some());
+        }
+    }
+
     pub(super) fn is_over(&self) -> bool {
         self.open == 0
     }
@@ -58,7 +72,9 @@ impl<'a> Watch<'a> {
         let first = self.first_task.unwrap_or(0);
         let (mut moving, mut speeds) = (Vec::new(), 0.0);
         for (index, (task, tracker)) in self.tasks.iter_mut().zip(&mut self.trackers).enumerate() {
-            let route = frame.crowd.route(task.unit).filter(|route| route.task == first + index);
+            let route = frame.crowd.route(task.unit).filter(|route| {
+                route.task == first + index && task.end_frame.is_none_or(|end| frame.number <= end)
+            });
             match (frame.crowd.units.get(task.unit), route) {
                 (Some(unit), Some(route)) => {
                     task.travelled += tracker.follow(
@@ -112,20 +128,10 @@ impl<'a> Watch<'a> {
                 let known = slots
                     .iter()
                     .filter_map(|&(unit, slot)| Some((unit, slot, *frame.crowd.roster.get(unit)?)));
-                self.tasks.extend(known.map(|(unit, slot, member)| TaskResult {
-                    unit,
-                    member,
-                    kind: job,
-                    goal,
-                    slot,
-                    outcome: None,
-                    path_length: None,
-                    left: 0.0,
-                    travelled: 0.0,
-                    replans: 0,
-                    start_frame: None,
-                    end_frame: None,
-                }));
+                self.tasks
+                    .extend(known.map(|(unit, slot, member)| {
+                        TaskResult::new(unit, member, job, goal, slot)
+                    }));
                 self.trackers.resize_with(self.tasks.len(), Tracker::default);
             }
             CrowdDecision::Planned { task, length, short, .. } => {
@@ -143,9 +149,9 @@ impl<'a> Watch<'a> {
                 }
             }
             CrowdDecision::Finished { task, outcome, left, .. } => {
-                if let Some(task) = own(task).and_then(|index| self.tasks.get_mut(index)) {
-                    (task.outcome, task.left, task.end_frame) =
-                        (Some(outcome), left, Some(frame.number));
+                if let Some(index) = own(task).filter(|&index| index < self.tasks.len()) {
+                    self.tasks[index].left = left;
+                    self.end(index, outcome, frame.number);
                 }
             }
             CrowdDecision::Spawn { handle, order, status, at, unit, failure }
@@ -172,12 +178,19 @@ impl<'a> Watch<'a> {
         self.trackers.iter_mut().for_each(|tracker| tracker.rest(None, &mut self.episodes));
         let (deepest_overlap, overlaps) = self.overlaps.finish();
         self.episodes.extend(overlaps);
+        for episode in &mut self.episodes {
+            if let Some(task) = self.tasks.get(episode.unit).filter(|task| task.actor.is_some()) {
+                episode.name = task.name(self.settings);
+            }
+        }
         let (tasks, spawns, seconds) =
             (self.tasks.into(), self.spawns.into(), self.times[1] - self.times[0]);
         OrderTake {
-            outcome: OrderOutcome { tasks, spawns, seconds, deepest_overlap },
+            outcome: OrderOutcome { tasks, spawns, seconds, deepest_overlap, model_error: None },
             moments: self.moments,
             episodes: self.episodes,
+            party: None,
+            refusal: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::faults;
 use super::wording::{point, units};
 use crate::words::{cm, rounded, sentence, whole};
-use crate::{Take, Tone, Why, WhyLine, WhyPart};
+use crate::{Evidence, Take, Tone, Why, WhyLine, WhyPart};
 use footwork_session::{Frame, key};
 use footwork_sim::crowd::{SpawnStatus, TaskOutcome, UnitId, UnitState};
 use footwork_sim::{ActorId, Section, Settings};
@@ -189,15 +189,24 @@ pub(super) fn explain(take: &Take, frame: usize) -> Why {
             outcome.tasks.len() as f64,
         );
         let replans: usize = outcome.tasks.iter().map(|task| task.replans).sum();
-        lines.push(setting(
-            Tone::Plain,
-            format!(
-                "A mean path of {}, walked as {}; {replans} planned again",
-                cm(planned / count),
-                cm(walked / count)
+        lines.push(match take.game {
+            Some(_) => WhyLine {
+                evidence: Some(Evidence::Observed),
+                ..WhyLine::new(
+                    Tone::Plain,
+                    format!("A mean path of {}, as walked", cm(walked / count)),
+                )
+            },
+            None => setting(
+                Tone::Plain,
+                format!(
+                    "A mean path of {}, walked as {}; {replans} planned again",
+                    cm(planned / count),
+                    cm(walked / count)
+                ),
+                "replan_seconds",
             ),
-            "replan_seconds",
-        ));
+        });
         lines.push(setting(
             Tone::Plain,
             format!("Deepest overlap: {} cm", rounded(outcome.deepest_overlap, 1)),

@@ -7,7 +7,7 @@ use footwork_sim::Settings;
 use footwork_sim::crowd::{CrowdDecision, SpawnStatus, TaskOutcome, UnitId};
 use glam::DVec3;
 
-pub(super) fn point(at: DVec3) -> String {
+pub(crate) fn point(at: DVec3) -> String {
     format!("({})", at.to_array().map(whole).join(", "))
 }
 

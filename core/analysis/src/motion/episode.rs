@@ -1,10 +1,12 @@
 //! A stretch of frames in which one thing was wrong, and its wording as a finding.
 
 use super::pace::Step;
+use crate::crowd::point;
 use crate::words::{cm, rounded, whole};
-use crate::{Attempt, Finding, Harm};
+use crate::{Attempt, Finding, Harm, Subject};
 use footwork_session::Changes;
 use footwork_sim::{ActorId, Settings};
+use glam::DVec3;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,11 +21,20 @@ pub(super) enum Symptom {
     },
     Jitter,
     SnapTurn,
+    /// Each body stayed `within` so many cm, about `place`.
+    Stuck {
+        place: DVec3,
+        within: f64,
+    },
+    Orbit {
+        place: DVec3,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Episode {
-    /// At its worst: what it was, whose, when, and how much against which limit (cm or degrees).
+    /// At its worst: what it was, whose, when, and how much against which limit (cm, degrees,
+    /// seconds or turns).
     pub symptom: Symptom,
     pub actor: ActorId,
     pub worst: Step,
@@ -37,12 +48,33 @@ pub(super) struct Episode {
     pub count: usize,
     /// How many characters it happened to.
     pub bodies: usize,
+    /// It stands for all the overlaps of a jam of that many.
+    pub jammed: bool,
 }
 
 impl Episode {
     pub(super) fn new(symptom: Symptom, actor: ActorId, step: Step, size: f64, limit: f64) -> Self {
         let (worst, first, last) = (step, step, step);
-        Self { symptom, actor, worst, size, limit, hitch: None, first, last, count: 1, bodies: 1 }
+        Self {
+            symptom,
+            actor,
+            worst,
+            size,
+            limit,
+            hitch: None,
+            first,
+            last,
+            count: 1,
+            bodies: 1,
+            jammed: false,
+        }
+    }
+
+    pub(super) fn join(episodes: impl Iterator<Item = Self>) -> Option<Self> {
+        episodes.reduce(|mut all, more| {
+            all.absorb(more);
+            all
+        })
     }
 
     /// Takes in more of the same.
@@ -66,6 +98,8 @@ impl Episode {
             Symptom::Overlap { .. } => ("overlap", ["overlap", "overlaps"], Harm::Intrusion),
             Symptom::Jitter => ("jitter", ["bout of jitter", "bouts of jitter"], Harm::Glitch),
             Symptom::SnapTurn => ("snap_turn", ["snap turn", "snap turns"], Harm::Glitch),
+            Symptom::Stuck { .. } => ("stuck", ["jam", "jams"], Harm::Miss),
+            Symptom::Orbit { .. } => ("orbit", ["orbit", "orbits"], Harm::Glitch),
         };
         let ms = |seconds: f64| whole(seconds * 1000.0);
         let (cause, blame, because) = match self.hitch {
@@ -73,6 +107,11 @@ impl Episode {
                 let because =
                     format!("a frame took {} ms, against the usual {}", ms(dt), ms(usual));
                 ("hitch", "a hitch", because)
+            }
+            None if self.jammed => ("crowding", "crowding", "they press on each other".into()),
+            None if matches!(self.symptom, Symptom::Stuck { .. }) => {
+                let because = "they were on their way, and had no room to go on";
+                ("crowding", "crowding", because.into())
             }
             None => {
                 let because = format!("the cause is unknown; ruled out: {}", self.ruled_out());
@@ -94,7 +133,15 @@ impl Episode {
             frame: self.worst.frame,
             message: format!("{}: {because}.{}", self.measured(settings), self.doubt()),
             blamed_key: None,
-            subject: None,
+            subject: match self.symptom {
+                Symptom::Stuck { place, .. } | Symptom::Orbit { place } => Some(Subject {
+                    unit: None,
+                    name: settings.actor_name(self.actor).into(),
+                    place,
+                    frames: [self.first.frame, self.last.frame],
+                }),
+                _ => None,
+            },
             fix: Changes::new(),
             severity: harm.severity(self.size - self.limit),
         }
@@ -121,6 +168,7 @@ impl Episode {
                 cm(size),
                 cm(limit),
                 match (bodies, self.first.frame == self.last.frame) {
+                    _ if self.jammed => format!("the worst in a jam of {bodies}"),
                     (..=2, true) => "for one frame".into(),
                     (..=2, false) => format!("for {seconds} s"),
                     _ => format!("in a pile of {bodies} that lasted {seconds} s"),
@@ -130,6 +178,19 @@ impl Episode {
                 "{name} shook back and forth {count} times in {seconds} s, by up to {} cm, over the limit of {} cm",
                 rounded(size, 1),
                 rounded(limit, 1)
+            ),
+            Symptom::Stuck { place, within } => format!(
+                "{bodies} characters were jammed around {} for {} s; {name} advanced less than {} in {} s, over the limit of {} s",
+                point(place),
+                rounded(self.seconds(), 1),
+                cm(within),
+                rounded(size, 1),
+                rounded(limit, 1)
+            ),
+            Symptom::Orbit { place } => format!(
+                "{name} circled {} times in {seconds} s at {}, over the limit of {limit}",
+                rounded(size, 1),
+                point(place)
             ),
             Symptom::SnapTurn => format!(
                 "{name} turned {}° in one frame{again}, over the limit of {}°",
@@ -145,6 +206,8 @@ impl Episode {
             Symptom::Overlap { .. } => "a long frame, a dead body, different floors",
             Symptom::Jitter => "uneven frame times, steady movement",
             Symptom::SnapTurn => "a long frame, the start of an attack, a spawn",
+            Symptom::Stuck { .. } => "a group that stands",
+            Symptom::Orbit { .. } => "a wide circuit, turning on the spot, a lock on a target",
         }
     }
 
@@ -163,7 +226,7 @@ pub(super) fn join_hitches(episodes: Vec<Episode>) -> Vec<Episode> {
         let shared = match episode.symptom {
             Symptom::Teleport { .. } => episode.hitch.map(|step| (step.frame, 0)),
             Symptom::SnapTurn => episode.hitch.map(|step| (step.frame, 1)),
-            Symptom::Overlap { .. } | Symptom::Jitter => None,
+            _ => None,
         };
         let place = shared.map(|shared| *places.entry(shared).or_insert(joined.len()));
         match place.and_then(|place| joined.get_mut(place)) {

@@ -1,16 +1,19 @@
 //! Findings that need only a trace's positions and facings, found in one pass over its frames.
 
 mod episode;
+mod jam;
+mod orbit;
 mod overlap;
 mod pace;
 mod track;
 
 use crate::Finding;
-use episode::Episode;
+use episode::{Episode, Symptom};
 use footwork_session::trace::Given;
 use footwork_session::{Changes, Happening, Result, Session, with_changes};
 use footwork_sim::Settings;
-use overlap::Piles;
+use jam::Jams;
+use overlap::{Body, Piles};
 use pace::Pace;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -28,6 +31,7 @@ pub struct MovementWatch {
     /// Those who are traversing, each with the frame in which it began.
     traversing: Vec<(usize, usize)>,
     piles: Piles,
+    jams: Jams,
     ended: Vec<Episode>,
 }
 
@@ -56,7 +60,8 @@ impl MovementWatch {
             for (id, track) in self.tracks.iter_mut().enumerate() {
                 let sample = frame.actors.get(id).filter(|sample| !sample.absent && sample.alive);
                 if restarted || sample.is_none() {
-                    track.lose(&mut self.ended);
+                    track.lose(id, &mut self.ended);
+                    self.jams.lose(id);
                 }
                 if let Some(sample) = sample {
                     let faces = info.gives(Given::Facing) && !info.unfaced.contains(&id);
@@ -71,15 +76,29 @@ impl MovementWatch {
                 }
             }
             self.excuse_traversals(&frame);
-            let settled = |id: usize| self.tracks[id].has_moved_on();
-            self.piles.follow(&frame, &settings, &info, step, settled, &mut self.ended);
+            let cast = frame.actors.iter().zip(&settings.actors).enumerate();
+            let bodies: Vec<_> = cast
+                .filter(|&(id, (_, actor))| {
+                    self.tracks[id].has_moved_on() && actor.settings.blocks_characters
+                })
+                .map(|(id, (sample, actor))| Body {
+                    id,
+                    feet: sample.position,
+                    of: &actor.settings,
+                })
+                .collect();
+            self.piles.follow(&bodies, &settings, &info, step, &mut self.ended);
+            self.jams.follow(&bodies, step, settings.findings.stuck_seconds);
         }
         Ok(self.report())
     }
 
     /// The episodes that were still going on.
     pub fn finish(mut self) -> Vec<Finding> {
-        self.tracks.iter_mut().for_each(|track| track.lose(&mut self.ended));
+        for (id, track) in self.tracks.iter_mut().enumerate() {
+            track.lose(id, &mut self.ended);
+            self.jams.lose(id);
+        }
         self.piles.end_all(&mut self.ended);
         self.report()
     }
@@ -115,13 +134,17 @@ impl MovementWatch {
 
     fn report(&mut self) -> Vec<Finding> {
         let Some([_, settings]) = &self.settings else { return Vec::new() };
-        let episodes = episode::join_hitches(std::mem::take(&mut self.ended));
+        self.jams.report(&mut self.ended);
+        let over = self.ended.extract_if(.., |each| {
+            !matches!(each.symptom, Symptom::Overlap { .. }) || !self.jams.may_hold(each.actor)
+        });
+        let episodes = episode::join_hitches(over.collect());
         episodes.iter().map(|episode| episode.finding(settings)).collect()
     }
 }
 
-/// Adds the findings of movement in a whole session to those of its attacks, leaving out what an
-/// attack's finding already explains.
+/// Adds the findings of movement in a whole session to those of its attempts, leaving out what an
+/// attempt's finding already explains.
 pub(crate) fn add_findings(
     session: &Session,
     changes: &Changes,
@@ -135,6 +158,8 @@ pub(crate) fn add_findings(
         !findings.iter().any(|known| {
             (known.symptom, known.attempt.actor, known.frame)
                 == (same, new.attempt.actor, new.frame)
+                || known.attempt.kind == crate::AttemptKind::Order
+                    && crate::crowd::is_repeat(known, new)
         })
     });
     findings.extend(found);

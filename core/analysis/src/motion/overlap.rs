@@ -2,7 +2,6 @@
 
 use super::episode::{Episode, Symptom};
 use super::pace::Step;
-use footwork_session::Frame;
 use footwork_session::trace::TraceInfo;
 use footwork_sim::{ActorId, ActorSettings, Settings};
 use glam::DVec3;
@@ -23,25 +22,19 @@ pub(super) struct Piles {
 }
 
 impl Piles {
-    /// Only the actors that are `settled` count.
     pub(super) fn follow(
         &mut self,
-        frame: &Frame,
+        bodies: &[Body],
         settings: &Settings,
         info: &TraceInfo,
         step: Step,
-        settled: impl Fn(ActorId) -> bool,
         ended: &mut Vec<Episode>,
     ) {
         let since = step.time - step.dt - QUIET;
         self.end_before(since, ended);
-        self.member_of.resize(frame.actors.len().max(self.member_of.len()), None);
-        let cast = frame.actors.iter().zip(&settings.actors).enumerate();
-        let bodies = cast
-            .filter(|&(id, (_, actor))| settled(id) && actor.settings.blocks_characters)
-            .map(|(id, (sample, actor))| Body { id, feet: sample.position, of: &actor.settings });
+        self.member_of.resize(settings.actors.len().max(self.member_of.len()), None);
         let (limit, default) = (settings.findings.max_overlap, ActorSettings::default().radius);
-        for_neighbours(&bodies.collect::<Vec<_>>(), |a, b| {
+        for_neighbours(bodies, 0.0, |a, b| {
             let depth = a.depth_in(b);
             if depth > limit {
                 let guessed =
@@ -91,15 +84,15 @@ impl Piles {
     }
 }
 
-struct Body<'a> {
-    id: ActorId,
-    feet: DVec3,
-    of: &'a ActorSettings,
+pub(super) struct Body<'a> {
+    pub id: ActorId,
+    pub feet: DVec3,
+    pub of: &'a ActorSettings,
 }
 
 impl Body<'_> {
     /// How deep two upright capsules are in each other, in cm; negative when they are apart.
-    fn depth_in(&self, other: &Self) -> f64 {
+    pub(super) fn depth_in(&self, other: &Self) -> f64 {
         let (mine, theirs) = (self.of, other.of);
         let between = other.feet - self.feet + DVec3::Z * (theirs.half_height - mine.half_height);
         let shaft = |of: &ActorSettings| (of.half_height - of.radius).max(0.0);
@@ -108,9 +101,14 @@ impl Body<'_> {
     }
 }
 
-/// Visits once each pair that shares a cell of a flat grid, or stands in cells that touch.
-fn for_neighbours<'a>(bodies: &[Body<'a>], mut visit: impl FnMut(&Body<'a>, &Body<'a>)) {
-    let width = 2.0 * bodies.iter().map(|body| body.of.radius).fold(1.0, f64::max);
+/// Visits once each pair that shares a cell of a flat grid, or stands in cells that touch:
+/// among them, all that are within `gap` of each other.
+pub(super) fn for_neighbours<'a>(
+    bodies: &[Body<'a>],
+    gap: f64,
+    mut visit: impl FnMut(&Body<'a>, &Body<'a>),
+) {
+    let width = gap + 2.0 * bodies.iter().map(|body| body.of.radius).fold(1.0, f64::max);
     let cell = |body: &Body| [body.feet.x, body.feet.y].map(|at| (at / width).floor() as i64);
     let mut cells: Vec<_> = bodies.iter().map(|body| (cell(body), body)).collect();
     cells.sort_by_key(|&(cell, _)| cell);

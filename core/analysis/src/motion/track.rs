@@ -1,6 +1,7 @@
-//! One character's own way through the frames: its teleports, jitter and snap turns.
+//! One character's own way through the frames: its teleports, jitter, snap turns and orbits.
 
 use super::episode::{Episode, Symptom};
+use super::orbit::Circling;
 use super::pace::Step;
 use footwork_session::Sample;
 use footwork_sim::math::turn_between;
@@ -33,6 +34,7 @@ pub(super) struct Track {
     teleport: Option<Episode>,
     jitter: Option<Episode>,
     snap: Option<Episode>,
+    circling: Option<Circling>,
 }
 
 impl Track {
@@ -42,7 +44,8 @@ impl Track {
     }
 
     /// It has gone, died, or can no longer be compared with where it was.
-    pub(super) fn lose(&mut self, ended: &mut Vec<Episode>) {
+    pub(super) fn lose(&mut self, id: ActorId, ended: &mut Vec<Episode>) {
+        ended.extend(self.circling.and_then(|run| run.episode(id)));
         self.end_before(f64::INFINITY, ended);
         *self = Self::default();
     }
@@ -71,6 +74,14 @@ impl Track {
         let Some(last) = self.last.replace(now).filter(|_| step.dt > 0.0) else { return };
         // Measured from the last frame, so that no episode ends in the frame just after it.
         self.end_before(last.time - QUIET, ended);
+
+        // One that is locked on circles its target on purpose.
+        if sample.lock.is_some()
+            || !self.circling.as_mut().is_some_and(|run| run.follow(now.position, step))
+        {
+            let over = self.circling.replace(Circling::new(now.position, step));
+            ended.extend(over.and_then(|run| run.episode(id)));
+        }
 
         let distance = now.position.distance(last.position);
         let own = *self.speed.get_or_insert(distance / step.dt);

@@ -2,6 +2,7 @@
 
 use super::attacks::Attacks;
 use super::cast::{self, Cast};
+use super::orders::{Orders, read_goal};
 use super::parse::Unreadable;
 use super::setup::Setup;
 use super::traversals::{Traversals, read_try};
@@ -48,6 +49,7 @@ pub struct Importer {
     cast: Cast,
     attacks: Attacks,
     traversals: Traversals,
+    orders: Orders,
     info: TraceInfo,
     /// Made with the first frame, so that input which is refused touches no file.
     recorder: Option<Recorder>,
@@ -79,6 +81,7 @@ impl Importer {
             cast: Cast::default(),
             attacks: Attacks::default(),
             traversals: Traversals::default(),
+            orders: Orders::default(),
             info: TraceInfo::default(),
             recorder: None,
             pending: None,
@@ -291,7 +294,7 @@ impl Importer {
     }
 
     fn add_event(&mut self, line: usize, event: EventRecord, header: &HeaderRecord) -> Result<()> {
-        let EventRecord { time, actor, event, move_name, target, interrupted, mut fields } = event;
+        let EventRecord { time, actor, event, move_name, target, interrupted, fields } = event;
         let event = event.trim().to_lowercase();
         if !["attack", "hit", "attack_end", "jump", "traversal", "move_to"].contains(&&*event) {
             return Ok(());
@@ -319,8 +322,9 @@ impl Importer {
                 (Some(Given::Traversal), Happening::Traversal(tried))
             }
             _ => {
-                fields.remove("type");
-                (None, Happening::Other { event, fields })
+                let goal =
+                    read_goal(&fields, header.axes).map_err(|cause| self.error(line, cause))?;
+                (Some(Given::MoveTo), Happening::MoveTo { goal })
             }
         };
         self.info.given.extend(given);
@@ -446,6 +450,8 @@ impl Importer {
         frame.actors.resize_with(self.setup.settings.actors.len(), Sample::absent);
         self.traversals.follow(&mut frame, &self.setup.settings, &self.info);
         self.attacks.follow(&mut frame, &self.setup.settings.combat, &self.info, &self.traversals);
+        let restarted = self.info.restarts.contains(&frame.number);
+        self.orders.follow(&mut frame, &self.setup.settings, restarted);
 
         let model = self.setup.model();
         let recorder = match &mut self.recorder {

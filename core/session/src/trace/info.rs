@@ -23,6 +23,7 @@ pub enum Given {
     AttackEnd,
     Jump,
     Traversal,
+    MoveTo,
     MontageTime,
     SteeringTarget,
     StopDistance,

@@ -11,6 +11,7 @@ pub mod csv;
 mod importer;
 mod info;
 mod lines;
+mod orders;
 mod parse;
 mod record;
 mod setup;
