@@ -17,6 +17,7 @@ pub(super) enum Symptom {
     },
     Overlap {
         with: ActorId,
+        place: DVec3,
         guessed_radius: Option<f64>,
     },
     Jitter,

@@ -141,8 +141,8 @@ impl Jams {
             return;
         };
         let pile = Episode::join(ended.extract_if(.., |each| {
-            let Symptom::Overlap { with, .. } = each.symptom else { return false };
-            (members.contains(&each.actor) || members.contains(&with))
+            let Symptom::Overlap { place, .. } = each.symptom else { return false };
+            jam.iter().any(|wait| wait.place.distance(place) < REACH)
                 && each.first.time <= whole.last.time + self.limit
                 && whole.first.time <= each.last.time + self.limit
         }));

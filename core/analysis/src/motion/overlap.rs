@@ -41,7 +41,7 @@ impl Piles {
                     |body: &Body| body.of.radius == default && !info.sized.contains(&body.id);
                 let guessed_radius = (guessed(a) || guessed(b)).then_some(default);
                 let (actor, with) = (a.id.min(b.id), a.id.max(b.id));
-                let symptom = Symptom::Overlap { with, guessed_radius };
+                let symptom = Symptom::Overlap { with, place: a.feet, guessed_radius };
                 self.add([actor, with], Episode::new(symptom, actor, step, depth, limit), since);
             }
         });

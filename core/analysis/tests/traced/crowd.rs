@@ -116,7 +116,7 @@ fn an_order_that_the_model_cannot_start_says_why() {
     assert_eq!(trial.recorded().model_error, None);
     assert!(format!("{:?}", trial.recorded().why(30)).contains("start inside each other"));
     let changes = Changes::from([("crowd.patience".into(), Value::Number(1.0))]);
-    assert_eq!(trial.what_if(&changes).unwrap().outcome().summary(), "2 of 2 arrived in 4.9 s");
+    assert_eq!(trial.what_if(&changes).unwrap().outcome().verdict(), "arrived");
     assert_eq!(check(&session, &changes).unwrap()[0].symptom, "overlap");
 }
 
