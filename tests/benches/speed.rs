@@ -1,5 +1,7 @@
 //! The waits that a user feels. `docs/speed.md` has the targets and the figures.
 
+#[path = "speed/crowd.rs"]
+mod crowd;
 #[path = "../../core/analysis/tests/tune/playtest.rs"]
 mod playtest;
 #[path = "speed/traces.rs"]
@@ -92,6 +94,7 @@ criterion_group!(
     a_playtest,
     traces::import,
     traces::link,
-    traversal::nav_test
+    traversal::nav_test,
+    crowd::crowd
 );
 criterion_main!(benches);

@@ -37,6 +37,8 @@ pub struct Subject {
     pub unit: Option<UnitId>,
     pub name: String,
     pub place: DVec3,
+    /// How far from there the others in it are.
+    pub spread: f64,
     /// The first and last frames of the episode.
     pub frames: [usize; 2],
 }

@@ -64,7 +64,17 @@ fn meet(a: [usize; 2], b: [usize; 2]) -> bool {
 }
 
 fn clusters(episodes: &[Episode]) -> Vec<Vec<&Episode>> {
-    let (mut left, mut clusters): (Vec<_>, Vec<_>) = (episodes.iter().collect(), Vec::new());
+    // One that circles with nobody in its way comes no nearer for that reason.
+    let orbiters: BTreeSet<_> = episodes
+        .iter()
+        .filter(|each| each.trouble == Trouble::Orbit)
+        .map(|each| each.unit)
+        .collect();
+    let is_own = |each: &&Episode| {
+        !(matches!(each.trouble, Trouble::HeldUp { by: None, .. }) && orbiters.contains(&each.unit))
+    };
+    let (mut left, mut clusters): (Vec<_>, Vec<_>) =
+        (episodes.iter().filter(is_own).collect(), Vec::new());
     while let Some(first) = left.pop() {
         let (mut cluster, mut next) = (vec![first], 0);
         while let Some(&known) = cluster.get(next) {
@@ -158,6 +168,7 @@ fn of_cluster(cluster: &[&Episode], settings: &Settings) -> Option<Fault> {
         unit: Some(worst.unit),
         name: worst.name.clone(),
         place: worst.place,
+        spread: cluster.iter().map(|each| each.place.distance(worst.place)).fold(0.0, f64::max),
         frames,
     });
     Some(Fault { subject, ..symptom.fault(worst.frame, &what, size * count as f64, cause) })
@@ -172,7 +183,9 @@ fn held_up(cluster: &[&Episode], settings: &Settings) -> (Symptom, Cause) {
     let crowd = &settings.crowd;
     let making_way = |cause: Cause| match crowd.give_way {
         false => cause.or_try([on(&Section::Crowd, "give_way")]),
-        true => cause.or_try(tuned("patience", crowd.patience / 2.0)),
+        true => cause
+            .or_try(tuned("patience", crowd.patience / 2.0))
+            .or_try(tuned("patience", crowd.patience / 8.0)),
     };
     let further = |cause: Cause| {
         cause.or_try(tuned("arrival_radius", 100.0)).or_try(tuned("arrival_radius", 200.0))
@@ -256,7 +269,8 @@ fn unfinished(order: &OrderTake, settings: &Settings) -> impl Iterator<Item = Fa
         let subject = Subject {
             unit: Some(task.unit),
             name: task.name(settings),
-            place: task.slot,
+            place: task.slot, spread: 0.0,
+            spread: 0.0,
             frames: [0, usize::MAX / 2],
         };
         Fault { subject: Some(subject), ..symptom.fault(frame, &what, task.left, cause) }
@@ -330,7 +344,8 @@ fn failed_spawns(spawns: &[&SpawnResult], settings: &Settings) -> Fault {
     let tries = if first.tries == 1 { "1 try".into() } else { format!("{} tries", first.tries) };
     let what = format!("{} did not spawn at {} in {tries}", units(spawns.len()), point(first.at));
     let name = settings.actor_name(settings.squad_id(first.squad)).into();
-    let subject = Subject { unit: None, name, place: first.at, frames: [first.frame; 2] };
+    let subject =
+        Subject { unit: None, name, place: first.at, spread: 0.0, frames: [first.frame; 2] };
     Fault {
         subject: Some(subject),
         ..SPAWN_FAILED.fault(first.frame, &what, spawns.len() as f64, cause)

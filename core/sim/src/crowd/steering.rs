@@ -6,7 +6,7 @@ use super::standing::aside;
 use super::unit::Claim;
 use super::{CrowdSettings, Ground, Route, Unit, UnitId, UnitState};
 use crate::ActorId;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// Avoidance fades in over a path's first second, and down to a tenth over its last half.
 const FADE_IN_SECONDS: f64 = 1.0;
@@ -22,6 +22,9 @@ const BLOCKED_SECONDS: f64 = 1.0;
 /// A unit turns to face its movement at this rate, per second, once it is over this many cm/s.
 const FACING_RATE: f64 = 8.0;
 const FACING_SPEED: f64 = 20.0;
+
+/// The ground is looked for this many centimetres above and below the navmesh.
+const GROUND_REACH: f64 = 50.0;
 
 /// The terms behind one unit's step. Forces are in cm/s².
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -211,6 +214,15 @@ impl Unit {
         }
         for (other, distance) in near {
             let theirs = &other.claim;
+            // It keeps its claim for as long as someone has to back away from it.
+            if theirs.yields
+                && theirs.owner == me.id
+                && claim.owner == me.id
+                && claim.seconds > 0.0
+                && other.heading.dot(self.heading) < 0.0
+            {
+                claim.seconds = claim.seconds.max(CLAIM_SECONDS / 2.0);
+            }
             if theirs.seconds == 0.0
                 || theirs.reach == 0
                 || theirs.owner == me.id
@@ -279,6 +291,12 @@ impl Unit {
             let share = avoidance::allowed_share(slid, limits);
             if share < 1.0 {
                 self.spot = ground.navmesh.walk(from, slid * share);
+            }
+            // The navmesh only roughly follows slopes and stairs.
+            if !ground.navmesh.is_level(self.spot) {
+                let (feet, reach) = (self.spot.position, DVec3::Z * GROUND_REACH);
+                self.spot.position.z =
+                    ground.level.first_hit(feet + reach, feet - reach).map_or(feet.z, |hit| hit.z);
             }
         }
         self.velocity = (self.flat() - me.position) / dt;

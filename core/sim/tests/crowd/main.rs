@@ -2,3 +2,6 @@
 
 mod cases;
 mod field;
+mod navmesh;
+mod orders;
+mod properties;

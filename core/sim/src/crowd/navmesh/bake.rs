@@ -76,7 +76,14 @@ struct Voxels {
 impl Bake {
     pub fn navmesh(&self, level: &Level) -> Result<Navmesh, BakeError> {
         let voxels = self.voxels(level)?;
-        let (mesh, detail) = self.recast(level, &voxels)?;
+        // Where Recast would leave a hole for an outline that it cannot triangulate, rerecast gives
+        // up. Other regions have other outlines.
+        let (mesh, detail) = self.recast(level, &voxels, MERGE_AREA).or_else(|error| {
+            [0.0, 16.0 * MERGE_AREA]
+                .into_iter()
+                .find_map(|area| self.recast(level, &voxels, area).ok())
+                .ok_or(error)
+        })?;
         // Recast's heights are up to a voxel or two above the ground, so each is dropped onto it.
         let grounded = |point: DVec3| {
             let reach = DVec3::Z * (2.0 * voxels.cell_height + voxels.cell);
@@ -166,6 +173,7 @@ impl Bake {
         &self,
         level: &Level,
         voxels: &Voxels,
+        merge_area: f64,
     ) -> Result<(PolygonNavmesh, DetailNavmesh), BakeError> {
         let metres = |offset: DVec3| (DVec3::new(offset.x, offset.z, offset.y) / 100.0).as_vec3();
         let (cell_size, cell_height) =
@@ -198,13 +206,14 @@ impl Bake {
         compact.erode_walkable_area((self.radius / voxels.cell - 1e-6).ceil().min(127.0) as u16);
         compact.build_distance_field();
         let cells_in = |area: f64| (area / (voxels.cell * voxels.cell)) as u16;
-        compact.build_regions(0, cells_in(MIN_AREA), cells_in(MERGE_AREA)).map_err(failed)?;
+        compact.build_regions(0, cells_in(MIN_AREA), cells_in(merge_area)).map_err(failed)?;
         let longest_edge = (1200.0 / voxels.cell).max(60.0) as u16;
-        let contours = compact.build_contours(
+        let mut contours = compact.build_contours(
             self.max_edge_error as f32,
             longest_edge,
             BuildContoursFlags::default(),
         );
+        super::holes::join(&mut contours);
         let mesh = contours.into_polygon_mesh(6).map_err(failed)?;
         if mesh.polygon_count() == 0 {
             return Err(BakeError::NoGround);

@@ -1,6 +1,7 @@
 //! The navmesh: convex polygons on which a unit's centre may be.
 
 mod bake;
+mod holes;
 mod index;
 mod search;
 mod walk;
@@ -184,6 +185,12 @@ impl Navmesh {
 
     pub fn island_of(&self, polygon: usize) -> usize {
         self.polygons.get(polygon).map_or(0, |polygon| polygon.island)
+    }
+
+    pub(super) fn is_level(&self, spot: Spot) -> bool {
+        self.polygons
+            .get(spot.polygon)
+            .is_none_or(|polygon| polygon.bounds[0].z == polygon.bounds[1].z)
     }
 
     /// The nearest spot, on any island or on one.

@@ -4,8 +4,9 @@ use super::{Navmesh, NavmeshData, Spot};
 use glam::{DVec2, DVec3, Vec2};
 use polyanya::{Coords, Mesh, Polygon, Vertex};
 
-/// The ends of a search are moved this many centimetres into their polygons, clear of any rounding.
-const INSET: f64 = 0.02;
+/// The ends of a search are moved this many centimetres into their polygons: the first that is
+/// clear of rounding, which can lose a point that lies on an edge or in line with one.
+const INSETS: [f64; 5] = [0.02, 0.3, 3.0, 30.0, f64::MAX];
 
 pub(super) struct Search(Mesh);
 
@@ -31,7 +32,7 @@ impl Search {
         let mut mesh = Mesh::new(vertices.collect(), polygons.collect()).ok()?;
         mesh.reorder_neighbors_ccw_and_fix_corners();
         mesh.update_is_one_way();
-        mesh.set_search_delta((INSET / data.unit) as f32).set_search_steps(8);
+        mesh.set_search_delta((INSETS[0] / data.unit) as f32).set_search_steps(8);
         Some(Self(mesh))
     }
 }
@@ -46,7 +47,8 @@ impl Navmesh {
         if straight.position.distance(to.position) < 1e-4 {
             return Some(vec![from.position, to.position]);
         }
-        let found = self.search.0.path(self.coords(from)?, self.coords(to)?)?;
+        let search = |inset| self.search.0.path(self.coords(from, inset)?, self.coords(to, inset)?);
+        let found = INSETS.into_iter().find_map(search)?;
         let passed: Vec<usize> =
             found.polygons().into_iter().map(|(_, polygon)| polygon as usize).collect();
         let (mut points, mut ahead) = (vec![from.position], &passed[..]);
@@ -84,14 +86,13 @@ impl Navmesh {
         Some(points)
     }
 
-    fn coords(&self, spot: Spot) -> Option<Coords> {
+    fn coords(&self, spot: Spot, inset: f64) -> Option<Coords> {
         let edges = &self.polygons.get(spot.polygon)?.edges;
         let middle = edges.iter().map(|edge| edge.from).sum::<DVec2>() / edges.len() as f64;
         // The crate has no way to name a polygon but to find the point in it again.
-        [INSET, 1.0, 10.0, f64::MAX].into_iter().find_map(|inset| {
-            let point = self.data.to_search(spot.position.truncate().move_towards(middle, inset));
-            let found = self.search.0.get_closest_points(point);
-            found.into_iter().find(|coords| coords.polygon() as usize == spot.polygon)
-        })
+
+        let point = self.data.to_search(spot.position.truncate().move_towards(middle, inset));
+        let found = self.search.0.get_closest_points(point);
+        found.into_iter().find(|coords| coords.polygon() as usize == spot.polygon)
     }
 }
