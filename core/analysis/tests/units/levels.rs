@@ -78,7 +78,7 @@ fn every_two_points_of_one_island_have_a_path_that_stays_on_the_mesh() {
             let end = path[1..].iter().fold(from, |spot, point| {
                 let way = (point - spot.position).truncate();
                 // A little past each corner, to be round it.
-                navmesh.walk(spot, way + way.normalize_or_zero() * 0.5)
+                navmesh.walk(spot, way + way.normalize_or_zero() * 0.001)
             });
             assert!(
                 end.position.truncate().distance(to.position.truncate()) < 2.0,

@@ -23,13 +23,35 @@ impl Search {
         for (index, corners) in data.polygons.iter().enumerate() {
             corners.iter().for_each(|&corner| around[corner as usize].push(index as u32));
         }
-        let vertices = data
-            .vertices
-            .iter()
-            .zip(around)
-            .map(|(at, around)| Vertex::new(data.to_search(at.truncate()), around));
-        let polygons = data.polygons.iter().map(|corners| Polygon::new(corners.clone(), false));
-        let mut mesh = Mesh::new(vertices.collect(), polygons.collect()).ok()?;
+        // Where two parts of the mesh touch at a vertex alone, each gets its own, or a path would
+        // squeeze through.
+        let (mut vertices, mut polygons) = (Vec::new(), data.polygons.clone());
+        for (vertex, mut around) in (0..).zip(around) {
+            let corners = |polygon: u32| &data.polygons[polygon as usize];
+            while let Some(first) = around.pop() {
+                let (mut fan, mut next) = (vec![first], 0);
+                while let Some(&known) = fan.get(next) {
+                    fan.extend(around.extract_if(.., |&mut other| {
+                        corners(other)
+                            .iter()
+                            .any(|corner| *corner != vertex && corners(known).contains(corner))
+                    }));
+                    next += 1;
+                }
+                for &polygon in &fan {
+                    let slots = polygons[polygon as usize].iter_mut().zip(corners(polygon));
+                    slots
+                        .filter(|&(_, &corner)| corner == vertex)
+                        .for_each(|(slot, _)| *slot = vertices.len() as u32);
+                }
+                vertices.push(Vertex::new(
+                    data.to_search(data.vertices[vertex as usize].truncate()),
+                    fan,
+                ));
+            }
+        }
+        let polygons = polygons.into_iter().map(|corners| Polygon::new(corners, false));
+        let mut mesh = Mesh::new(vertices, polygons.collect()).ok()?;
         mesh.reorder_neighbors_ccw_and_fix_corners();
         mesh.update_is_one_way();
         mesh.set_search_delta((INSETS[0] / data.unit) as f32).set_search_steps(8);
