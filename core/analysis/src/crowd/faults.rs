@@ -269,7 +269,7 @@ fn unfinished(order: &OrderTake, settings: &Settings) -> impl Iterator<Item = Fa
         let subject = Subject {
             unit: Some(task.unit),
             name: task.name(settings),
-            place: task.slot, spread: 0.0,
+            place: task.slot,
             spread: 0.0,
             frames: [0, usize::MAX / 2],
         };

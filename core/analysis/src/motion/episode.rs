@@ -136,6 +136,7 @@ impl Episode {
             blamed_key: None,
             subject: match self.symptom {
                 Symptom::Stuck { place, .. } | Symptom::Orbit { place } => Some(Subject {
+                    spread: 0.0,
                     unit: None,
                     name: settings.actor_name(self.actor).into(),
                     place,
