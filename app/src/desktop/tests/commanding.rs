@@ -42,5 +42,5 @@ fn units_are_dragged_over_and_ordered_and_arrive() {
     (0..80).for_each(|_| bench.advance(0.25));
     let frame = bench.session.frame(bench.playback.cursor).unwrap();
     let states: Vec<_> = frame.crowd.units.iter().map(|unit| unit.state).collect();
-    assert_eq!(states, [&[UnitState::Arrived; 6][..], &[UnitState::Idle; 7]].concat());
+    assert_eq!(states, [&[UnitState::Arrived; 3][..], &[UnitState::Idle; 4]].concat());
 }

@@ -356,10 +356,9 @@ fn failed_spawns(spawns: &[&SpawnResult], settings: &Settings) -> Fault {
 pub(crate) fn is_repeat(a: &Finding, b: &Finding) -> bool {
     let family = |symptom| if symptom == DEADLOCK.key { STUCK.key } else { symptom };
     family(a.symptom) == family(b.symptom)
-        && a.subject
-            .as_ref()
-            .zip(b.subject.as_ref())
-            .is_some_and(|(a, b)| a.place.distance(b.place) < JAM_REACH && meet(a.frames, b.frames))
+        && a.subject.as_ref().zip(b.subject.as_ref()).is_some_and(|(a, b)| {
+            a.place.distance(b.place) < JAM_REACH + a.spread + b.spread && meet(a.frames, b.frames)
+        })
 }
 
 /// Of ranked findings from different orders that are about one place and time, keeps the first.

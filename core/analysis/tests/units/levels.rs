@@ -75,10 +75,12 @@ fn every_two_points_of_one_island_have_a_path_that_stays_on_the_mesh() {
             let to = navmesh.nearest(point(), Some(navmesh.island(from))).unwrap();
             let path =
                 navmesh.path(from, to).unwrap_or_else(|| panic!("{mesh}: {from:?} to {to:?}"));
-            let end = path[1..].iter().fold(from, |spot, point| {
-                let way = (point - spot.position).truncate();
-                // A little past each corner, to be round it.
-                navmesh.walk(spot, way + way.normalize_or_zero() * 0.001)
+            // In short steps, as a unit goes: each leg takes no more of them than its length.
+            let end = path.windows(2).fold(from, |start, leg| {
+                let steps = (leg[0].distance(leg[1]) / 10.0) as usize + 20;
+                (0..steps).fold(start, |spot, _| {
+                    navmesh.walk(spot, (leg[1] - spot.position).truncate().clamp_length_max(10.0))
+                })
             });
             assert!(
                 end.position.truncate().distance(to.position.truncate()) < 2.0,

@@ -169,7 +169,11 @@ impl Setup {
         for node in overlays.iter_mut().map(|overlay| &mut overlay.root).chain([&mut root]) {
             node.remove("actor");
         }
-        scenario::add_built_in_traversal(&mut root, &overlays, self.traverses)?;
+        scenario::add_built_in_traversal(
+            &mut root,
+            &overlays,
+            self.traverses || overlays.iter().any(|given| given.sets("traversal")),
+        )?;
         scenario::merge_all(&mut root, overlays, &mut Vec::new())?;
         let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
         for (known, described) in self.settings.actors.iter().zip(&self.described) {
@@ -291,7 +295,11 @@ impl Setup {
             Node::from_json(&json!({ "actor": cast.collect::<Json>(), "input": played }), &place),
             "",
         )?;
-        scenario::add_built_in_traversal(&mut root, &self.given, self.traverses)?;
+        scenario::add_built_in_traversal(
+            &mut root,
+            &self.given,
+            self.traverses || self.given.iter().any(|given| given.sets("traversal")),
+        )?;
         scenario::merge_all(&mut root, self.given.clone(), warnings)
     }
 }
