@@ -172,7 +172,7 @@ impl Setup {
         scenario::add_built_in_traversal(
             &mut root,
             &overlays,
-            self.traverses || overlays.iter().any(|given| given.sets("traversal")),
+            self.traverses || game.get("traversal").is_some(),
         )?;
         scenario::merge_all(&mut root, overlays, &mut Vec::new())?;
         let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
@@ -298,7 +298,7 @@ impl Setup {
         scenario::add_built_in_traversal(
             &mut root,
             &self.given,
-            self.traverses || self.given.iter().any(|given| given.sets("traversal")),
+            self.traverses || self.game.get("traversal").is_some(),
         )?;
         scenario::merge_all(&mut root, self.given.clone(), warnings)
     }
