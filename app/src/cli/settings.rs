@@ -10,6 +10,7 @@ use footwork_sim::montage::{
     Approach, MeleeTrace, MontageSettings, MoveWithoutTarget, Span, Warp, WarpLanding,
 };
 use footwork_sim::setting::{Group, Kind, Origin, Setting, TimeCurve, Value};
+use footwork_sim::stride::{FootSettings, Stride, StridePart};
 use footwork_sim::traversal::{Row, TraversalSettings};
 use footwork_sim::{ActorSettings, FindingLimits, Start};
 use std::io::Write;
@@ -21,7 +22,7 @@ This page is the output of `footwork settings`. [Scenarios](scenarios.md) says h
 and [the model](model.md) how they work together.
 
 An unset value passes the choice on; write it as `-1` or `\"none\"`. The From column says whose default
-it is: the modelled plugin's, Unreal's, or Footwork's own.";
+it is: the modelled plugin's, Unreal's, Source 2's, or Footwork's own.";
 
 /// Prints every setting with its key, default, range and meaning, as Markdown
 #[derive(Args)]
@@ -52,8 +53,18 @@ impl List {
             ("`locomotion`", &[&Locomotion::default()]),
             ("`findings`", &[&FindingLimits::default()]),
         ];
+        let (stride, foot) = (Stride::default(), FootSettings::default());
+        let own: [(_, &dyn Group); 2] =
+            [("`stride`".into(), &stride.node), ("`stride.foot.NAME`".into(), &foot)];
+        let parts = StridePart::ALL
+            .iter()
+            .map(|&part| (format!("`stride.{}`", part.key()), stride.part(part)));
+        let tables =
+            tables.into_iter().map(|(heading, groups)| (heading.to_string(), groups.to_vec()));
         writeln!(out, "{INTRODUCTION}")?;
-        for (heading, groups) in tables {
+        for (heading, groups) in tables
+            .chain(own.into_iter().chain(parts).map(|(heading, group)| (heading, vec![group])))
+        {
             writeln!(
                 out,
                 "\n## {heading}\n\n| Key | Label | Default | From | Takes | Does |\n|---|---|---|---|---|---|"
@@ -77,6 +88,7 @@ fn default(setting: &Setting) -> (String, &'static str) {
     let from = match setting.origin {
         Origin::Plugin => "plugin",
         Origin::Unreal => "Unreal",
+        Origin::Source => "Source 2",
         Origin::Footwork => "Footwork",
     };
     match (setting.default)() {

@@ -50,6 +50,7 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
                 ..line(Some(event.actor), "LogUnits", level, text)
             })
         }
+        Decision::Stride(_) => None,
         Decision::Traversal(decision) => {
             let level = Some(traversal::log_level(decision)).filter(|&level| level <= most)?;
             Some(line(

@@ -105,6 +105,9 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
         }
         Section::Units(name) => format!("Units {name}"),
         Section::Crowd => "Crowd".into(),
+        Section::Stride => "Stride".into(),
+        Section::StridePart(part) => format!("Stride: {}", part.label()),
+        Section::Foot(name) => format!("Foot {name}"),
         Section::Locomotion => "Locomotion".into(),
         Section::Findings => "Finding limits".into(),
     }

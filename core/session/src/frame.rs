@@ -2,8 +2,13 @@
 
 use crate::{CrowdFrame, Observation};
 use footwork_sim::body::Gait;
+use footwork_sim::stride::Posture;
 use footwork_sim::{ActorId, ActorState, Event, Input, Name, World};
 use glam::{DVec2, DVec3};
+use std::sync::Arc;
+
+/// A rig's landmarks are kept in this many steps to the centimetre.
+const JOINT_STEPS: f64 = 128.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -71,6 +76,8 @@ pub struct Sample {
     /// A game's named numbers and world positions, in order of name.
     pub values: Vec<(Name, f64)>,
     pub joints: Vec<(Name, DVec3)>,
+    /// For an actor with a rig, whose landmarks are the `joints`.
+    pub posture: Option<Arc<Posture>>,
 }
 
 impl Frame {
@@ -96,7 +103,9 @@ impl Sample {
         Self { absent: true, ..Self::default() }
     }
 
-    pub fn observe(ActorState { body, controls, alive, attack, traversal }: &ActorState) -> Self {
+    pub fn observe(
+        ActorState { body, controls, alive, attack, traversal, stride }: &ActorState,
+    ) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
         let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
         let traversal = traversal.playing.as_ref();
@@ -119,6 +128,12 @@ impl Sample {
                 .map(|attack| attack.time)
                 .or(traversal.map(|playing| playing.time)),
             montage: traversal.map(|playing| playing.pick.montage.clone()),
+            joints: stride
+                .landmarks
+                .iter()
+                .map(|(name, at)| (name.clone(), (at * JOINT_STEPS).round() / JOINT_STEPS))
+                .collect(),
+            posture: stride.posture.clone(),
             mode: traversal.map(|_| "flying".into()),
             steering_target: attack.and_then(|attack| attack.target),
             stop_distance: attack.map(|attack| attack.stop_distance),

@@ -103,6 +103,7 @@ impl Mark {
                 Decision::Attack(decision) => of_attack(decision),
                 Decision::Traversal(decision) => of_traversal(decision),
                 Decision::Crowd(decision) => of_crowd(decision),
+                Decision::Stride(_) => None,
             }?;
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
         }))

@@ -1,7 +1,7 @@
 //! A checksum over an explicit little-endian encoding of the state.
 
 use crate::Name;
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -73,6 +73,12 @@ impl Encode for DVec3 {
         for part in self.to_array() {
             part.encode(bytes);
         }
+    }
+}
+
+impl Encode for DQuat {
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        self.to_array().iter().for_each(|part| part.encode(bytes));
     }
 }
 

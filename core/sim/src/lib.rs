@@ -21,11 +21,13 @@
 pub mod attack;
 pub mod body;
 mod checksum;
+pub mod clip;
 pub mod crowd;
 pub mod level;
 pub mod math;
 pub mod montage;
 pub mod setting;
+pub mod stride;
 pub mod traversal;
 mod world;
 
@@ -35,7 +37,7 @@ pub use world::{
 };
 
 /// Rises whenever the same inputs may give other results, or the layout of [`World`] changes.
-pub const MODEL_VERSION: u32 = 2;
+pub const MODEL_VERSION: u32 = 3;
 
 /// An index into [`Settings::actors`] and [`World::actors`]. The ids after those stand for the
 /// squads; see [`Settings::squad_id`].

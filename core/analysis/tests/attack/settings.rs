@@ -93,7 +93,10 @@ fn each_declared_setting_changes_some_result() {
             entry.setting.key != VIEW_ONLY
                 && !TRACE_ONLY.contains(&entry.setting.key)
                 && !TRAVERSAL.contains(&entry.setting.key)
-                && !matches!(entry.section, Section::Traversal | Section::Crowd)
+                && !matches!(
+                    entry.section,
+                    Section::Traversal | Section::Crowd | Section::Stride | Section::StridePart(_)
+                )
                 && entry.setting.key != "stuck_seconds"
         }) {
             let seen = has_effect

@@ -52,6 +52,9 @@ pub fn of_section(section: &Section) -> String {
         }
         Section::Units(name) => join("units", name),
         Section::Crowd => "crowd".into(),
+        Section::Stride => "stride".into(),
+        Section::StridePart(part) => join("stride", part.key()),
+        Section::Foot(name) => join("stride.foot", name),
         Section::Locomotion => "locomotion".into(),
         Section::Findings => "findings".into(),
     }

@@ -4,6 +4,7 @@
 use crate::{Frame, Note, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::crowd::CrowdDecision;
+use footwork_sim::stride::StrideDecision;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Event};
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use serde_json::{Value as Json, json};
 const ATTACK: &str = "attack";
 const TRAVERSAL: &str = "traversal";
 const CROWD: &str = "crowd";
+const STRIDE: &str = "stride";
 const GAME: &str = "game";
 const NOTE: &str = "note";
 
@@ -30,6 +32,7 @@ pub(super) enum Outgoing<'a> {
     Attack(&'a AttackDecision),
     Traversal(&'a TraversalDecision),
     Crowd(&'a CrowdDecision),
+    Stride(&'a StrideDecision),
     Game(&'a Observation),
     Note(Json),
 }
@@ -44,6 +47,7 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
     let decisions = frame.events.iter().map(move |Event { actor, decision }| match decision {
         Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
         Decision::Crowd(decision) => event(Some(*actor), CROWD, Outgoing::Crowd(decision)),
+        Decision::Stride(decision) => event(Some(*actor), STRIDE, Outgoing::Stride(decision)),
         Decision::Traversal(decision) => {
             event(Some(*actor), TRAVERSAL, Outgoing::Traversal(decision))
         }
@@ -67,6 +71,7 @@ impl StoredEvent {
             ATTACK => Deserialize::deserialize(&fields).ok().map(Decision::Attack),
             TRAVERSAL => Deserialize::deserialize(&fields).ok().map(Decision::Traversal),
             CROWD => Deserialize::deserialize(&fields).ok().map(Decision::Crowd),
+            STRIDE => Deserialize::deserialize(&fields).ok().map(Decision::Stride),
             _ => None,
         };
         if let Some((actor, decision)) = actor.zip(decision) {

@@ -22,6 +22,8 @@ enum StoredAction {
     Gait(Gait),
     Jump(bool),
     Cover(bool),
+    Tags(Vec<Name>),
+    Reset,
     Style(Name),
     Weapon(Option<Name>),
     Die,
@@ -87,6 +89,8 @@ impl StoredInput {
             Action::Style(name) => StoredAction::Style(name),
             Action::Weapon(name) => StoredAction::Weapon(name),
             Action::Die => StoredAction::Die,
+            Action::Tags(tags) => StoredAction::Tags(tags),
+            Action::Reset => StoredAction::Reset,
             Action::Crowd(command) => StoredAction::of_command(*command),
         };
         Self { frame, actor: input.actor, action }
@@ -105,6 +109,8 @@ impl StoredInput {
             StoredAction::Style(name) => Action::Style(name),
             StoredAction::Weapon(name) => Action::Weapon(name),
             StoredAction::Die => Action::Die,
+            StoredAction::Tags(tags) => Action::Tags(tags),
+            StoredAction::Reset => Action::Reset,
             StoredAction::Order { squad, ordinal, goal, drop_off, queue } => {
                 let who = squad.map_or(Who::Selection, |squad| {
                     ordinal.map_or(Who::Squad(squad), |ordinal| Who::Unit { squad, ordinal })

@@ -131,7 +131,11 @@ pub fn lay_over(
     let tree = settings_tree(settings, Starts::Included);
     let mut root = Node::from_json(&tree, &Place::named("the session's settings"));
     merge_all(&mut root, overlays, warnings)?;
-    read_settings(&Table::new(&root, String::new())?, &[])
+    let mut laid = read_settings(&Table::new(&root, String::new())?, &[])?;
+    for (actor, recorded) in laid.actors.iter_mut().zip(&settings.actors) {
+        actor.rig.clone_from(&recorded.rig);
+    }
+    Ok(laid)
 }
 
 /// The settings of a what-if. They are checked as a parameter file's would be.

@@ -7,6 +7,7 @@ mod montage;
 mod orders;
 mod script;
 mod settings;
+mod stride;
 mod traversal;
 mod tree;
 mod units;

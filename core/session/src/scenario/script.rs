@@ -7,7 +7,7 @@ use crate::Result;
 use crate::document::{Content, Table};
 use footwork_sim::body::Gait;
 use footwork_sim::setting::Range;
-use footwork_sim::{Action, ActorId, Input, Settings};
+use footwork_sim::{Action, ActorId, Input, Name, Settings};
 
 #[derive(Clone, Debug)]
 pub(super) enum Cue {
@@ -28,8 +28,10 @@ struct Line {
 #[derive(Clone, Debug)]
 pub(super) struct Script(Vec<Line>);
 
-const ACTIONS: [&str; 10] =
-    ["attack", "stick", "aim", "gait", "lock", "jump", "cover", "style", "weapon", "die"];
+const ACTIONS: [&str; 12] = [
+    "attack", "stick", "aim", "gait", "lock", "jump", "cover", "style", "weapon", "tag", "reset",
+    "die",
+];
 
 impl Script {
     pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
@@ -142,7 +144,25 @@ fn read_actions(table: &Table, settings: &Settings) -> Result<Vec<Action>> {
         style.map(|name| Action::Style(name.into())),
         weapon.map(|name| Action::Weapon(name.map(Into::into))),
         attack.map(|name| Action::Attack(name.into())),
+        read_tags(table)?.map(Action::Tags),
+        table.flag("reset")?.filter(|&reset| reset).map(|_| Action::Reset),
         table.has("die").then_some(Action::Die),
     ];
     Ok(actions.into_iter().flatten().collect())
+}
+
+/// A name or a list of names; `false` or `"none"` for no tag.
+fn read_tags(table: &Table) -> Result<Option<Vec<Name>>> {
+    let Some(node) = table.node.get("tag") else { return Ok(None) };
+    let items = match &node.content {
+        Content::List(items) => &items[..],
+        Content::Flag(false) => &[],
+        _ if node.is_unset() => &[],
+        _ => std::slice::from_ref(node),
+    };
+    let names = items.iter().map(|item| match &item.content {
+        Content::Text(name) => Ok(name.as_str().into()),
+        _ => Err(table.refuse("tag", "expected a name in quotes, a list of names, or false")),
+    });
+    names.collect::<Result<_>>().map(Some)
 }

@@ -1,6 +1,6 @@
 //! Reads the settings tables of a document, and checks that every name is defined.
 
-use super::{montage, traversal, units};
+use super::{montage, stride, traversal, units};
 use crate::Result;
 use crate::document::Table;
 use footwork_sim::attack::{Combat, Move};
@@ -8,7 +8,7 @@ use footwork_sim::setting::Group;
 use footwork_sim::{Actor, Name, Settings};
 use std::collections::BTreeMap;
 
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "style",
     "weapon",
     "montage",
@@ -17,6 +17,7 @@ const TABLES: [&str; 10] = [
     "units",
     "traversal",
     "crowd",
+    "stride",
     "locomotion",
     "findings",
 ];
@@ -49,13 +50,14 @@ pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings
         crowd: optional_group(top, "crowd")?,
         actors: actors.collect::<Result<_>>()?,
         traversal: traversal::read(top, &combat.montages)?,
+        stride: stride::read(top)?,
         locomotion: optional_group(top, "locomotion")?,
         findings: optional_group(top, "findings")?,
         combat,
     })
 }
 
-fn each<T>(
+pub(super) fn each<T>(
     top: &Table,
     key: &str,
     read: impl Fn(&Table) -> Result<T>,

@@ -6,6 +6,7 @@ use crate::document::{from_json, key, to_json};
 use footwork_sim::crowd::{CrowdSettings, Muster, Squad};
 use footwork_sim::montage::Montage;
 use footwork_sim::setting::{Group, Kind, Value};
+use footwork_sim::stride::{Stride, StridePart};
 use footwork_sim::traversal::{Movement, Traversal};
 use footwork_sim::{Name, Section, Settings};
 use serde_json::{Map, Value as Json, json};
@@ -13,7 +14,8 @@ use std::collections::BTreeMap;
 
 /// Every setting as resolved. Laid over any scenario, it gives these values back.
 pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
-    let Settings { combat, traversal, crowd, locomotion, findings, actors, squads } = settings;
+    let Settings { combat, traversal, crowd, stride, locomotion, findings, actors, squads } =
+        settings;
     let has_crowd = !squads.is_empty() || *crowd != CrowdSettings::default();
     let actors = actors.iter().map(|actor| {
         let table = match starts {
@@ -31,6 +33,7 @@ pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
         "traversal": traversal_table(traversal),
         "units": squads.iter().map(|squad| (squad.name.to_string(), squad_table(squad, starts).into())).collect::<Map<_, _>>(),
         "crowd": if has_crowd { table(&[crowd]) } else { Map::new() },
+        "stride": stride_table(stride),
         "locomotion": table(&[locomotion]),
         "findings": table(&[findings]),
     });
@@ -55,6 +58,19 @@ fn table(groups: &[&dyn Group]) -> Map<String, Json> {
         })
     });
     entries.collect()
+}
+
+/// Empty for a session that has no rig, and so no feet.
+fn stride_table(stride: &Stride) -> Map<String, Json> {
+    if *stride == Stride::default() {
+        return Map::new();
+    }
+    let mut all = table(&[&stride.node]);
+    all.insert("foot".into(), named(&stride.feet, |foot| table(&[foot])).into());
+    all.extend(
+        StridePart::ALL.iter().map(|&part| (part.key().into(), table(&[stride.part(part)]).into())),
+    );
+    all
 }
 
 fn squad_table(squad: &Squad, starts: Starts) -> Map<String, Json> {

@@ -57,6 +57,8 @@ pub struct Controls {
     pub jump: bool,
     /// Whether it is in cover; a traversal leaves it.
     pub cover: bool,
+    /// The animation tags that are on.
+    pub tags: Vec<Name>,
     pub lock: Option<ActorId>,
     /// The style and weapon switched to in play; none while they are the actor's own. An empty
     /// name is no weapon.
@@ -64,7 +66,7 @@ pub struct Controls {
     pub weapon: Option<Name>,
 }
 
-encode_fields!(Controls { stick, aim, gait, jump, cover, lock, style, weapon });
+encode_fields!(Controls { stick, aim, gait, jump, cover, tags, lock, style, weapon });
 
 impl Locomotion {
     pub fn speed(&self, gait: Gait) -> f64 {

@@ -125,6 +125,8 @@ pub enum Origin {
     Plugin,
     /// Unreal Engine or its animation sample.
     Unreal,
+    /// Source 2, converted to centimetres.
+    Source,
     /// Our own choice.
     Footwork,
 }

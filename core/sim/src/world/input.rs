@@ -18,7 +18,7 @@ impl Input {
     }
 }
 
-/// All but `Attack`, `Die` and `Crowd` are held until another of their kind replaces them.
+/// All but `Attack`, `Reset`, `Die` and `Crowd` are held until another of their kind replaces them.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Plays the move of this name.
@@ -32,6 +32,10 @@ pub enum Action {
     Jump(bool),
     /// Takes cover at the nearest wall, or leaves it.
     Cover(bool),
+    /// The animation tags that are on from now.
+    Tags(Vec<Name>),
+    /// Resets the stride node.
+    Reset,
     /// Switches to the style of this name.
     Style(Name),
     /// Draws a weapon, or with none puts it away.

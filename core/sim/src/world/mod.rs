@@ -4,6 +4,7 @@ mod crowd;
 mod input;
 mod settings;
 mod step;
+mod stride;
 
 pub use input::{Action, Input};
 pub use settings::{Actor, ActorSettings, Entry, FindingLimits, Section, Settings, Start};
@@ -14,6 +15,7 @@ use crate::attack::{AttackDecision, AttackState};
 use crate::body::{Body, Controls};
 use crate::checksum::{checksum, encode_fields};
 use crate::crowd::{Crowd, CrowdDecision};
+use crate::stride::{StrideDecision, StrideState};
 use crate::traversal::{TraversalDecision, TraversalState};
 use serde::{Deserialize, Serialize};
 
@@ -34,15 +36,18 @@ pub struct ActorState {
     pub alive: bool,
     pub attack: AttackState,
     pub traversal: TraversalState,
+    pub stride: StrideState,
 }
 
 encode_fields!(World { frame, time, actors, crowd });
-encode_fields!(ActorState { body, controls, alive, attack, traversal });
+encode_fields!(ActorState { body, controls, alive, attack, traversal, stride });
 
 impl World {
     /// False when a step with no inputs surely begins no attempt.
     pub fn may_begin_attempt(&self) -> bool {
-        self.actors.iter().any(|state| state.controls.jump || state.attack.has_queued())
+        self.actors.iter().any(|state| {
+            state.controls.jump || state.attack.has_queued() || state.stride.is_between_stretches()
+        })
     }
 
     /// Equal for equal states, on any machine.
@@ -63,6 +68,7 @@ pub enum Decision {
     Attack(AttackDecision),
     Traversal(TraversalDecision),
     Crowd(CrowdDecision),
+    Stride(StrideDecision),
 }
 
 impl Event {
@@ -87,6 +93,13 @@ impl Event {
         }
     }
 
+    pub fn stride(&self) -> Option<&StrideDecision> {
+        match &self.decision {
+            Decision::Stride(decision) => Some(decision),
+            _ => None,
+        }
+    }
+
     /// Whether an attempt begins with it.
     pub fn begins_attempt(&self) -> bool {
         matches!(
@@ -94,6 +107,7 @@ impl Event {
             Decision::Attack(AttackDecision::Started { .. })
                 | Decision::Traversal(TraversalDecision::Began { .. })
                 | Decision::Crowd(CrowdDecision::Began { .. })
+                | Decision::Stride(StrideDecision::Began)
         )
     }
 }

@@ -5,15 +5,18 @@ use crate::body::Locomotion;
 use crate::crowd::{CrowdSettings, Member, Squad};
 use crate::level::Capsule;
 use crate::setting::{Group, Range, Setting, Value, settings};
+use crate::stride::{Rig, Stride, StridePart};
 use crate::traversal::{Movement, Traversal};
 use crate::{ActorId, Name};
 use glam::DVec3;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub combat: Combat,
     pub traversal: Traversal,
     pub crowd: CrowdSettings,
+    pub stride: Stride,
     pub locomotion: Locomotion,
     pub findings: FindingLimits,
     pub actors: Vec<Actor>,
@@ -25,6 +28,8 @@ pub struct Actor {
     pub name: Name,
     pub start: Start,
     pub settings: ActorSettings,
+    /// An asset rather than a setting. Without one, its feet are neither recorded nor judged.
+    pub rig: Option<Arc<Rig>>,
 }
 
 settings! {
@@ -108,7 +113,12 @@ settings! {
 impl Actor {
     /// At the origin, with default settings.
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), start: Start::default(), settings: ActorSettings::default() }
+        Self {
+            name: name.into(),
+            start: Start::default(),
+            settings: ActorSettings::default(),
+            rig: None,
+        }
     }
 
     pub fn capsule(&self) -> Capsule {
@@ -133,6 +143,10 @@ pub enum Section {
     ChooserRow(Movement, usize),
     Units(Name),
     Crowd,
+    Stride,
+    StridePart(StridePart),
+    /// By the name of a leg.
+    Foot(Name),
     Locomotion,
     Findings,
 }
@@ -261,6 +275,13 @@ impl Settings {
             add(Section::Units(squad.name.clone()), &squad.settings);
         }
         add(Section::Crowd, &self.crowd);
+        add(Section::Stride, &self.stride.node);
+        for (name, foot) in &self.stride.feet {
+            add(Section::Foot(name.clone()), foot);
+        }
+        for &part in StridePart::ALL {
+            add(Section::StridePart(part), self.stride.part(part));
+        }
         add(Section::Locomotion, &self.locomotion);
         add(Section::Findings, &self.findings);
         entries

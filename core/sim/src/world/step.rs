@@ -7,6 +7,7 @@ use crate::attack::{AttackState, Attacker, Extensions, Other, Style};
 use crate::body::{Body, Controls, Mover, Obstacle};
 use crate::level::Level;
 use crate::math::wrap_degrees;
+use crate::stride::StrideState;
 use crate::traversal::{Check, CheckInputs, Pawn, TraversalState};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -44,7 +45,22 @@ impl Model {
             self.mover(id, &[], DVec2::ZERO).settle(&mut body);
             let controls = Controls { aim: yaw, ..Controls::default() };
             let (attack, traversal) = (AttackState::default(), TraversalState::default());
-            ActorState { body, controls, alive: true, attack, traversal }
+            let mut state = ActorState {
+                body,
+                controls,
+                alive: true,
+                attack,
+                traversal,
+                stride: StrideState::default(),
+            };
+            self.step_stride(
+                id,
+                &mut state,
+                &self.mover(id, &[], DVec2::ZERO),
+                0.0,
+                &mut Vec::new(),
+            );
+            state
         });
         World {
             frame: 0,
@@ -81,6 +97,7 @@ impl Model {
                 let obstacles = self.obstacles(world, id, dt);
                 let mover = self.mover(id, &obstacles, world.actors[id].controls.stick);
                 self.step_actor(id, &mut world.actors[id], &everyone, &mover, dt, events);
+                self.step_stride(id, &mut world.actors[id], &mover, dt, events);
             }
         }
         self.step_crowd(world, dt, inputs, events);
@@ -128,6 +145,8 @@ impl Model {
                 controls.jump = held;
             }
             Action::Cover(taken) => controls.cover = taken,
+            Action::Tags(ref tags) => controls.tags.clone_from(tags),
+            Action::Reset => state.stride.wants_reset = true,
             Action::Style(ref name) => controls.style = Some(name.clone()),
             Action::Weapon(ref name) => controls.weapon = Some(name.clone().unwrap_or_default()),
             Action::Die => state.alive = false,
@@ -145,7 +164,7 @@ impl Model {
         events: &mut Vec<Event>,
     ) {
         let (pawn, from) = (self.pawn(id, mover), state.body.position);
-        let ActorState { body, controls, alive, attack, traversal } = state;
+        let ActorState { body, controls, alive, attack, traversal, .. } = state;
         let event = |decision| Event { actor: id, decision };
         let mut decide = |decision| events.push(event(Decision::Traversal(decision)));
         let mut free = dt;
