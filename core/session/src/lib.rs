@@ -28,6 +28,7 @@ mod text;
 mod timeline;
 pub mod trace;
 
+pub use clip::mannequin;
 pub use compare::{Comparison, Difference, compare, verify};
 pub use crowd::{CrowdFrame, UnitSample};
 pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};

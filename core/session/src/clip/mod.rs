@@ -4,8 +4,11 @@ mod body;
 mod bvh;
 mod curve;
 mod gltf;
+mod mannequin;
 mod skeleton;
 mod travel;
+
+pub use mannequin::mannequin;
 
 use crate::document::nearest;
 use crate::mesh::Up;
