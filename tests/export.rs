@@ -4,6 +4,8 @@
 mod check;
 #[path = "export/checklist.rs"]
 mod checklist;
+#[path = "export/kv3.rs"]
+mod kv3;
 #[path = "export/parameters.rs"]
 mod parameters;
 mod support;

@@ -1,4 +1,4 @@
-//! `export`: the settings, as a parameter file, a checklist or Unreal's text.
+//! `export`: the settings, as a parameter file, a checklist or an engine's text.
 
 use super::{Failure, Outcome, Overrides, Status, report, warn};
 use crate::open::{Opened, has_extension, is_scenario, open};
@@ -14,17 +14,18 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Writes the settings in force as a parameter file, a checklist or Unreal's text
+/// Writes the settings in force as a parameter file, a checklist or an engine's text
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   footwork export duel.mcap --set style.default.max_approach_speed=1200 --changed -o tuned.toml
   footwork export duel.mcap --params tuned.toml --format checklist
-  footwork export duel.mcap --params tuned.toml --format unreal --paste clipboard")]
+  footwork export duel.mcap --params tuned.toml --format unreal --paste clipboard
+  footwork export stairs.mcap --params tuned.toml -o stride.kv3")]
 pub(super) struct Export {
     /// A recording or a scenario
     session: PathBuf,
-    /// [default: unreal with --paste, json or checklist for an -o that ends in .json or .md, else toml]
+    /// [default: unreal with --paste, json, checklist or kv3 for an -o that ends in .json, .md or .kv3, else toml]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Only what --set and --params change in the session's own settings
@@ -53,6 +54,8 @@ enum Format {
     Checklist,
     /// Struct text or, with --paste, a Details category
     Unreal,
+    /// The stride node's values for Source 2, in inches; untried there
+    Kv3,
 }
 
 impl Export {
@@ -64,7 +67,8 @@ impl Export {
         let Opened { session, changes, warnings } = open(&self.session, &overlays)?;
         warn(&warnings);
         let after = with_changes(&session.settings(), &changes)?;
-        let compares = self.changed || matches!(format, Format::Checklist | Format::Unreal);
+        let compares =
+            self.changed || matches!(format, Format::Checklist | Format::Unreal | Format::Kv3);
         let before = match compares && is_scenario(&self.session) {
             true => self.own_settings(&overlays)?,
             false => session.settings(),
@@ -88,6 +92,7 @@ impl Export {
             (Format::Toml, _) => export.parameters(Syntax::Toml)?,
             (Format::Json, _) => export.parameters(Syntax::Json)?,
             (Format::Checklist, _) => export.checklist(),
+            (Format::Kv3, _) => export.kv3(),
             (Format::Unreal, None) => export.structs(),
             (Format::Unreal, Some(category)) => self.round_trip(&export, category)?,
         };
@@ -107,6 +112,7 @@ impl Export {
             (Some(format), None) => Ok(format),
             (None, None) if ends("json") => Ok(Format::Json),
             (None, None) if ends("md") => Ok(Format::Checklist),
+            (None, None) if ends("kv3") => Ok(Format::Kv3),
             (None, None) => Ok(Format::Toml),
         }
     }

@@ -13,6 +13,7 @@ pub(super) fn about(format: Option<Format>) -> &'static str {
     match format {
         Some(Format::Checklist) => "Each change, under the place where it is set in Unreal.",
         Some(Format::Unreal) => "Text to paste into Unreal. It has not been tried in an editor.",
+        Some(Format::Kv3) => "The stride node's values, in inches. Untried in Source 2.",
         _ => "A parameter file, to lay over a scenario or a recording.",
     }
 }

@@ -12,15 +12,17 @@ pub(crate) enum Format {
     Parameters(Syntax),
     Checklist,
     Unreal,
+    Kv3,
 }
 
 impl Format {
     /// Each with its label, and the extension that chooses it.
-    pub(crate) const ALL: [(Self, &str, &str); 4] = [
+    pub(crate) const ALL: [(Self, &str, &str); 5] = [
         (Self::Parameters(Syntax::Toml), "TOML", "toml"),
         (Self::Parameters(Syntax::Json), "JSON", "json"),
         (Self::Checklist, "Checklist", "md"),
         (Self::Unreal, "Unreal", "txt"),
+        (Self::Kv3, "KV3", "kv3"),
     ];
 }
 
@@ -88,6 +90,7 @@ impl Workbench {
         let exported = match format {
             Some(Format::Parameters(syntax)) => export.parameters(syntax),
             Some(Format::Checklist) => Ok(export.checklist()),
+            Some(Format::Kv3) => Ok(export.kv3()),
             Some(Format::Unreal) if options.pasted.trim().is_empty() => Ok(export.structs()),
             Some(Format::Unreal) => match Category::parse(PASTED, &options.pasted) {
                 Ok(category) => return round_trip(&export, &category, options.owner.as_ref()),
@@ -95,7 +98,7 @@ impl Workbench {
             },
             None => Err(Error::writing(
                 &dialog.path(),
-                "its name must end in .toml, .json, .md or .txt",
+                "its name must end in .toml, .json, .md, .txt or .kv3",
             )),
         };
         Preview { exported, owners: Vec::new(), owner: None }

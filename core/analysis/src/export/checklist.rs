@@ -2,12 +2,13 @@
 
 use super::place::{self, Place};
 use super::property::{Property, window_pairs};
-use super::{Export, Exported};
+use super::{Export, Exported, inches};
 use crate::words;
 use footwork_session::key;
 use footwork_sim::Section;
 use footwork_sim::montage::{Montage, Window};
 use footwork_sim::setting::{Kind, Setting, Value};
+use footwork_sim::stride::Stride;
 use std::collections::BTreeMap;
 
 const FOOTWORK_ALONE: &str = "Footwork's alone: nothing to set in Unreal";
@@ -38,8 +39,11 @@ impl Export<'_> {
                 property.old = property.old.take().or_else(|| property.default());
             }
             let timed = matches!(property.setting.key, "start" | "end") && property.old.is_none();
-            if property.is_changed() && !timed {
-                let mut line = line(&property);
+            let line = match property.place {
+                Place::StrideNode => self.line_in_inches(&property, against_defaults),
+                _ => (property.is_changed() && !timed).then(|| line(&property)),
+            };
+            if let Some(mut line) = line {
                 let key = key::of(&property.section, property.setting.key);
                 if let Some(source) = self.trace.and_then(|trace| trace.sources.get(&key)) {
                     line += &format!(", in {}", code(source));
@@ -47,7 +51,15 @@ impl Export<'_> {
                 items.entry((property.place, property.section)).or_default().push(line);
             }
         }
-        let mut text = String::from("# Settings to change in Unreal\n\n");
+        let has = |wanted: fn(Place) -> bool| items.keys().any(|(place, _)| wanted(*place));
+        let engines = match has(|place| place == Place::StrideNode) {
+            false => "Unreal",
+            true if has(|place| !matches!(place, Place::StrideNode | Place::Footwork)) => {
+                "Unreal and Source 2"
+            }
+            true => "Source 2",
+        };
+        let mut text = format!("# Settings to change in {engines}\n\n");
         text += match (against_defaults, items.is_empty()) {
             (true, false) => AGAINST_DEFAULTS,
             (true, true) => "Nothing was changed, and nothing in use differs from the defaults.",
@@ -74,6 +86,20 @@ impl Export<'_> {
             text.extend(lines.iter().map(|line| format!("- [ ] {lead}{line}\n")));
         }
         Exported { text, notes: Vec::new() }
+    }
+
+    /// None if Source 2's value stays as it is.
+    fn line_in_inches(&self, property: &Property, against_defaults: bool) -> Option<String> {
+        let Property { section, setting, old, new, .. } = property;
+        let before = if against_defaults { &Stride::default() } else { &self.before.stride };
+        let [old, new] =
+            [(before, old.as_ref()?), (&self.after.stride, new)].map(|(stride, value)| {
+                match inches::convert(stride, section, setting, value) {
+                    (Value::Number(number), unit) => with_unit(number, unit),
+                    (value, _) => shown(setting, &value),
+                }
+            });
+        (old != new).then(|| format!("{}: {old} → **{new}**", setting.label))
     }
 
     /// The changes that are no setting's: windows, sections and root motion.
@@ -149,12 +175,14 @@ fn line(property: &Property) -> String {
 /// As [`words::shown`], but with every digit, and with unset as the panel writes it.
 fn shown(setting: &Setting, value: &Value) -> String {
     match (setting.kind, value) {
-        (Kind::Number, Value::Unset) if setting.key != "max_approach_speed_override" => {
+        (Kind::Number, Value::Unset)
+            if setting.key != "max_approach_speed_override"
+                && !setting.key.ends_with("_land")
+                && !setting.key.ends_with("_lift") =>
+        {
             "-1 (unset)".into()
         }
-        (_, Value::Number(number)) => {
-            format!("{number} {}", setting.range.unit).trim_end().replace(" °", "°")
-        }
+        (_, Value::Number(number)) => with_unit(*number, setting.range.unit),
         (_, Value::Flag(flag)) => if *flag { "on" } else { "off" }.into(),
         (Kind::Name, Value::Text(name)) => code(name),
         (Kind::TimeCurve | Kind::AngleCurve, Value::Text(_) | Value::List(_)) => {
@@ -163,6 +191,10 @@ fn shown(setting: &Setting, value: &Value) -> String {
         (_, Value::List(_)) => code(&words::typed(value)),
         _ => words::shown(setting, value),
     }
+}
+
+fn with_unit(number: f64, unit: &str) -> String {
+    format!("{number} {unit}").trim_end().replace(" °", "°")
 }
 
 fn modifier(window: &Window) -> String {

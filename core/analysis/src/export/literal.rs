@@ -9,7 +9,7 @@ pub(super) fn fold(text: &str) -> String {
 
 /// "Turn to Stick" as `TurnToStick`.
 pub(super) fn pascal(label: &str) -> String {
-    label.split([' ', '_']).map(crate::words::title).collect::<String>().replace('\'', "")
+    label.split([' ', '_']).map(crate::words::title).collect::<String>().replace(['\'', '(', ')'], "")
 }
 
 /// Whether the editor holds an asset or an object here, which no text of ours can name.
@@ -160,7 +160,7 @@ fn choice(choices: &'static [Choice], text: &str) -> Option<(usize, &'static Cho
 /// `label` in place of the word at `at`, with that word's case and separators.
 fn respell(old: &str, at: usize, label: &str) -> String {
     let (prefix, word) = old.split_at(at);
-    let joined = || label.replace('\'', "").replace(' ', "_");
+    let joined = || label.replace(['\'', '(', ')'], "").replace(' ', "_");
     let new = if !word.chars().any(char::is_uppercase) {
         if word.contains(' ') { label.to_lowercase() } else { joined().to_lowercase() }
     } else if !word.chars().any(char::is_lowercase) {

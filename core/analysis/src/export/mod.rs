@@ -1,7 +1,9 @@
-//! Settings on their way out: as parameter files, as a designer's checklist, and as Unreal's text.
+//! Settings on their way out: as parameter files, as a designer's checklist, and as an engine's text.
 
 mod category;
 mod checklist;
+mod inches;
+mod kv3;
 mod literal;
 mod paste;
 mod place;

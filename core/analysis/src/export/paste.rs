@@ -16,7 +16,7 @@ impl Export<'_> {
     /// The keys of the tables that a category may belong to, such as `style.default`: those that
     /// fit its keys best, narrowed to the changed ones and then to those in use.
     pub fn owners(&self, category: &Category) -> Vec<String> {
-        let properties = self.properties();
+        let properties = self.unreal_properties();
         let mut tables = best_fitting(&properties, category);
         let used = self.in_use();
         let tests: [&dyn Fn(Table) -> bool; 2] = [
@@ -35,13 +35,13 @@ impl Export<'_> {
 
     /// The keys of every table that has one of the category's settings.
     pub fn possible_owners(&self, category: &Category) -> Vec<String> {
-        let properties = self.properties();
+        let properties = self.unreal_properties();
         tables(&properties).filter(|table| fit(table, category).0 > 0).map(name).collect()
     }
 
     /// The category with the values of the table `owner`; with none, as it came.
     pub fn paste(&self, category: &Category, owner: Option<&str>) -> Result<Exported> {
-        let properties = self.properties();
+        let properties = self.unreal_properties();
         let table = match owner {
             Some(owner) => tables(&properties)
                 .find(|table| key::split(&name(table)) == key::split(owner))
@@ -64,7 +64,8 @@ impl Export<'_> {
             let keys = unmatched.join(", ");
             notes.push(format!("these keys match no setting{within} and are unchanged: {keys}"));
         }
-        let elsewhere = properties.iter().filter(|p| {
+        let all = self.properties();
+        let elsewhere = all.iter().filter(|p| {
             p.is_changed() && !p.is_idle() && !matched.contains(&(&p.section, p.setting.key))
         });
         let elsewhere: Vec<_> = elsewhere.map(|p| key::of(&p.section, p.setting.key)).collect();

@@ -1,7 +1,8 @@
-//! Where a designer sets each value in Unreal.
+//! Where a designer sets each value in Unreal or, for the stride node, in Source 2.
 
 use crate::words;
 use footwork_sim::montage::{Span, Window};
+use footwork_sim::stride::StridePart;
 use footwork_sim::traversal::Movement;
 use footwork_sim::{Section, Settings};
 
@@ -32,6 +33,8 @@ pub(super) enum Place {
     MassSpawner,
     Navmesh,
     PathFollowing,
+    /// Source 2's Stride Retargetting node.
+    StrideNode,
     /// Nowhere: the value is the model's own.
     Footwork,
 }
@@ -94,6 +97,12 @@ impl Place {
                 Self::Navmesh
             }
             (Section::Crowd, "waypoint_radius") => Self::PathFollowing,
+            (Section::Stride, "enabled")
+            | (Section::Foot(_), "walk_land" | "walk_lift" | "run_land" | "run_lift")
+            | (Section::StridePart(StridePart::RootHeightDamping), "speed_scale_falling") => {
+                Self::Footwork
+            }
+            (Section::Stride | Section::StridePart(_) | Section::Foot(_), _) => Self::StrideNode,
             _ => Self::Footwork,
         }
     }
@@ -133,6 +142,14 @@ impl Place {
             Self::MassSpawner => &format!("Mass Simulation settings, actor spawning {UNTRIED}"),
             Self::Navmesh => &format!("RecastNavMesh, Generation {UNTRIED}"),
             Self::PathFollowing => &format!("the processor that follows paths {UNTRIED}"),
+            Self::StrideNode => {
+                let part = match section {
+                    Section::StridePart(part) => format!(": {}", part.label()),
+                    Section::Foot(name) => format!(": foot {}", quote(name)),
+                    _ => String::new(),
+                };
+                return format!("Stride Retargetting node{part} (untried in Source 2)");
+            }
             Self::Montage | Self::Window | Self::Footwork => {
                 return owner(section, settings, quote);
             }
@@ -165,6 +182,7 @@ pub(super) fn owner(section: &Section, settings: &Settings, quote: fn(&str) -> S
         Section::Locomotion => "Every character".into(),
         Section::Units(name) => format!("Units {}", quote(name)),
         Section::Crowd => "Every unit".into(),
+        Section::Foot(name) => format!("Foot {}", quote(name)),
         _ => words::heading(section, settings),
     }
 }

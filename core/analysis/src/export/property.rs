@@ -104,6 +104,13 @@ impl Export<'_> {
         properties
     }
 
+    /// Without Source 2's, whose labels a pasted category may happen to share.
+    pub(super) fn unreal_properties(&self) -> Vec<Property> {
+        let mut properties = self.properties();
+        properties.retain(|property| property.place != Place::StrideNode);
+        properties
+    }
+
     fn panel(&self, settings: &Settings) -> Vec<Property> {
         let properties = settings.entries().into_iter().map(|entry| {
             let Entry { section, setting, value, enabled } = entry;

@@ -46,7 +46,9 @@ fn field(Property { section, place, setting, new, .. }: &Property) -> Option<Str
     let name = place::other_name(section, setting.key);
     let label = match place {
         Place::Footwork | Place::Montage | Place::ActionGraph | Place::Character => return None,
-        Place::CheckInputs | Place::TryTraversal | Place::Chooser => return None,
+        Place::CheckInputs | Place::TryTraversal | Place::Chooser | Place::StrideNode => {
+            return None;
+        }
         Place::MassTrait(_) | Place::MassSpawner | Place::Navmesh | Place::PathFollowing => {
             return None;
         }
@@ -61,6 +63,7 @@ fn field(Property { section, place, setting, new, .. }: &Property) -> Option<Str
 fn left_out(Property { section, place, setting, new, .. }: &Property) -> String {
     let why = match place {
         Place::Footwork => "it is Footwork's alone",
+        Place::StrideNode => "it is set in Source 2, and the kv3 format has it",
         _ => "struct text cannot hold it, so set it by hand",
     };
     format!("{}={} is left out: {why}", key::of(section, setting.key), words::typed(new))

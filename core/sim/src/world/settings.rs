@@ -217,6 +217,17 @@ impl Settings {
         }
     }
 
+    /// The actors' rigs, each once.
+    pub fn rigs(&self) -> Vec<&Rig> {
+        let mut rigs: Vec<&Rig> = Vec::new();
+        for rig in self.actors.iter().filter_map(|actor| actor.rig.as_deref()) {
+            if !rigs.iter().any(|&known| std::ptr::eq(known, rig) || known == rig) {
+                rigs.push(rig);
+            }
+        }
+        rigs
+    }
+
     fn enables(&self, section: &Section, key: &str) -> bool {
         match section {
             Section::Style(name) => {
@@ -276,7 +287,11 @@ impl Settings {
         }
         add(Section::Crowd, &self.crowd);
         add(Section::Stride, &self.stride.node);
-        for (name, foot) in &self.stride.feet {
+        let mut feet = self.stride.feet.clone();
+        for leg in self.rigs().into_iter().flat_map(|rig| &rig.legs) {
+            feet.entry(leg.name.clone()).or_default();
+        }
+        for (name, foot) in &feet {
             add(Section::Foot(name.clone()), foot);
         }
         for &part in StridePart::ALL {
