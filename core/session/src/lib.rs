@@ -37,7 +37,8 @@ pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use observation::{Happening, Observation, Try};
 pub use recording::{FORMAT_VERSION, is_recording};
 pub use scenario::{
-    Scenario, Starts, changes_between, changes_tree, lay_over, settings_tree, with_changes,
+    FoundRig, Scenario, Starts, changes_between, changes_tree, lay_over, settings_tree,
+    with_changes,
 };
 pub use session::{Header, Session};
 pub use simulation::{Simulation, replay};

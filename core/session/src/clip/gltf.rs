@@ -2,7 +2,7 @@
 
 use super::find;
 use super::skeleton::{Clip, Joint, MAX_SAMPLES, Transform, round_time};
-use crate::gltf_file::{Accessors, Document, item, local_parts};
+use crate::gltf_file::{Accessors, Document, SceneNode, item, local_parts};
 use glam::{DQuat, DVec4};
 use gltf::json::Index;
 use gltf::json::accessor::Type;
@@ -36,9 +36,12 @@ struct Target {
 }
 
 /// External buffers are looked for in `folder`.
-pub(super) fn parse(bytes: &[u8], folder: &Path, name: Option<&str>) -> Result<Clip, String> {
-    let document = Document::parse(bytes, &["draco", "quantization"])?;
-    let (name, animation) = choose(&document, name)?;
+pub(super) fn sample(
+    document: &Document,
+    folder: &Path,
+    name: Option<&str>,
+) -> Result<Clip, String> {
+    let (name, animation) = choose(document, name)?;
     let (nodes, accessors) = (document.scene_nodes()?, document.accessors(folder));
     let mut tracks = Vec::new();
     for (number, Channel { sampler, target }) in animation.channels.iter().enumerate() {
@@ -68,13 +71,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, name: Option<&str>) -> Result<C
     } else if times.len() * nodes.len().min(tracks.len()) > MAX_SAMPLES {
         return Err(format!("animation `{name}` is too long; export a part of it"));
     }
-    let joints = nodes.iter().map(|found| {
-        let (scale, rotation, translation) = local_parts(found.node);
-        let name = found.node.name.clone().unwrap_or_else(|| found.place());
-        let rest = Transform { scale, rotation, translation };
-        Joint { name, parent: found.parent, rest, samples: Vec::new() }
-    });
-    let mut joints: Vec<_> = joints.collect();
+    let mut joints: Vec<_> = nodes.iter().map(joint_of).collect();
     for track in &tracks {
         let joint = &mut joints[track.joint];
         joint.samples.resize(times.len(), joint.rest);
@@ -90,12 +87,22 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, name: Option<&str>) -> Result<C
     Ok(Clip { joints, times, cm_per_unit: Some(100.0), had_calibration_pose: false })
 }
 
+/// A node as a joint at rest.
+pub(super) fn joint_of(found: &SceneNode) -> Joint {
+    let (scale, rotation, translation) = local_parts(found.node);
+    let name = found.node.name.clone().unwrap_or_else(|| found.place());
+    let rest = Transform { scale, rotation, translation };
+    Joint { name, parent: found.parent, rest, samples: Vec::new() }
+}
+
 /// An animation without a name goes by its number.
-fn choose(document: &Document, name: Option<&str>) -> Result<(String, Animation), String> {
+pub(super) fn names(document: &Document) -> Vec<String> {
     let all = document.animations.iter().enumerate();
-    let names: Vec<_> = all
-        .map(|(index, each)| each["name"].as_str().map_or(index.to_string(), String::from))
-        .collect();
+    all.map(|(index, each)| each["name"].as_str().map_or(index.to_string(), String::from)).collect()
+}
+
+fn choose(document: &Document, name: Option<&str>) -> Result<(String, Animation), String> {
+    let names = names(document);
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let index = match (name, names.len()) {
         (_, 0) => return Err("it has no animations".into()),

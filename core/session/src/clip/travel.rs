@@ -6,6 +6,7 @@ use super::{Request, Travel, curve, find};
 use crate::mesh::Up;
 use footwork_sim::montage::RootKey;
 use glam::{DVec2, DVec3};
+use std::rc::Rc;
 
 /// A joint that strays less than this stands still: centimetres, and degrees.
 const STILL: f64 = 0.1;
@@ -18,7 +19,7 @@ const LEAST_TRAVEL: f64 = 0.2;
 
 /// The part of a clip that was asked for, with its axes and scale settled.
 struct Take {
-    clip: Clip,
+    clip: Rc<Clip>,
     axes: Axes,
     cm_per_unit: f64,
     /// The joint, and its height in centimetres.
@@ -27,7 +28,7 @@ struct Take {
     end: f64,
 }
 
-pub(super) fn of(clip: Clip, request: &Request) -> Result<Travel, String> {
+pub(super) fn of(clip: Rc<Clip>, request: &Request) -> Result<Travel, String> {
     let mut warnings = Vec::new();
     let take = Take::new(clip, request, &mut warnings)?;
     let mut keys = match &request.root {
@@ -53,17 +54,8 @@ pub(super) fn of(clip: Clip, request: &Request) -> Result<Travel, String> {
 }
 
 impl Take {
-    fn new(clip: Clip, request: &Request, warnings: &mut Vec<String>) -> Result<Self, String> {
-        let length = clip.times.last().copied().unwrap_or_default();
-        let (start, end) = (request.start.unwrap_or(0.0), request.end.unwrap_or(length));
-        // An `end` may be the length, rounded up to the millisecond.
-        if end > length + 1e-3 {
-            return Err(format!("`end` is {end} s, but the clip lasts {length} s"));
-        }
-        let end = end.min(length);
-        if end - start < 1e-5 {
-            return Err(format!("`start` is {start} s, which is not before the end at {end} s"));
-        }
+    fn new(clip: Rc<Clip>, request: &Request, warnings: &mut Vec<String>) -> Result<Self, String> {
+        let (start, end) = request.span(&clip)?;
         let up = request.up.unwrap_or_else(|| match clip.cm_per_unit {
             Some(_) => Up::Y,
             None => body::likely_up(&clip),

@@ -3,7 +3,7 @@
 use crate::text::read_bytes;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use glam::{DVec3, DVec4, Vec3};
+use glam::{DMat4, DVec3, DVec4, Vec3};
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType, Type};
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
@@ -78,6 +78,36 @@ impl<'a> Accessors<'a> {
             Some(bad) => Err(format!("element {bad} is NaN or infinite")),
             None => Ok(elements),
         })
+        .map_err(|cause| format!("accessor {index}: {cause}"))
+    }
+
+    pub(crate) fn matrices(&self, index: Index<Accessor>) -> Result<Vec<DMat4>, String> {
+        let accessor = item(self.accessors, index, "accessor")?;
+        match (accessor.type_, accessor.component_type) {
+            (Valid(Type::Mat4), Valid(GenericComponentType(kind @ ComponentType::F32))) => self
+                .elements(accessor, 64, |bytes| {
+                    DMat4::from_cols_array(&std::array::from_fn(|at| {
+                        number(kind, &bytes[4 * at..][..4])
+                    }))
+                }),
+            _ => Err("expected MAT4 of floats".into()),
+        }
+        .map_err(|cause| format!("accessor {index}: {cause}"))
+    }
+
+    /// The four joints of each vertex.
+    pub(crate) fn joints(&self, index: Index<Accessor>) -> Result<Vec<[u32; 4]>, String> {
+        use ComponentType::{U8, U16};
+        let accessor = item(self.accessors, index, "accessor")?;
+        match (accessor.type_, accessor.component_type) {
+            (Valid(Type::Vec4), Valid(GenericComponentType(kind @ (U8 | U16)))) => {
+                let size = kind.size();
+                self.elements(accessor, 4 * size, |bytes| {
+                    std::array::from_fn(|at| unsigned(&bytes[size * at..][..size]))
+                })
+            }
+            _ => Err("joints must be VEC4 of unsigned integers".into()),
+        }
         .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 

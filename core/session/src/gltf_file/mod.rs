@@ -23,6 +23,7 @@ pub(crate) struct Document {
     pub meshes: Vec<json::Mesh>,
     /// Unchecked, so that a fault in one does not stop a level from loading.
     pub animations: Vec<serde_json::Value>,
+    pub skins: Vec<serde_json::Value>,
     /// Unchecked too: only their names are read.
     pub materials: Vec<serde_json::Value>,
     accessors: Vec<json::Accessor>,

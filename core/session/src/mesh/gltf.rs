@@ -46,11 +46,12 @@ fn convert(
     transform: DMat4,
     space: Space,
 ) -> Result<Option<Mesh>, String> {
-    let mode = match primitive.mode {
-        Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
-        Valid(_) => return Ok(None),
-        Invalid => return Err("its mode is unknown".into()),
-    };
+    if matches!(
+        primitive.mode,
+        Valid(Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip)
+    ) {
+        return Ok(None);
+    }
     let &positions =
         primitive.attributes.get(&Valid(Semantic::Positions)).ok_or("it has no POSITION")?;
     let place = |(number, point): (usize, DVec3)| {
@@ -60,11 +61,30 @@ fn convert(
     };
     let vertices = accessors.positions(positions)?.into_iter().enumerate().map(place);
     let vertices = vertices.collect::<Result<Vec<_>, _>>()?;
-    let indices = match primitive.indices {
-        Some(accessor) => accessors.indices(accessor, vertices.len())?,
-        None => (0..vertices.len() as u32).collect(),
+    let mut triangles = primitive_triangles(primitive, accessors, vertices.len())?;
+    // A mirror turns triangles inside out.
+    if transform.determinant() < 0.0 {
+        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
+    Ok(Some(Mesh { vertices, triangles }))
+}
+
+/// Points and lines have none.
+pub(crate) fn primitive_triangles(
+    primitive: &Primitive,
+    accessors: &Accessors,
+    vertices: usize,
+) -> Result<Vec<[u32; 3]>, String> {
+    let mode = match primitive.mode {
+        Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
+        Valid(_) => return Ok(Vec::new()),
+        Invalid => return Err("its mode is unknown".into()),
     };
-    let mut triangles: Vec<[u32; 3]> = match (mode, indices.as_chunks()) {
+    let indices = match primitive.indices {
+        Some(accessor) => accessors.indices(accessor, vertices)?,
+        None => (0..vertices as u32).collect(),
+    };
+    Ok(match (mode, indices.as_chunks()) {
         (Mode::TriangleStrip, _) => {
             let runs = indices.windows(3).enumerate();
             runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
@@ -74,10 +94,5 @@ fn convert(
         }
         (_, (whole, [])) => whole.to_vec(),
         _ => return Err(format!("{} corners do not make whole triangles", indices.len())),
-    };
-    // A mirror turns triangles inside out.
-    if transform.determinant() < 0.0 {
-        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-    }
-    Ok(Some(Mesh { vertices, triangles }))
+    })
 }

@@ -9,6 +9,8 @@ mod tests;
 
 pub(crate) use parts::{Parts, matches};
 
+pub(crate) use gltf::primitive_triangles;
+
 use crate::text::read_bytes;
 use footwork_sim::level::Solid;
 use glam::DVec3;

@@ -6,8 +6,16 @@ use crate::clip::{self, Request};
 use crate::document::{Content, Node, Table, key};
 use footwork_sim::setting::Range;
 use serde_json::{Value as Json, json};
+use std::path::PathBuf;
 
 const SECONDS: Range = Range::of("s", 0.0, 86_400.0);
+
+/// The clip that a montage names.
+pub(crate) struct Wanted {
+    pub montage: String,
+    pub path: PathBuf,
+    pub request: Request,
+}
 
 fn montages(root: &Node) -> &[(String, Node)] {
     root.get("montage").map_or(&[], Node::entries)
@@ -46,11 +54,13 @@ pub(super) fn make_way(root: &mut Node, over: &Node, warnings: &mut Vec<String>)
     Ok(())
 }
 
-pub(super) fn resolve_all(root: &mut Node, warnings: &mut Vec<String>) -> Result<()> {
+pub(super) fn resolve_all(root: &mut Node, warnings: &mut Vec<String>) -> Result<Vec<Wanted>> {
     let Some(Content::Table(all)) = root.get_mut("montage").map(|all| &mut all.content) else {
-        return Ok(());
+        return Ok(Vec::new());
     };
-    all.iter_mut().try_for_each(|(name, montage)| resolve(name, montage, warnings))
+    all.iter_mut()
+        .filter_map(|(name, montage)| resolve(name, montage, warnings).transpose())
+        .collect()
 }
 
 /// Rewrites `"path"` and `"path#Animation"` as a table.
@@ -64,16 +74,21 @@ fn spell_out(clip: &mut Node) {
     }
 }
 
-fn resolve(name: &str, montage: &mut Node, warnings: &mut Vec<String>) -> Result<()> {
-    let Some(mut node) = montage.remove("clip") else { return Ok(()) };
+/// A clip's file and what is asked of it. With the file of a rig as `own`, an animation's name will do.
+pub(super) fn read(node: &Node, at: String, own: Option<&PathBuf>) -> Result<(PathBuf, Request)> {
+    let mut node = node.clone();
+    if let (Content::Text(text), Some(_)) = (&node.content, own)
+        && !clip::is_clip_file(text)
+        && clip::split_animation(text).is_none()
+    {
+        node = Node::from_json(&json!({"animation": text}), &node.place);
+    }
     spell_out(&mut node);
-    let at = key::join("montage", name);
-    let length = Table::new(montage, at.clone())?.number("length", SECONDS)?;
-    let table = Table::new(&node, key::join(&at, "clip"))?;
+    let table = Table::new(&node, at)?;
     table.allow_only(&["file", "animation", "root", "units", "up", "start", "end"])?;
-    let (Some(file), Some(written)) = (table.text("file")?, node.get("file")) else {
-        return Err(table.refuse("file", "missing"));
-    };
+    let path =
+        table.text("file")?.zip(node.get("file")).map(|(file, written)| written.place.path(&file));
+    let path = path.or(own.cloned()).ok_or_else(|| table.refuse("file", "missing"))?;
     let request = Request {
         animation: table.text("animation")?,
         root: table.text("root")?,
@@ -81,11 +96,22 @@ fn resolve(name: &str, montage: &mut Node, warnings: &mut Vec<String>) -> Result
         up: up(&table)?,
         start: table.number("start", SECONDS)?,
         end: table.number("end", SECONDS)?,
-        // A length of 0 is refused with the montage.
-        longest: length.filter(|&length| length > 0.0),
+        longest: None,
     };
-    let path = written.place.path(&file);
-    let about = |cause: String| written.refuse(&table.at, format!("{}: {cause}", path.display()));
+    Ok((path, request))
+}
+
+fn resolve(name: &str, montage: &mut Node, warnings: &mut Vec<String>) -> Result<Option<Wanted>> {
+    let Some(node) = montage.remove("clip") else { return Ok(None) };
+    let at = key::join("montage", name);
+    let length = Table::new(montage, at.clone())?.number("length", SECONDS)?;
+    let (path, mut request) = read(&node, key::join(&at, "clip"), None)?;
+    // A length of 0 is refused with the montage.
+    request.longest = length.filter(|&length| length > 0.0);
+    let written = node.get("file").unwrap_or(&node);
+    let about = |cause: String| {
+        written.refuse(&key::join(&at, "clip"), format!("{}: {cause}", path.display()))
+    };
     let travel = clip::root_travel(&path, &request).map_err(about)?;
     warnings.extend(travel.warnings.into_iter().map(|cause| about(cause).to_string()));
 
@@ -95,5 +121,6 @@ fn resolve(name: &str, montage: &mut Node, warnings: &mut Vec<String>) -> Result
     if length.is_none() {
         resolved["length"] = travel.length.into();
     }
-    montage.merge(Node::from_json(&resolved, &node.place), &at)
+    montage.merge(Node::from_json(&resolved, &node.place), &at)?;
+    Ok(Some(Wanted { montage: name.into(), path, request }))
 }

@@ -1,7 +1,7 @@
 //! Lays parameter files, `--set` and what-ifs over a scenario or over recorded settings.
 
 use super::units::START_KEYS;
-use super::{RUN_KEYS, clip, read_settings, settings_tree};
+use super::{RIG_KEYS, RUN_KEYS, clip, read_settings, settings_tree, settle_feet};
 use crate::document::{Content, Node, Place, Table, key, nearest};
 use crate::{Changes, Error, Overlay, Result};
 use footwork_sim::setting::Group;
@@ -34,11 +34,12 @@ pub(super) fn add_built_in(root: &mut Node, mut built_in: Node) -> Result<()> {
 
 /// A name that is new to `root` is likely a slip or meant for another scenario, unless it is
 /// complete and in use. From a file it is skipped with a warning; from `--set` it is refused.
+/// Gives the clips that montages name.
 pub(crate) fn merge_all(
     root: &mut Node,
     overlays: Vec<Overlay>,
     warnings: &mut Vec<String>,
-) -> Result<()> {
+) -> Result<Vec<clip::Wanted>> {
     let mut added = Vec::new();
     clip::refuse_both(root)?;
     for Overlay { root: over, is_file } in overlays {
@@ -60,7 +61,7 @@ pub(crate) fn merge_all(
         clip::make_way(root, &over, warnings)?;
         root.merge(over, "")?;
     }
-    clip::resolve_all(root, warnings)?;
+    let clips = clip::resolve_all(root, warnings)?;
     for ((table, needed, users), name, near, is_file) in added {
         let Some(node) = root.get(table).and_then(|known| known.get(&name)) else { continue };
         let complete = needed.is_empty() || needed.iter().any(|key| node.get(key).is_some());
@@ -79,7 +80,7 @@ pub(crate) fn merge_all(
         warnings.push(format!("{error}; skipped"));
         root.get_mut(table).and_then(|known| known.remove(&name));
     }
-    Ok(())
+    Ok(clips)
 }
 
 /// Recorded settings with overlays on them. What a recording has fixed (its length, level, inputs
@@ -121,6 +122,7 @@ pub fn lay_over(
         let Some(actors) = root.get_mut("actor") else { continue };
         for name in actors.entries().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>() {
             let Some(actor) = actors.get_mut(&name) else { continue };
+            RIG_KEYS.into_iter().for_each(|rig| skip(actor, &key::join("actor", &name), rig));
             if starts == Starts::LeftOut || settings.actor_id(&name).is_none() {
                 for setting in Start::default().settings() {
                     skip(actor, &key::join("actor", &name), setting.key);
@@ -135,6 +137,7 @@ pub fn lay_over(
     for (actor, recorded) in laid.actors.iter_mut().zip(&settings.actors) {
         actor.rig.clone_from(&recorded.rig);
     }
+    settle_feet(&Table::new(&root, String::new())?, &mut laid)?;
     Ok(laid)
 }
 

@@ -5,6 +5,7 @@ mod layers;
 mod level;
 mod montage;
 mod orders;
+mod rig;
 mod script;
 mod settings;
 mod stride;
@@ -15,6 +16,8 @@ mod units;
 pub(crate) use layers::merge_all;
 pub use layers::{Starts, lay_over, with_changes};
 pub(crate) use level::read_solids;
+pub use rig::FoundRig;
+pub(crate) use rig::{RIG_KEYS, attach_rigs, settle_feet};
 pub(crate) use settings::read_settings;
 pub(crate) use traversal::add_built_in_traversal;
 pub use tree::{changes_between, changes_tree, settings_tree};
@@ -48,6 +51,8 @@ pub struct Scenario {
     pub seed: u64,
     /// What was accepted but deserves a look.
     pub warnings: Vec<String>,
+    /// Each rig once.
+    pub rigs: Vec<FoundRig>,
     script: Script,
 }
 
@@ -97,10 +102,12 @@ impl Scenario {
         let mut warnings = Vec::new();
         layers::add_built_in(&mut root, built_in_styles()?)?;
         add_built_in_traversal(&mut root, overlays, false)?;
-        layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
+        let clips = layers::merge_all(&mut root, overlays.to_vec(), &mut warnings)?;
 
         let top = Table::new(&root, String::new())?;
-        let settings = read_settings(&top, &RUN_KEYS)?;
+        let mut settings = read_settings(&top, &RUN_KEYS)?;
+        let rigs = attach_rigs(&top, &clips, &mut settings, &mut warnings)?;
+        settle_feet(&top, &mut settings)?;
         let script = Script::read(&top, &settings)?;
         let seconds = top.number("seconds", Range::of("s", 0.0, 86_400.0))?;
         let seconds = seconds.unwrap_or_else(|| script.last_time() + 2.0);
@@ -116,7 +123,16 @@ impl Scenario {
         units::check_crowd_in(&model, &top)?;
         warnings.extend(script.too_late(seconds));
         warnings.extend(level::misplaced(&top, &model)?);
-        Ok(Self { name: place.to_string(), model, seconds, tick_rate, seed, warnings, script })
+        Ok(Self {
+            name: place.to_string(),
+            model,
+            seconds,
+            tick_rate,
+            seed,
+            warnings,
+            rigs,
+            script,
+        })
     }
 
     /// Simulates it, and writes the recording to `path` as the run goes if there is one.

@@ -106,7 +106,7 @@ fn read_move(table: &Table, combat: &Combat) -> Result<Move> {
 
 fn read_actor(name: &str, table: &Table, combat: &Combat) -> Result<Actor> {
     let mut actor = Actor::named(name);
-    table.read(&mut [&mut actor.start, &mut actor.settings], &[])?;
+    table.read(&mut [&mut actor.start, &mut actor.settings], &super::RIG_KEYS)?;
     let settings = &actor.settings;
     defined(table, "style", ("style", &settings.style), &combat.styles)?;
     if let Some(weapon) = &settings.weapon {

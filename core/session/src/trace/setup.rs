@@ -300,7 +300,7 @@ impl Setup {
             &self.given,
             self.traverses || self.game.get("traversal").is_some(),
         )?;
-        scenario::merge_all(&mut root, self.given.clone(), warnings)
+        scenario::merge_all(&mut root, self.given.clone(), warnings).map(drop)
     }
 }
 
