@@ -9,7 +9,11 @@ pub(super) fn fold(text: &str) -> String {
 
 /// "Turn to Stick" as `TurnToStick`.
 pub(super) fn pascal(label: &str) -> String {
-    label.split([' ', '_']).map(crate::words::title).collect::<String>().replace(['\'', '(', ')'], "")
+    label
+        .split([' ', '_'])
+        .map(crate::words::title)
+        .collect::<String>()
+        .replace(['\'', '(', ')'], "")
 }
 
 /// Whether the editor holds an asset or an object here, which no text of ours can name.

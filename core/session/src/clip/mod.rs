@@ -6,7 +6,7 @@ mod curve;
 mod files;
 mod gltf;
 mod legs;
-mod mannequin;
+pub(crate) mod mannequin;
 mod rig;
 mod skeleton;
 mod skin;

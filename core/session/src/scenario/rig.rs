@@ -3,7 +3,7 @@
 use super::clip::{self, Wanted};
 use super::level::{units, up};
 use crate::Result;
-use crate::clip::{Body, Files, FootRequest, Request, RigRequest, is_clip_file};
+use crate::clip::{Body, Files, FootRequest, Request, RigRequest, is_clip_file, mannequin};
 use crate::document::{Content, Node, Table, key};
 use footwork_sim::Settings;
 use footwork_sim::clip::Clip;
@@ -138,7 +138,7 @@ impl Recipe {
         let mut notes = Vec::new();
         let mut body = match &self.path {
             Some(path) => Body::read(path, &self.request, files, &mut notes).map_err(about)?,
-            None => return Err(about("it is not built in".into())),
+            None => mannequin::source().into(),
         };
         let mut fitted: Vec<(&str, Clip)> = Vec::new();
         for (role, path, request) in &self.clips {
