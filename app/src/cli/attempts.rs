@@ -4,7 +4,7 @@ use super::{Machine, Outcome, Overrides, Status, table};
 use crate::open::Opened;
 use clap::Args;
 use footwork_analysis::crowd::OrderOutcome;
-use footwork_analysis::words::whole;
+use footwork_analysis::words::{rounded, whole};
 use footwork_analysis::{AttackOutcome, Attempt, AttemptKind, TraversalOutcome, Trial, attempts};
 use footwork_session::{Changes, Result, Session};
 use footwork_sim::Settings;
@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Lists every attack, traversal and order with its outcome; on a recording, --set and --params give the what-ifs'
+/// Lists every attack, traversal, order and stretch of walking with its outcome; on a recording, --set and --params give the what-ifs'
 #[derive(Args)]
 #[command(after_help = "Example:\n  footwork attempts duel.mcap --json")]
 pub(super) struct Attempts {
@@ -76,6 +76,10 @@ fn to_json((attempt, outcome): &Row, session: &Session) -> Vec<Json> {
         }
         footwork_analysis::Outcome::Traversal(traversal) => {
             (vec![traversal_json(traversal)], traversal.model_error)
+        }
+        footwork_analysis::Outcome::Stride(stride) => {
+            let worst_slide = tidy(Some(stride.worst_slide));
+            (vec![json!({ "steps": stride.steps, "worst_slide": worst_slide })], None)
         }
         footwork_analysis::Outcome::Order(order) => {
             (order_json(order, &settings), order.model_error)
@@ -180,6 +184,7 @@ pub(super) fn print_table(
             AttemptKind::Attack => print_attacks(rows, settings, out)?,
             AttemptKind::Traversal => print_traversals(rows, settings, out)?,
             AttemptKind::Order => print_orders(rows, settings, out)?,
+            AttemptKind::Stride => print_strides(rows, settings, out)?,
             AttemptKind::Movement => {}
         }
     }
@@ -198,6 +203,20 @@ fn print_orders(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::R
         Some([frame, group, attempt.label.to_string(), order.verdict().into(), order.summary()])
     });
     table::print(out, ["frame", "units", "order", "outcome", "detail"], &rows.collect::<Vec<_>>())
+}
+
+fn print_strides(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {
+    let rows = rows.iter().filter_map(|(attempt, outcome)| {
+        let stride = outcome.stride()?;
+        Some([
+            attempt.start_frame.to_string(),
+            settings.actor_name(attempt.actor).into(),
+            stride.steps.to_string(),
+            rounded(stride.worst_slide, 1),
+            stride.verdict().into(),
+        ])
+    });
+    table::print(out, ["frame", "actor", "steps", "worst slide", "feet"], &rows.collect::<Vec<_>>())
 }
 
 fn print_traversals(rows: &[Row], settings: &Settings, out: &mut dyn Write) -> io::Result<()> {

@@ -250,7 +250,10 @@ fn attempts(
     let x_of = |frame| axis.x_of(timeline.time_of(frame));
     let activities = timeline.activities();
     let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
-    let own = activities[..begun].iter().enumerate().filter(|(_, a)| a.actor == actor);
+    let own = activities[..begun]
+        .iter()
+        .enumerate()
+        .filter(|(_, a)| a.actor == actor && a.kind != ActivityKind::Stride);
     // Where a jump and an attack overlap, attacks take the upper half and jumps the lower.
     let attempts = own.clone().map(|(_, a)| a).filter(|a| a.kind == a.kind.attempt());
     let overlaps = attempts.clone().zip(attempts.skip(1)).any(|(a, next)| {
@@ -269,7 +272,7 @@ fn attempts(
         let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
         match activity.kind {
             _ if right < rect.left() => {}
-            ActivityKind::Order | ActivityKind::FailedSpawn => {}
+            ActivityKind::Order | ActivityKind::FailedSpawn | ActivityKind::Stride => {}
             ActivityKind::Attack | ActivityKind::Traversal => {
                 *detailed = bar.width() >= 6.0;
                 if activity.kind == ActivityKind::Traversal {
@@ -345,6 +348,7 @@ fn describe(activity: &Activity) -> String {
         ActivityKind::Attack
         | ActivityKind::Traversal
         | ActivityKind::LedgeWarp
+        | ActivityKind::Stride
         | ActivityKind::Order => &activity.label,
         ActivityKind::FailedSpawn => {
             return format!("A spawn failed in frame {}", activity.first_frame);

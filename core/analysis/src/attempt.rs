@@ -22,6 +22,8 @@ pub enum AttemptKind {
     Traversal,
     /// All the tasks and spawn requests that units were given in one frame. Its actor is a squad.
     Order,
+    /// A stretch of walking, judged by its feet.
+    Stride,
     /// An episode that a trace's positions alone show. It cannot be played again.
     Movement,
 }
@@ -32,6 +34,7 @@ impl AttemptKind {
             Self::Attack => "attack",
             Self::Traversal => "traversal",
             Self::Order => "move",
+            Self::Stride => "stride",
             Self::Movement => "movement",
         }
     }
@@ -44,6 +47,7 @@ impl Attempt {
             ActivityKind::Attack => AttemptKind::Attack,
             ActivityKind::Traversal => AttemptKind::Traversal,
             ActivityKind::Order => AttemptKind::Order,
+            ActivityKind::Stride => AttemptKind::Stride,
             _ => return None,
         };
         Some(Self {
@@ -71,15 +75,18 @@ pub fn attempts(session: &Session) -> Vec<Attempt> {
     all
 }
 
-/// The actor's last attempt that had started by `frame`, whether or not it is over.
+/// The actor's last attempt that had started by `frame`, whether or not it is over. A stretch of
+/// walking yields to any other attempt that is under way.
 pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Attempt> {
     let timeline = session.timeline();
     let begun = timeline.activities().partition_point(|activity| activity.first_frame <= frame);
-    let own = timeline.activities()[..begun]
-        .iter()
-        .rev()
-        .filter(|a| a.actor == actor)
-        .find_map(Attempt::of)?;
+    let own = timeline.activities()[..begun].iter().rev().filter(|a| a.actor == actor);
+    let mut own = own.filter_map(Attempt::of);
+    let is_stride = |attempt: &Attempt| attempt.kind == AttemptKind::Stride;
+    let (stride, other) = (own.clone().find(is_stride), own.find(|each| !is_stride(each)));
+    let lasts = |attempt: &Attempt| attempt.end_frame.map_or(frame, |end| end.min(frame));
+    // Of equals, the last is taken.
+    let own = stride.into_iter().chain(other).max_by_key(lasts)?;
     match own.kind {
         // Other squads may share it.
         AttemptKind::Order => attempts(session)

@@ -101,7 +101,9 @@ pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> 
         let label = &first.attempt.label;
         let is_plain = matches!(
             (first.attempt.kind, &**label),
-            (AttemptKind::Traversal, "jump") | (AttemptKind::Order, "spawn")
+            (AttemptKind::Traversal, "jump")
+                | (AttemptKind::Order, "spawn")
+                | (AttemptKind::Stride, _)
         );
         let from = if is_plain { String::new() } else { format!(" from `{label}`") };
         Group { title: format!("{count} {noun}{from}: {}", first.blame), members }

@@ -2,13 +2,14 @@
 
 use crate::crowd::OrderOutcome;
 use crate::words::cm;
-use crate::{AttackOutcome, TraversalOutcome};
+use crate::{AttackOutcome, StrideOutcome, TraversalOutcome};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Attack(AttackOutcome),
     Traversal(TraversalOutcome),
     Order(OrderOutcome),
+    Stride(StrideOutcome),
 }
 
 impl Outcome {
@@ -28,12 +29,17 @@ impl Outcome {
         if let Self::Order(order) = self { Some(order) } else { None }
     }
 
+    pub fn stride(&self) -> Option<&StrideOutcome> {
+        if let Self::Stride(stride) = self { Some(stride) } else { None }
+    }
+
     /// A word or two for a table, such as "hit" or "hurdle".
     pub fn verdict(&self) -> &'static str {
         match self {
             Self::Attack(attack) => attack.verdict(),
             Self::Traversal(traversal) => traversal.verdict(),
             Self::Order(order) => order.verdict(),
+            Self::Stride(stride) => stride.verdict(),
         }
     }
 
@@ -41,6 +47,7 @@ impl Outcome {
     pub fn measure(&self) -> Option<(&'static str, f64)> {
         match self {
             Self::Order(_) => None,
+            Self::Stride(stride) => Some(("slide", stride.worst_slide)),
             Self::Attack(attack) => Some(("gap", attack.swing?.gap?)),
             Self::Traversal(traversal) => match traversal.warp_error {
                 Some(error) => Some(("off by", error)),
@@ -65,6 +72,7 @@ impl Outcome {
         match self {
             Self::Attack(attack) => attack.swing.map(|swing| swing.frame),
             Self::Traversal(traversal) => traversal.try_frame,
+            Self::Stride(stride) => stride.worst_frame,
             Self::Order(_) => None,
         }
     }

@@ -107,6 +107,7 @@ impl Take {
         match self.attempt.kind {
             AttemptKind::Order if self.game.is_some() => &crate::crowd::TracedRules,
             AttemptKind::Order => &OrderRules,
+            AttemptKind::Stride => &crate::stride::StrideRules,
             AttemptKind::Traversal if self.game.is_some() => &traversal::TracedRules,
             AttemptKind::Traversal => &traversal::TraversalRules,
             _ if self.game.is_some() => &attack::TracedRules,

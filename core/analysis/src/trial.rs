@@ -4,6 +4,7 @@
 use crate::attack::AttackRules;
 use crate::crowd;
 use crate::game::Guide;
+use crate::stride::StrideRules;
 use crate::take::{Goal, Rules};
 use crate::traversal::{self, TraversalRules};
 use crate::{Attempt, AttemptKind, GameTake, Take};
@@ -66,6 +67,10 @@ impl Trial {
         if self.recorded.order.is_some() {
             return crowd::model_the_game(&self.session, &mut self.recorded);
         }
+        // A game's joints come from clips that the model does not have.
+        if self.attempt().kind == AttemptKind::Stride {
+            return Ok(());
+        }
         let (guide, stage) = Guide::new(&self.recorded);
         (self.guide, self.stage) = (Some(guide), stage);
         self.goal = self.recorded.rules().goal(&self.recorded);
@@ -105,6 +110,7 @@ impl Trial {
         match self.jump() {
             Some(jump) => jump.has_montage_in(settings),
             None if self.recorded.order.is_some() => self.recorded.model_error.is_some(),
+            None if self.attempt().kind == AttemptKind::Stride => false,
             None => settings.combat.play(&self.attempt().label).is_some(),
         }
     }
@@ -188,7 +194,10 @@ impl Trial {
             return crowd::play(&self.session, &self.recorded, self.restart.as_deref(), settings);
         }
         let is_attack = attempt.kind == AttemptKind::Attack;
-        if is_attack && settings.combat.play(&attempt.label).is_none() {
+        let is_stride = attempt.kind == AttemptKind::Stride;
+        if is_attack && settings.combat.play(&attempt.label).is_none()
+            || is_stride && self.recorded.game.is_some()
+        {
             return Ok(self.recorded.clone());
         }
         let mut model = self.stage.clone();
@@ -201,11 +210,13 @@ impl Trial {
             Some(restart) => World::clone(restart),
             None => observed_state(&model, &self.recorded),
         };
-        let (rules, action): (&dyn Rules, _) = match is_attack {
-            true => (&AttackRules, Action::Attack(attempt.label.clone())),
-            false => (&TraversalRules, Action::Jump(true)),
+        let (rules, action): (&dyn Rules, _) = match attempt.kind {
+            AttemptKind::Attack => (&AttackRules, Some(Action::Attack(attempt.label.clone()))),
+            AttemptKind::Stride => (&StrideRules, None),
+            _ => (&TraversalRules, Some(Action::Jump(true))),
         };
-        let mut opening = self.restart.is_none().then_some(Input { actor: attempt.actor, action });
+        let opening = action.filter(|_| self.restart.is_none());
+        let mut opening = opening.map(|action| Input { actor: attempt.actor, action });
         // A change to a chooser is a question about its pick, which the game's must not overrule.
         let (was, now) = (&self.stage.settings.traversal, &model.settings.traversal);
         let directs = was.cmc == now.cmc && was.mover == now.mover;
@@ -251,7 +262,9 @@ impl Trial {
                 events,
                 ..Frame::default()
             };
-            let ended = rules.ends_in(attempt, &frame);
+            // A walk has no end of its own to wait for.
+            let is_cut = is_stride && number >= attempt.end_frame.unwrap_or(last);
+            let ended = is_cut || rules.ends_in(attempt, &frame);
             frames.push(Arc::new(frame));
             if ended {
                 break;

@@ -4,6 +4,7 @@ use crate::{Frame, Happening, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::crowd::{CrowdDecision, SpawnStatus, TaskKind};
 use footwork_sim::montage::WindowType;
+use footwork_sim::stride::StrideDecision;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Name};
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,8 @@ pub enum ActivityKind {
     Order,
     /// A spawn request that failed for good.
     FailedSpawn,
+    /// A stretch of walking, which goes on through attacks and jumps.
+    Stride,
 }
 
 impl ActivityKind {
@@ -56,6 +59,7 @@ impl ActivityKind {
             Self::Attack | Self::Window(_) | Self::Hit => Self::Attack,
             Self::Traversal | Self::LedgeWarp => Self::Traversal,
             Self::Order | Self::FailedSpawn => Self::Order,
+            Self::Stride => Self::Stride,
         }
     }
 }
@@ -66,7 +70,7 @@ pub(crate) struct Mark {
     frame: usize,
     actor: ActorId,
     /// `attack`, `hit`, a window's kind or `end`; `jump`, `traversal`, `ledge_warp` or `jump_end`;
-    /// `order`, `failed_spawn` or `order_end`.
+    /// `order`, `failed_spawn` or `order_end`; `stride` or `stride_end`.
     kind: String,
     label: Option<Name>,
     window: Option<usize>,
@@ -103,7 +107,7 @@ impl Mark {
                 Decision::Attack(decision) => of_attack(decision),
                 Decision::Traversal(decision) => of_traversal(decision),
                 Decision::Crowd(decision) => of_crowd(decision),
-                Decision::Stride(_) => None,
+                Decision::Stride(decision) => of_stride(decision),
             }?;
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
         }))
@@ -149,6 +153,14 @@ fn of_crowd(decision: &CrowdDecision) -> Marked {
     })
 }
 
+fn of_stride(decision: &StrideDecision) -> Marked {
+    match decision {
+        StrideDecision::Began => Some(("stride", Some("stride".into()), None)),
+        StrideDecision::Ended => Some(("stride_end", None, None)),
+        _ => None,
+    }
+}
+
 impl Timeline {
     pub fn frames(&self) -> RangeInclusive<usize> {
         self.first_frame..=self.first_frame + self.times.len().saturating_sub(1)
@@ -190,6 +202,8 @@ impl Timeline {
                 "order" => self.begin(mark, ActivityKind::Order),
                 "order_end" => self.end(mark, ActivityKind::Order),
                 "failed_spawn" => self.begin(mark, ActivityKind::FailedSpawn),
+                "stride" => self.begin(mark, ActivityKind::Stride),
+                "stride_end" => self.end(mark, ActivityKind::Stride),
                 "jump" => self.begin(mark, ActivityKind::Traversal),
                 "traversal" => self.name_jump(mark),
                 "ledge_warp" => self.begin(mark, ActivityKind::LedgeWarp),

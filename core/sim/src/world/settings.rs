@@ -107,6 +107,12 @@ settings! {
         near_miss: f64 = 10.0 => "Near Miss", Footwork, Range::up_to(100.0, "cm");
         /// A traversal's warp that makes its window's travel more than this many times as long is stretched.
         max_warp_stretch: f64 = 2.5 => "Max Warp Stretch", Footwork, Range::of("", 1.0, 1e6).usually(1.0, 5.0);
+        /// A foot whose ball is no more than this above its resting height is planted.
+        contact_height: f64 = 1.0 => "Contact Height", Footwork, Range::up_to(5.0, "cm");
+        /// A planted foot that moves further in one step skates.
+        max_foot_slide: f64 = 3.0 => "Max Foot Slide", Footwork, Range::up_to(20.0, "cm");
+        /// A foot that is deeper than this is in the ground.
+        max_foot_depth: f64 = 2.0 => "Max Foot Depth", Footwork, Range::up_to(20.0, "cm");
     }
 }
 

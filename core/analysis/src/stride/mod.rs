@@ -1,0 +1,64 @@
+//! The rules for stretches of walking: how the feet are measured, diagnosed and explained.
+
+mod footing;
+mod joints;
+mod story;
+
+pub use footing::{FootMeasure, Footing};
+pub use story::StrideOutcome;
+
+use crate::finding::Fault;
+use crate::take::{Goal, Rules};
+use crate::{Attempt, Outcome, Take, Why, WhyPart};
+use footwork_session::Frame;
+use footwork_sim::stride::{StrideDecision, StridePart};
+use footwork_sim::{ActorId, Decision, Section};
+use story::Story;
+
+pub(crate) struct StrideRules;
+
+impl Rules for StrideRules {
+    fn outcome(&self, take: &Take) -> Outcome {
+        Outcome::Stride(Story::of(take).outcome())
+    }
+
+    fn faults(&self, _: &Take) -> Vec<Fault> {
+        Vec::new()
+    }
+
+    fn goal(&self, _: &Take) -> Goal {
+        Goal::None
+    }
+
+    fn ends_in(&self, attempt: &Attempt, frame: &Frame) -> bool {
+        decisions_in(attempt, frame).any(|decision| *decision == StrideDecision::Ended)
+    }
+
+    fn why(&self, _: &Take, _: usize) -> Why {
+        Why::default()
+    }
+
+    fn why_not(&self, _: &Take, _: Option<ActorId>) -> Option<WhyPart> {
+        None
+    }
+
+    fn in_play(&self, take: &Take) -> Vec<Section> {
+        use StridePart::*;
+        let first = [GroundIk, RootHeightDamping, LockBreaking, Stretch];
+        let rest = StridePart::ALL.iter().copied().filter(|part| !first.contains(part));
+        let parts = first.into_iter().chain(rest).map(Section::StridePart);
+        let feet = take.model.settings.stride.feet.keys().cloned().map(Section::Foot);
+        [Section::Stride].into_iter().chain(parts).chain(feet).collect()
+    }
+}
+
+fn decisions_in<'a>(
+    attempt: &Attempt,
+    frame: &'a Frame,
+) -> impl Iterator<Item = &'a StrideDecision> + use<'a> {
+    let actor = attempt.actor;
+    frame.events.iter().filter_map(move |event| match &event.decision {
+        Decision::Stride(decision) if event.actor == actor => Some(decision),
+        _ => None,
+    })
+}

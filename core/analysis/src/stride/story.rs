@@ -1,0 +1,132 @@
+//! A stretch of walking, as measured: its footings, and the contacts in them.
+
+use super::footing::{FootMeasure, Footing, measure, quantile};
+use crate::Take;
+use footwork_sim::Name;
+use std::ops::Range;
+
+/// A shorter contact is a scuff in mid-swing.
+const LEAST_CONTACT: f64 = 0.08;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StrideOutcome {
+    /// How often a foot came down.
+    pub steps: usize,
+    /// The furthest that a foot slid in one contact, and the frame in the middle of that.
+    pub worst_slide: f64,
+    pub worst_frame: Option<usize>,
+    /// Whether that is more than Max Foot Slide.
+    pub skates: bool,
+}
+
+impl StrideOutcome {
+    pub fn verdict(&self) -> &'static str {
+        if self.skates { "skates" } else { "planted" }
+    }
+}
+
+/// Rows index the take's frames.
+pub(super) struct Story<'a> {
+    pub take: &'a Take,
+    pub footings: Vec<Option<Footing>>,
+    pub legs: Vec<Name>,
+    pub contacts: Vec<Contact>,
+}
+
+pub(super) struct Contact {
+    pub leg: Name,
+    pub rows: Range<usize>,
+    pub slide: f64,
+}
+
+impl<'a> Story<'a> {
+    pub(super) fn of(take: &'a Take) -> Self {
+        let actor = take.attempt.actor;
+        let samples: Vec<_> = take
+            .frames
+            .iter()
+            .map(|frame| (frame.time, take.sample(actor, frame.number)))
+            .collect();
+        let footings = measure(&samples, &take.model, actor, true);
+        let fullest = footings.iter().flatten().max_by_key(|footing| footing.feet.len());
+        let legs = fullest.iter().flat_map(|footing| &footing.feet).map(|foot| foot.name.clone());
+        let mut story = Self { take, legs: legs.collect(), footings, contacts: Vec::new() };
+        let contacts = story.legs.iter().flat_map(|leg| {
+            let down = story.runs(LEAST_CONTACT, |row| Some(story.foot(row, leg)?.contact));
+            down.into_iter().map(|rows| Contact {
+                leg: leg.clone(),
+                slide: story.slide(leg, rows.clone()),
+                rows,
+            })
+        });
+        story.contacts = contacts.collect();
+        story
+    }
+
+    /// Only while the body stands.
+    pub(super) fn footing(&self, row: usize) -> Option<&Footing> {
+        self.footings.get(row)?.as_ref().filter(|footing| footing.stands)
+    }
+
+    pub(super) fn foot(&self, row: usize, leg: &str) -> Option<&FootMeasure> {
+        self.footing(row)?.foot(leg)
+    }
+
+    pub(super) fn frame(&self, row: usize) -> usize {
+        self.take.frames[row].number
+    }
+
+    pub(super) fn seconds(&self, from: usize, to: usize) -> f64 {
+        self.take.frames[to].time - self.take.frames[from].time
+    }
+
+    /// The spans of at least `seconds` through which something holds.
+    pub(super) fn runs(
+        &self,
+        seconds: f64,
+        holds: impl Fn(usize) -> Option<bool>,
+    ) -> Vec<Range<usize>> {
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for row in (0..self.footings.len()).filter(|&row| holds(row) == Some(true)) {
+            match runs.last_mut().filter(|run| run.end == row) {
+                Some(run) => run.end += 1,
+                None => runs.push(row..row + 1),
+            }
+        }
+        runs.retain(|run| self.seconds(run.start, run.end - 1) >= seconds - 1e-9);
+        runs
+    }
+
+    /// How far the ball got from where it settled. A foot that skims the ground as it lands or
+    /// leaves is higher and faster than in the rest of its contact, and that part is left out.
+    fn slide(&self, leg: &str, rows: Range<usize>) -> f64 {
+        let feet: Vec<_> = rows.filter_map(|row| self.foot(row, leg)).collect();
+        let settled = quantile(feet.iter().map(|foot| foot.height).collect(), 0.5).unwrap_or(0.0);
+        let is_settled = |foot: &&FootMeasure| foot.height <= settled + 0.1;
+        let (first, last) = (feet.iter().position(is_settled), feet.iter().rposition(is_settled));
+        let feet = first.zip(last).map_or(&[][..], |(first, last)| &feet[first..=last]);
+        let moved = feet.iter().map(|foot| (foot.ball - feet[0].ball).truncate().length());
+        moved.fold(0.0, f64::max)
+    }
+
+    pub(super) fn worst_contact(&self) -> Option<&Contact> {
+        self.contacts.iter().max_by(|a, b| a.slide.total_cmp(&b.slide))
+    }
+
+    pub(super) fn outcome(&self) -> StrideOutcome {
+        let worst = self.worst_contact();
+        let worst_slide = worst.map_or(0.0, |contact| contact.slide);
+        StrideOutcome {
+            steps: self.contacts.iter().filter(|contact| contact.rows.start > 0).count(),
+            worst_slide,
+            worst_frame: worst.map(|contact| self.frame(contact.middle())),
+            skates: worst_slide > self.take.model.settings.findings.max_foot_slide,
+        }
+    }
+}
+
+impl Contact {
+    pub(super) fn middle(&self) -> usize {
+        self.rows.start.midpoint(self.rows.end - 1)
+    }
+}
