@@ -23,6 +23,9 @@ pub(super) struct Screenshot {
     /// Shows the level audit at a gait: walk, run or sprint
     #[arg(long, value_name = "GAIT", value_parser = super::audit::parse_gait)]
     audit: Option<Gait>,
+    /// Shows the selected body close up, from this many degrees to the right of its front: 90 is its side
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-360..=360))]
+    close: Option<i16>,
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1600x900", value_parser = parse_size)]
     size: [u32; 2],
@@ -43,9 +46,15 @@ impl Screenshot {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         self.frame.map(|frame| session.frame(frame)).transpose()?;
-        let picture =
-            crate::desktop::screenshot(session, changes, self.frame, self.audit, self.size)
-                .map_err(Failure::Other)?;
+        let picture = crate::desktop::screenshot(
+            session,
+            changes,
+            self.frame,
+            self.audit,
+            self.close.map(f64::from),
+            self.size,
+        )
+        .map_err(Failure::Other)?;
         let mut png = Cursor::new(Vec::new());
         picture
             .write_to(&mut png, image::ImageFormat::Png)

@@ -14,6 +14,8 @@ const LABEL_ROOM: f64 = 70.0;
 const SIDE_ROOM: f64 = 110.0;
 /// The room around a unit, for its neighbours.
 const UNIT_ROOM: f64 = 450.0;
+/// A close-up looks down by this many degrees.
+const CLOSE_PITCH: f64 = 10.0;
 /// The angles to look down at and the turns from the attempt's heading, in degrees, best first. At
 /// -90 the attempt runs from left to right.
 const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
@@ -30,6 +32,11 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
     }
     let actor = bench.selection.actor;
     let mut bodies: Vec<_> = upright(bench, now, actor).into_iter().collect();
+    if let (Some(turn), Some(&body)) = (bench.view.close_up, bodies.first()) {
+        camera.look_along(now.actors[actor].yaw + 180.0 + turn);
+        camera.look_down(CLOSE_PITCH);
+        return camera.frame(body);
+    }
     let mut heading = camera.yaw() + 90.0;
     let mut ledge = None;
     let near = bench.takes.as_ref().filter(|takes| {

@@ -100,6 +100,7 @@ pub(crate) fn screenshot(
     changes: Changes,
     frame: Option<usize>,
     audit: Option<footwork_sim::body::Gait>,
+    close_up: Option<f64>,
     size: [u32; 2],
 ) -> Result<image::RgbaImage, String> {
     if let Some(frame) = frame {
@@ -108,6 +109,7 @@ pub(crate) fn screenshot(
     let opened = Opened { session, changes, warnings: Vec::new() };
     let picture = offscreen::render(size, |creation| {
         let mut desktop = Desktop::new(creation, Batch::one(opened, None));
+        desktop.bench.view.close_up = close_up;
         desktop.bench.wait_until_idle();
         if let Some(frame) = frame {
             desktop.bench.show_frame(frame);

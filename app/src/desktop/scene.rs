@@ -5,6 +5,7 @@ use super::widgets::{self, Desk};
 use super::{audit, framing, hud};
 use crate::draw;
 use crate::draw::crowd::CrowdDraw;
+use crate::draw::stride::StrideDraw;
 use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Takes};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
@@ -31,6 +32,11 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
         use Command::*;
         for command in [ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws] {
             desk.checkbox(ui, command);
+        }
+        desk.checkbox(ui, ToggleStrideDraw(StrideDraw::Bodies));
+        if desk.bench.tuning.settings().actors.iter().any(|actor| actor.rig.is_some()) {
+            ui.separator();
+            StrideDraw::OF_RIGS.iter().for_each(|&draw| desk.checkbox(ui, ToggleStrideDraw(draw)));
         }
         if !desk.bench.tuning.settings().squads.is_empty() {
             for group in [&CrowdDraw::OF_ALL[..], &CrowdDraw::HEAT_MAPS, &CrowdDraw::OF_ONE] {

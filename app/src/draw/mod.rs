@@ -4,9 +4,11 @@
 mod attack;
 pub(crate) mod audit;
 pub(crate) mod crowd;
+pub(crate) mod figure;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;
+pub(crate) mod stride;
 #[cfg(test)]
 mod tests;
 mod traversal;
@@ -21,11 +23,12 @@ use glam::DVec3;
 use pen::Pen;
 use shape::{Geometry, Rgba, Shape};
 use std::sync::Arc;
+use stride::{StrideDraw, StrideDraws};
 
 /// How many earlier frames [`shapes`] can use: an attack's path is drawn back to its start.
 pub(crate) const HISTORY: usize = 240;
 
-/// Among more actors than this, bare names would bury the scene, and only attackers get text.
+/// Among more actors than this, bodies are plain capsules, and only attackers get text.
 const MOST_NAMED: usize = 30;
 
 /// Which draws are on.
@@ -38,11 +41,18 @@ pub(crate) struct Switches {
     /// A jump's checks, ledges, targets, paths and text.
     pub traversal: bool,
     pub crowd: crowd::CrowdDraws,
+    pub stride: StrideDraws,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { steering: true, approach: true, traversal: true, crowd: Default::default() }
+        Self {
+            steering: true,
+            approach: true,
+            traversal: true,
+            crowd: Default::default(),
+            stride: Default::default(),
+        }
     }
 }
 
@@ -61,20 +71,27 @@ pub(crate) fn shapes(
     let mut shapes = crowd::shapes(frames, settings, switches.crowd);
     let Some(frame) = frames.last() else { return shapes };
     let alone = frame.actors.iter().enumerate().any(|(id, sample)| has_overlay(tuned, id, sample));
-    let crowded = frame.actors.iter().filter(|sample| !sample.absent).count() > MOST_NAMED;
+    let crowded = is_crowded(frame);
     let jumps = traversal::jumps_at_end_of(if switches.traversal { frames } else { &[] });
     for (id, (sample, actor)) in frame.actors.iter().zip(&settings.actors).enumerate() {
         if sample.absent {
             continue;
         }
         let mut pen = Pen { shapes: &mut shapes, actor: id };
-        for &(_, at) in &sample.joints {
+        for &(_, at) in sample.joints.iter().filter(|_| sample.posture.is_none()) {
             pen.add("joints", palette::NEUTRAL, Geometry::Point { at, radius: 4.0 });
         }
         let color = if sample.alive { palette::team(actor.settings.team) } else { palette::DEAD };
-        // Joints lie inside the capsule.
-        let color = if sample.joints.is_empty() { color } else { palette::with_alpha(color, 110) };
-        body(&mut pen, ["body", "facing"], sample, actor, color);
+        body(
+            &mut pen,
+            ["body", "facing", "skeleton"],
+            (sample, frame),
+            settings,
+            (color, switches),
+        );
+        if let Some(rig) = actor.rig.as_ref().filter(|_| !crowded) {
+            stride::draw(&mut pen, frames, rig, switches.stride);
+        }
         let mut label = actor.name.to_string();
         let overlay = has_overlay(tuned, id, sample);
         if let Some(attack) = attack::Playing::at_end_of(frames, settings, id) {
@@ -101,6 +118,10 @@ pub(crate) fn shapes(
     shapes
 }
 
+fn is_crowded(frame: &Frame) -> bool {
+    frame.actors.iter().filter(|sample| !sample.absent).nth(MOST_NAMED).is_some()
+}
+
 fn has_overlay(settings: &Settings, id: ActorId, sample: &Sample) -> bool {
     let loadout = settings.loadout(id, &sample.style, &sample.weapon);
     let style = loadout.and_then(|(style, _)| settings.combat.styles.get(style));
@@ -114,12 +135,12 @@ pub(crate) fn ghost(take: &Take, frame: usize, switches: Switches) -> Vec<Shape>
     if take.game.is_some() {
         return Vec::new();
     }
-    let layers = ["ghost_body", "ghost_facing", "ghost_path", "ghost_label"];
+    let layers = ["ghost_body", "ghost_facing", "ghost_skeleton", "ghost_path", "ghost_label"];
     let label = format!("what-if: {}", take.outcome().summary());
     if take.order.is_some() {
         return crowd::ghost(take, frame, label);
     }
-    let mut shapes = replay(take, frame, layers, (palette::GHOST, 8.0), label);
+    let mut shapes = replay(take, frame, layers, (palette::GHOST, 8.0), label, switches);
     if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
         let pen = &mut Pen { shapes: &mut shapes, actor: take.attempt.actor };
         jump.draw_targets(pen, "ghost_targets", palette::GHOST);
@@ -130,7 +151,7 @@ pub(crate) fn ghost(take: &Take, frame: usize, switches: Switches) -> Vec<Shape>
 /// As [`ghost`], for the model's run of a game's attempt. A game reports no checks, so a jump's
 /// draws are those of this run.
 pub(crate) fn model_run(take: &Take, frame: usize, switches: Switches) -> Vec<Shape> {
-    let layers = ["model_body", "model_facing", "model_path", "model_label"];
+    let layers = ["model_body", "model_facing", "model_skeleton", "model_path", "model_label"];
     let mut label = format!("model: error {}", cm(take.model_error.unwrap_or(0.0)));
     let mut shapes = Vec::new();
     if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
@@ -140,7 +161,7 @@ pub(crate) fn model_run(take: &Take, frame: usize, switches: Switches) -> Vec<Sh
         );
         label += &format!(", {}", jump.label());
     }
-    shapes.extend(replay(take, frame, layers, (palette::MODEL, 15.0), label));
+    shapes.extend(replay(take, frame, layers, (palette::MODEL, 15.0), label, switches));
     shapes
 }
 
@@ -153,21 +174,31 @@ fn jump_of(take: &Take, frame: usize) -> Option<traversal::Jump<'_>> {
 fn replay(
     take: &Take,
     frame: usize,
-    [capsule, arrow, path, text]: [&'static str; 4],
+    [capsule, arrow, figure, path, text]: [&'static str; 5],
     (color, lift): (Rgba, f64),
     label: String,
+    switches: Switches,
 ) -> Vec<Shape> {
     let mut shapes = Vec::new();
     let id: ActorId = take.attempt.actor;
     let sample = take.sample(id, frame).filter(|sample| !sample.absent);
-    let (Some(sample), Some(actor)) = (sample, take.model.settings.actors.get(id)) else {
+    let shown = take.frames.iter().rfind(|each| each.number <= frame).or(take.frames.first());
+    let settings = &take.model.settings;
+    let (Some(now), Some(actor)) = (sample.zip(shown.map(|it| &**it)), settings.actors.get(id))
+    else {
         return shapes;
     };
     let mut pen = Pen { shapes: &mut shapes, actor: id };
-    body(&mut pen, [capsule, arrow], sample, actor, palette::with_alpha(color, 110));
+    body(
+        &mut pen,
+        [capsule, arrow, figure],
+        now,
+        settings,
+        (palette::with_alpha(color, 110), switches),
+    );
     let way = take.frames.iter().filter_map(|frame| frame.actors.get(id).filter(|s| !s.absent));
     pen.line(path, color, way.map(|sample| sample.position + DVec3::Z * lift), 2.5);
-    pen.text(text, color, above(sample, actor), label);
+    pen.text(text, color, above(now.0, actor), label);
     shapes
 }
 
@@ -181,13 +212,19 @@ pub(crate) fn ground(frames: &[Arc<Frame>], actor: ActorId) -> Option<f64> {
 
 fn body(
     pen: &mut Pen,
-    [body, arrow]: [&'static str; 2],
-    sample: &Sample,
-    actor: &Actor,
-    color: Rgba,
+    [body, arrow, figure]: [&'static str; 3],
+    (sample, frame): (&Sample, &Frame),
+    settings: &Settings,
+    (color, switches): (Rgba, Switches),
 ) {
+    let actor = &settings.actors[pen.actor];
     let (radius, half_height) = (actor.settings.radius, actor.settings.half_height);
-    pen.add(body, color, Geometry::Capsule { feet: sample.position, radius, half_height });
+    let has_figure = switches.stride.has(StrideDraw::Bodies) && !is_crowded(frame);
+    let hull = if has_figure { palette::with_alpha(color, palette::FAINT) } else { color };
+    pen.add(body, hull, Geometry::Capsule { feet: sample.position, radius, half_height });
+    if has_figure {
+        figure::draw(pen, (figure, color), (sample, frame.time), actor, settings);
+    }
     let chest = sample.position + DVec3::Z * half_height * 1.3;
     // The arrow is the mesh's facing, which lags the capsule's while a snap is hidden.
     let forward = facing(sample.yaw + sample.root_offset).extend(0.0);

@@ -20,6 +20,9 @@ pub(crate) const MODEL: Rgba = [195, 140, 255, 255];
 pub(crate) const NEUTRAL: Rgba = [235, 238, 242, 255];
 pub(super) const DEAD: Rgba = [120, 120, 125, 110];
 
+/// The alpha of a capsule that has a body in it.
+pub(crate) const FAINT: u8 = 16;
+
 const TEAMS: [Rgba; 4] =
     [[86, 140, 230, 255], [205, 98, 108, 255], [170, 130, 215, 255], [190, 175, 105, 255]];
 
@@ -34,6 +37,10 @@ pub(super) const HEAT: [Rgba; 4] = [[70, 130, 220, 150], HIT, APPROACH, MISS];
 
 pub(crate) fn squad(squad: usize) -> Rgba {
     [TEAMS[0], [225, 150, 80, 255], TEAMS[2], [80, 185, 165, 255], TEAMS[1], TEAMS[3]][squad % 6]
+}
+
+pub(crate) fn foot(leg: usize) -> Rgba {
+    [SWING, SPACING, LEDGE, PASSED][leg % 4]
 }
 
 pub(super) fn island(island: usize) -> Rgba {

@@ -1,7 +1,11 @@
 //! The debug shapes that both the desktop view and Rerun draw. World space, in centimetres.
 
+use super::figure::Figure;
 use footwork_sim::crowd::UnitId;
 use glam::DVec3;
+
+/// In screen points.
+pub(crate) const BONE_WIDTH: f32 = 4.0;
 
 /// sRGB with straight alpha.
 pub(crate) type Rgba = [u8; 4];
@@ -30,6 +34,8 @@ pub(crate) enum Geometry {
         radius: f64,
         half_height: f64,
     },
+    /// Its skin, or its bones where it has none and in Rerun.
+    Figure(Figure),
     /// Many separate lines; `width` is in screen points.
     Segments {
         ends: Vec<[DVec3; 2]>,

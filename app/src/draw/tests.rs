@@ -41,6 +41,7 @@ fn layer(shapes: &[Shape], layer: &str) -> (Rgba, Vec<DVec3>) {
         Geometry::Capsule { feet, .. } => vec![feet],
         Geometry::Capsules { ref bodies, .. } => bodies.iter().map(|body| body.feet).collect(),
         Geometry::Segments { ref ends, .. } => ends.concat(),
+        Geometry::Figure(ref figure) => figure.bones().concat(),
     };
     (shape.color, points)
 }

@@ -3,7 +3,7 @@
 use super::space::{Space, metres, vector};
 use super::store::{Row, Store, color};
 use super::{Result, entity};
-use crate::draw::shape::{Geometry, Rgba, Shape};
+use crate::draw::shape::{BONE_WIDTH, Geometry, Rgba, Shape};
 use footwork_sim::{ActorId, Settings};
 use glam::{DVec3, Vec3};
 use rerun::{
@@ -55,7 +55,7 @@ impl Kind {
     fn of(geometry: &Geometry) -> Self {
         match geometry {
             Geometry::Capsule { .. } | Geometry::Capsules { .. } => Self::Capsules,
-            Geometry::Line { .. } | Geometry::Segments { .. } => Self::Lines,
+            Geometry::Line { .. } | Geometry::Segments { .. } | Geometry::Figure(_) => Self::Lines,
             Geometry::Arrow { .. } => Self::Arrows,
             Geometry::Point { .. } => Self::Points,
             Geometry::Text { .. } => Self::Labels,
@@ -150,12 +150,10 @@ impl Columns {
                 return;
             }
             Geometry::Segments { ref ends, width } => {
-                for ends in ends {
-                    self.strips.push(LineStrip3D::from_iter(ends.map(|end| space.point(end))));
-                    self.radii.push(Radius::new_ui_points(width / 2.0));
-                    self.colors.push(color(shape.color));
-                }
-                return;
+                return self.push_segments(ends, width, shape.color, space);
+            }
+            Geometry::Figure(ref figure) => {
+                return self.push_segments(&figure.bones(), BONE_WIDTH, shape.color, space);
             }
             Geometry::Line { ref points, width } => {
                 self.strips
@@ -182,6 +180,14 @@ impl Columns {
         };
         self.radii.push(radius);
         self.colors.push(color(shape.color));
+    }
+
+    fn push_segments(&mut self, ends: &[[DVec3; 2]], width: f32, rgba: Rgba, space: Space) {
+        for ends in ends {
+            self.strips.push(LineStrip3D::from_iter(ends.map(|end| space.point(end))));
+            self.radii.push(Radius::new_ui_points(width / 2.0));
+            self.colors.push(color(rgba));
+        }
     }
 
     fn push_capsule(

@@ -9,8 +9,10 @@ use bytemuck::{Pod, Zeroable};
 use eframe::egui::Vec2;
 use glam::{DVec3, Mat4, Vec3};
 
+use super::skin_mesh::SkinMesh;
 use super::{Camera, Scene};
-use crate::draw::shape::{Geometry, Rgba, Shape};
+use crate::draw::palette::FAINT;
+use crate::draw::shape::{BONE_WIDTH, Geometry, Rgba, Shape};
 
 /// A capsule whose radius is fewer pixels than this takes the coarse mesh.
 const COARSE_BELOW_PIXELS: f64 = 9.0;
@@ -84,6 +86,8 @@ pub(super) enum Group {
     Coarse,
     Fine,
     Selected,
+    /// Around a body, whose shadow it casts.
+    Faint,
     SeeThrough,
 }
 
@@ -92,7 +96,9 @@ pub(super) struct Batch {
     pub view: ViewUniform,
     /// In pixels.
     pub size: [u32; 2],
-    pub capsules: [Vec<CapsuleInstance>; 4],
+    pub capsules: [Vec<CapsuleInstance>; 5],
+    /// The opaque ones, and the see-through.
+    pub skins: [SkinMesh; 2],
     pub segments: Vec<SegmentInstance>,
 }
 
@@ -126,6 +132,7 @@ impl Batch {
             view,
             size: [size.x as u32, size.y as u32],
             capsules: Default::default(),
+            skins: Default::default(),
             segments: Vec::new(),
         };
         let selected = selected_capsule(scene);
@@ -162,6 +169,15 @@ impl Batch {
                     self.add_capsule(body.feet - eye, radius, half_height, body.color, role);
                 }
             }
+            Geometry::Figure(ref figure) if figure.rig.skin.is_some() => {
+                self.skins[usize::from(color[3] < u8::MAX)].add(figure, color, eye);
+            }
+            Geometry::Figure(ref figure) => {
+                figure
+                    .bones()
+                    .into_iter()
+                    .for_each(|[from, to]| segment(from, to, BONE_WIDTH, Part::Line));
+            }
             Geometry::Segments { ref ends, width } => {
                 ends.iter().for_each(|&[from, to]| segment(from, to, width, Part::Line));
             }
@@ -188,7 +204,9 @@ impl Batch {
             return;
         }
         let depth = if self.view.top_view > 0.0 { 1.0 } else { feet.length() };
-        let group = if color[3] < u8::MAX {
+        let group = if color[3] == FAINT {
+            Group::Faint
+        } else if color[3] < u8::MAX {
             Group::SeeThrough
         } else if role == Role::Selected {
             Group::Selected

@@ -8,6 +8,7 @@ mod gpu;
 mod labels;
 mod level_mesh;
 mod picking;
+mod skin_mesh;
 #[cfg(test)]
 mod tests;
 

@@ -2,6 +2,7 @@
 
 use super::{Dialog, Pad, Purpose, Question, console};
 use crate::draw::crowd::CrowdDraw;
+use crate::draw::stride::StrideDraw;
 use footwork_analysis::Attempt;
 use footwork_session::Changes;
 use footwork_session::trace::csv::CsvOptions;
@@ -24,6 +25,7 @@ pub(crate) enum Command {
     Open(Vec<PathBuf>),
     OpenDemo,
     OpenCourse,
+    OpenStairs,
     OpenCrowd,
     SetCsvOptions(CsvOptions),
     ImportCsv,
@@ -88,6 +90,7 @@ pub(crate) enum Command {
     ToggleApproachText,
     ToggleTraversalDraws,
     ToggleCrowdDraw(CrowdDraw),
+    ToggleStrideDraw(StrideDraw),
     ToggleAudit,
     /// Also turns the audit on.
     AuditAt(Gait),
@@ -132,7 +135,7 @@ impl Command {
         use Command::*;
         let file = vec![
             vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
-            vec![OpenDemo, OpenCourse, OpenCrowd],
+            vec![OpenDemo, OpenCourse, OpenCrowd, OpenStairs],
             vec![Ask(Purpose::SaveSession), Ask(Purpose::Export)],
             vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
@@ -214,8 +217,10 @@ impl Command {
             ToggleApproachText => ("Approach", None),
             ToggleTraversalDraws => ("Traversal", None),
             OpenDemo => ("Open the Demo Fight", None),
+            OpenStairs => ("Open the Stairs", None),
             OpenCourse => ("Open the Obstacle Course", None),
             OpenCrowd => ("Open the Crowd", None),
+            ToggleStrideDraw(draw) => (draw.label(), None),
             ToggleCrowdDraw(draw) => (draw.label(), None),
             TellUnits(_) => ("", None),
             ToggleAudit => ("Audit", None),

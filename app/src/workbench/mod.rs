@@ -57,6 +57,8 @@ use tuning::Tuning;
 pub(crate) struct View {
     pub follow: bool,
     pub top: bool,
+    /// Framing shows the selected body alone, from this many degrees to the right of its front.
+    pub close_up: Option<f64>,
     pub draws: Switches,
     /// The most that the approach log shows; none for nothing.
     pub verbosity: Option<Level>,
@@ -64,7 +66,13 @@ pub(crate) struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { follow: false, top: false, draws: Switches::default(), verbosity: Some(Level::Log) }
+        Self {
+            follow: false,
+            top: false,
+            close_up: None,
+            draws: Switches::default(),
+            verbosity: Some(Level::Log),
+        }
     }
 }
 
@@ -246,6 +254,7 @@ impl Workbench {
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
             Command::ToggleTraversalDraws => Some(self.view.draws.traversal),
+            Command::ToggleStrideDraw(draw) => Some(self.view.draws.stride.has(*draw)),
             Command::ToggleCrowdDraw(draw) => Some(self.view.draws.crowd.has(*draw)),
             Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
             _ => None,
@@ -263,6 +272,7 @@ impl Workbench {
             CloseDialog => self.dialog = None,
             Open(paths) => self.open(paths),
             OpenDemo => self.open_built_in(Scenario::demo()?)?,
+            OpenStairs => self.open_built_in(Scenario::stairs()?)?,
             OpenCourse => self.open_built_in(Scenario::course()?)?,
             OpenCrowd => self.open_built_in(Scenario::crowd()?)?,
             SetCsvOptions(options) => self.set_csv_options(options),
@@ -329,6 +339,7 @@ impl Workbench {
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
             ToggleTraversalDraws => self.view.draws.traversal ^= true,
+            ToggleStrideDraw(draw) => self.view.draws.stride.toggle(draw),
             ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
             ToggleVerbose => {
                 let verbose = self.view.verbosity == Some(Level::Verbose);

@@ -63,17 +63,20 @@ fn rim_color(in: Skin) -> vec3f {
     return mix(mix(in.color.rgb, vec3f(1.0), 0.2), HIGHLIGHT, in.selected);
 }
 
-@fragment
-fn fs_capsule(in: Skin) -> @location(0) vec4f {
-    let normal = normalize(in.normal);
-    let sight = sight_line(in.position);
+fn shaded(paint: vec3f, normal: vec3f, position: vec3f, pixel: vec2f) -> vec3f {
+    let sight = sight_line(position);
     let ambient = mix(vec3f(0.07, 0.07, 0.08), vec3f(0.27, 0.29, 0.34), normal.z * 0.5 + 0.5);
     let key = vec3f(0.62, 0.59, 0.53) * saturate(dot(normal, KEY_LIGHT) * 0.8 + 0.2);
     // Light from the eye keeps a body's colour readable from its shaded side.
-    let fill = 0.3 * (1.0 - grazing(in));
+    let fill = 0.3 * saturate(-dot(normal, sight));
     let gloss = 0.13 * pow(saturate(dot(normal, normalize(KEY_LIGHT - sight))), 36.0);
-    var color = lit(in.color.rgb, ambient + key + fill) + gloss;
-    color = mix(color, backdrop(in.pixel.xy), 0.5 * fog(in.position));
+    let color = lit(paint, ambient + key + fill) + gloss;
+    return mix(color, backdrop(pixel), 0.5 * fog(position));
+}
+
+@fragment
+fn fs_capsule(in: Skin) -> @location(0) vec4f {
+    var color = shaded(in.color.rgb, normalize(in.normal), in.position, in.pixel.xy);
     // A thin dark edge parts bodies of one colour in a crowd.
     color *= 1.0 - 0.3 * rim(in, 1.0);
     return vec4f(mix(color, HIGHLIGHT, in.selected * rim(in, 2.5)), 1.0);
@@ -83,7 +86,7 @@ fn fs_capsule(in: Skin) -> @location(0) vec4f {
 fn fs_ghost(in: Skin) -> @location(0) vec4f {
     let edge = rim(in, 1.5 + in.selected);
     let alpha = in.color.a * mix(0.45, 1.5, pow(grazing(in), 2.0));
-    return vec4f(mix(in.color.rgb, rim_color(in), edge), mix(saturate(alpha), 0.95, edge));
+    return vec4f(mix(in.color.rgb, rim_color(in), edge), mix(saturate(alpha), min(0.95, (3.0 + 2.0 * in.selected) * in.color.a), edge));
 }
 
 @fragment

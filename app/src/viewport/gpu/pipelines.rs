@@ -11,6 +11,7 @@ const SOURCE: &str = concat!(
     include_str!("view.wgsl"),
     include_str!("level.wgsl"),
     include_str!("capsule.wgsl"),
+    include_str!("figure.wgsl"),
     include_str!("line.wgsl"),
 );
 
@@ -25,6 +26,10 @@ const CAPSULES: Buffer = packed(
     &vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32, 3 => Unorm8x4, 4 => Uint32],
 );
 const CAPSULE_MESH: Buffer = packed(VertexStepMode::Vertex, &vertex_attr_array![5 => Float32x4]);
+const SKIN: Buffer = packed(
+    VertexStepMode::Vertex,
+    &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4],
+);
 const SEGMENTS: Buffer = packed(
     VertexStepMode::Instance,
     &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32, 3 => Unorm8x4, 4 => Uint32],
@@ -65,6 +70,8 @@ pub(super) struct Pipelines {
     pub capsule: RenderPipeline,
     pub ghost: RenderPipeline,
     pub hidden_capsule: RenderPipeline,
+    pub figure: RenderPipeline,
+    pub ghost_figure: RenderPipeline,
     pub line: RenderPipeline,
     pub hidden_line: RenderPipeline,
     pub present: RenderPipeline,
@@ -141,6 +148,8 @@ impl Pipelines {
             capsule: make("vs_capsule", "fs_capsule", capsules, back, Layer::Solid),
             ghost: make("vs_ghost", "fs_ghost", capsules, back, Layer::Overlay),
             hidden_capsule: make("vs_ghost", "fs_hidden_capsule", capsules, back, Layer::Hidden),
+            figure: make("vs_figure", "fs_figure", &[SKIN], None, Layer::Solid),
+            ghost_figure: make("vs_figure", "fs_figure", &[SKIN], None, Layer::Overlay),
             line: make("vs_line", "fs_line", &[SEGMENTS], None, Layer::Overlay),
             hidden_line: make("vs_line", "fs_hidden_line", &[SEGMENTS], None, Layer::Hidden),
             present: make("vs_screen", present, &[], None, Layer::Present(target_format)),

@@ -12,6 +12,7 @@ use super::targets::{Targets, bind_group};
 use crate::viewport::LevelMesh;
 use crate::viewport::batch::{Batch, Group, ViewUniform};
 use crate::viewport::capsule_mesh::capsule_mesh;
+use crate::viewport::skin_mesh::SkinMesh;
 
 /// The most vertices or segments in one buffer: whole triangles, well within wgpu's 256 MiB.
 const CHUNK: usize = 3 << 20;
@@ -73,7 +74,7 @@ impl Renderer {
         if let Some(capsules) = &capsules {
             pass.set_pipeline(&self.pipelines.shadow);
             pass.set_vertex_buffer(0, capsules.slice(..));
-            pass.draw(0..6, batch.range(Group::Coarse, Group::Selected));
+            pass.draw(0..6, batch.range(Group::Coarse, Group::Faint));
         }
         drop(pass);
 
@@ -82,9 +83,11 @@ impl Renderer {
             self.begin(&mut encoder, &targets.multisampled, picture, Some(&targets.depth));
         pass.set_bind_group(1, &targets.shadows.bind_group, &[]);
         self.draw_level(&mut pass);
+        draw_skin(device, &mut pass, &self.pipelines.figure, &batch.skins[0]);
         if let Some(capsules) = &capsules {
             self.draw_capsules(&mut pass, capsules, batch);
         }
+        draw_skin(device, &mut pass, &self.pipelines.ghost_figure, &batch.skins[1]);
         self.draw_lines(&mut pass, &upload_chunks(device, &batch.segments));
         drop(pass);
 
@@ -155,7 +158,7 @@ impl Renderer {
         pass.set_pipeline(&self.pipelines.hidden_capsule);
         self.fine.draw(pass, batch.range(Group::Selected, Group::SeeThrough));
         pass.set_pipeline(&self.pipelines.ghost);
-        self.fine.draw(pass, batch.range(Group::SeeThrough, Group::SeeThrough));
+        self.fine.draw(pass, batch.range(Group::Faint, Group::SeeThrough));
     }
 
     fn draw_lines(&self, pass: &mut RenderPass<'_>, chunks: &[(Buffer, u32)]) {
@@ -167,6 +170,22 @@ impl Renderer {
             }
         }
     }
+}
+
+fn draw_skin(
+    device: &Device,
+    pass: &mut RenderPass<'_>,
+    pipeline: &wgpu::RenderPipeline,
+    mesh: &SkinMesh,
+) {
+    if mesh.triangles.is_empty() {
+        return;
+    }
+    pass.set_pipeline(pipeline);
+    pass.set_vertex_buffer(0, upload(device, &mesh.vertices, BufferUsages::VERTEX).slice(..));
+    let indices = upload(device, &mesh.triangles, BufferUsages::INDEX);
+    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+    pass.draw_indexed(0..3 * mesh.triangles.len() as u32, 0, 0..1);
 }
 
 struct CapsuleMesh {

@@ -92,6 +92,11 @@ impl Scenario {
         Self::parse("course", include_str!("../../../../assets/course.toml"), &[])
     }
 
+    /// The built-in stairs: the mannequin, with ground tracing off.
+    pub fn stairs() -> Result<Self> {
+        Self::parse("stairs", include_str!("../../../../assets/stairs.toml"), &[])
+    }
+
     /// The built-in crowd: two squads that jam in a door.
     pub fn crowd() -> Result<Self> {
         Self::parse("crowd", include_str!("../../../../assets/crowd.toml"), &[])

@@ -59,7 +59,7 @@ impl RootMotion {
     }
 
     /// When it is first a centimetre or more off its starting height, to the key before.
-    pub(crate) fn take_off(&self) -> Option<f64> {
+    pub fn take_off(&self) -> Option<f64> {
         self.sloping_legs()
             .find(|(_, after)| after.offset.z.abs() >= 1.0)
             .map(|(before, _)| before.at)
