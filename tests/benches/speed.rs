@@ -4,6 +4,8 @@
 mod crowd;
 #[path = "../../core/analysis/tests/tune/playtest.rs"]
 mod playtest;
+#[path = "speed/stride.rs"]
+mod stride;
 #[path = "speed/traces.rs"]
 mod traces;
 #[path = "speed/traversal.rs"]
@@ -95,6 +97,7 @@ criterion_group!(
     traces::import,
     traces::link,
     traversal::nav_test,
-    crowd::crowd
+    crowd::crowd,
+    stride::node
 );
 criterion_main!(benches);
