@@ -40,8 +40,11 @@ fn planted_feet_hold(rig: &str) -> Vec<String> {
     faults
 }
 
-fn stairs_are_climbed(rig: &str) -> Option<String> {
-    let stairs = with(walk(150.0), rig).grounded().on_stairs();
+fn stairs_are_climbed(rig: &str, start: i32) -> Option<String> {
+    let stairs = with(walk(150.0), rig)
+        .grounded()
+        .on_stairs()
+        .set(format!("actor.hero.position=[{start},0,0]"));
     let ((sunk, pop), (_, undamped)) = (
         stairs.clone().set("stride.root_height_damping.enabled=true").run().on_stairs(),
         stairs.run().on_stairs(),
@@ -65,7 +68,7 @@ fn feet_pivot(rig: &str) -> Option<String> {
 fn every_case(rig: &str) -> Vec<String> {
     planted_feet_hold(rig)
         .into_iter()
-        .chain(stairs_are_climbed(rig))
+        .chain([0, 19, 38, 57].into_iter().filter_map(|start| stairs_are_climbed(rig, start)))
         .chain(feet_pivot(rig))
         .collect()
 }

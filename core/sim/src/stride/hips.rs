@@ -11,6 +11,8 @@ const MAX_DROP: f64 = 0.6;
 /// The hips sink and rise at no more than this many cm/s, against the root.
 const SINK_SPEED: f64 = 130.0;
 const RISE_SPEED: f64 = 45.0;
+/// With the root damped, it keeps them to this many cm/s in the world.
+const DAMPED_SPEED: f64 = 215.0;
 /// Feet nearer together than this many centimetres say little about the slope.
 const TILT_BASE: f64 = 15.0;
 const MAX_SLOPE: f64 = 0.4;
@@ -22,9 +24,11 @@ pub(super) struct Hips {
     pitch: Damped,
     roll: Damped,
     drop: f64,
+    /// Their height in the world in the last step.
+    was_at: Option<f64>,
 }
 
-encode_fields!(Hips { forward, right, pitch, roll, drop });
+encode_fields!(Hips { forward, right, pitch, roll, drop, was_at });
 
 /// One leg, as the hips see it.
 #[derive(Clone, Copy, Default)]
@@ -77,19 +81,35 @@ impl Hips {
     }
 
     /// How far the hips rise: with the lowest foot's ground, and no further than every leg reaches.
-    pub(super) fn drop(&mut self, pulls: &[Pull], stride: &Stride, dt: f64) -> f64 {
+    /// `height` is theirs in the world without that, while the body is on the ground.
+    pub(super) fn drop(
+        &mut self,
+        pulls: &[Pull],
+        height: Option<f64>,
+        stride: &Stride,
+        dt: f64,
+    ) -> f64 {
         let allowed = pulls.iter().filter(|_| stride.ground_ik.apply_hip_drop).map(|pull| {
             let reach = (DROP_EXTENSION * pull.length)
                 .max(pull.thigh.distance(pull.ankle).min(pull.length));
-            let height = (reach * reach - (pull.target - pull.thigh).truncate().length_squared())
+            let above = (reach * reach - (pull.target - pull.thigh).truncate().length_squared())
                 .max(0.0)
                 .sqrt();
-            (pull.target.z + height - pull.thigh.z)
+            (pull.target.z + above - pull.thigh.z)
                 .min(pull.ground.z.max(0.0))
                 .max(-MAX_DROP * pull.length)
         });
         let goal = allowed.reduce(f64::min).unwrap_or(0.0);
-        self.drop = goal.clamp(self.drop - SINK_SPEED * dt, self.drop + RISE_SPEED * dt);
+        let mut goal = goal.clamp(self.drop - SINK_SPEED * dt, self.drop + RISE_SPEED * dt);
+        // On stairs the drop must not add to the root's and the clip's own sinking, and make a pop.
+        if let Some((now, was)) = height.zip(self.was_at)
+            && stride.ground_ik.apply_hip_drop
+            && stride.root_height_damping.enabled
+        {
+            let smooth = goal.clamp(was - now - DAMPED_SPEED * dt, was - now + DAMPED_SPEED * dt);
+            goal = smooth.clamp(self.drop - SINK_SPEED * dt, self.drop + SINK_SPEED * dt);
+        }
+        (self.drop, self.was_at) = (goal, height.map(|height| height + goal));
         self.drop
     }
 }

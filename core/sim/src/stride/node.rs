@@ -391,7 +391,13 @@ impl NodeState {
         for pull in &mut pulls {
             (pull.thigh, pull.ankle) = (moved.point(pull.thigh), moved.point(pull.ankle));
         }
-        let drop = DVec3::Z * self.hips.drop(&pulls, stride, dt);
+        let drop = DVec3::Z
+            * self.hips.drop(
+                &pulls,
+                walker.stands().then_some(motion.root.z + pivot.z),
+                stride,
+                dt,
+            );
         moved.translation += drop;
         (posture.hip_offset, posture.tilt) =
             (posture.root.rotation * (shift + drop), posture.root.rotation * tilt * DVec3::Z);
