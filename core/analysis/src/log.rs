@@ -1,6 +1,6 @@
 //! The log: every decision of a frame as a line of text.
 
-use crate::{attack, crowd, traversal, words};
+use crate::{attack, crowd, stride, traversal, words};
 use footwork_session::{Frame, Happening};
 use footwork_sim::crowd::UnitId;
 use footwork_sim::{ActorId, Decision, Settings};
@@ -50,7 +50,11 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
                 ..line(Some(event.actor), "LogUnits", level, text)
             })
         }
-        Decision::Stride(_) => None,
+        Decision::Stride(decision) => {
+            let level = Some(stride::log_level(decision)).filter(|&level| level <= most)?;
+            let text = stride::log_text(decision, event.actor, settings);
+            Some(line(Some(event.actor), "LogStride", level, text))
+        }
         Decision::Traversal(decision) => {
             let level = Some(traversal::log_level(decision)).filter(|&level| level <= most)?;
             Some(line(
@@ -103,6 +107,8 @@ fn happening(what: &Happening, settings: &Settings) -> String {
         Happening::JumpEnd { interrupted: false } => "Jump ends".into(),
         Happening::MoveTo { goal } => format!("Move to {}", crate::crowd::point(*goal)),
         Happening::MoveEnd { outcome } => format!("Move ends: {}", outcome.label()),
+        Happening::Stride => "Stride begins".into(),
+        Happening::StrideEnd => "Stride ends".into(),
         Happening::Other { event, fields } => fields
             .iter()
             .fold(words::title(event), |text, (key, value)| format!("{text}, {key} {value}")),

@@ -51,6 +51,9 @@ pub enum Happening {
     MoveEnd {
         outcome: TaskOutcome,
     },
+    /// A stretch of walking begins, and ends.
+    Stride,
+    StrideEnd,
     /// A jump that begins no attempt, with its fields as the game sent them.
     Other {
         event: String,

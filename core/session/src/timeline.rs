@@ -98,6 +98,8 @@ impl Mark {
                     ("order", Some(TaskKind::Move.key().into()), Some(frame.number))
                 }
                 Happening::MoveEnd { .. } => ("order_end", None, None),
+                Happening::Stride => of_stride(&StrideDecision::Began)?,
+                Happening::StrideEnd => of_stride(&StrideDecision::Ended)?,
                 Happening::Other { .. } => return None,
             };
             Some(Self { frame: frame.number, actor: *actor, kind: kind.into(), label, window })

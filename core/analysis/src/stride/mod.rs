@@ -1,11 +1,15 @@
 //! The rules for stretches of walking: how the feet are measured, diagnosed and explained.
 
+mod causes;
+mod faults;
 mod footing;
 mod joints;
 mod story;
+mod why;
 
 pub use footing::{FootMeasure, Footing};
 pub use story::StrideOutcome;
+pub(crate) use why::{log_level, log_text};
 
 use crate::finding::Fault;
 use crate::take::{Goal, Rules};
@@ -22,8 +26,8 @@ impl Rules for StrideRules {
         Outcome::Stride(Story::of(take).outcome())
     }
 
-    fn faults(&self, _: &Take) -> Vec<Fault> {
-        Vec::new()
+    fn faults(&self, take: &Take) -> Vec<Fault> {
+        faults::faults(&Story::of(take))
     }
 
     fn goal(&self, _: &Take) -> Goal {
@@ -34,8 +38,8 @@ impl Rules for StrideRules {
         decisions_in(attempt, frame).any(|decision| *decision == StrideDecision::Ended)
     }
 
-    fn why(&self, _: &Take, _: usize) -> Why {
-        Why::default()
+    fn why(&self, take: &Take, frame: usize) -> Why {
+        why::explain(&Story::of(take), frame)
     }
 
     fn why_not(&self, _: &Take, _: Option<ActorId>) -> Option<WhyPart> {

@@ -2,11 +2,17 @@
 
 use super::footing::{FootMeasure, Footing, measure, quantile};
 use crate::Take;
-use footwork_sim::Name;
+use footwork_session::{Happening, Sample};
+use footwork_sim::stride::{Lock, Stride};
+use footwork_sim::{FindingLimits, Name};
 use std::ops::Range;
 
 /// A shorter contact is a scuff in mid-swing.
 const LEAST_CONTACT: f64 = 0.08;
+
+/// A game's body that gains downward speed at this many cm/s², for this many seconds, is in the air.
+const GRAVITY: Range<f64> = 300.0..6000.0;
+const LEAST_FALL: f64 = 0.15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StrideOutcome {
@@ -51,6 +57,9 @@ impl<'a> Story<'a> {
         let fullest = footings.iter().flatten().max_by_key(|footing| footing.feet.len());
         let legs = fullest.iter().flat_map(|footing| &footing.feet).map(|foot| foot.name.clone());
         let mut story = Self { take, legs: legs.collect(), footings, contacts: Vec::new() };
+        if take.game.is_some() {
+            story.excuse_jumps();
+        }
         let contacts = story.legs.iter().flat_map(|leg| {
             let down = story.runs(LEAST_CONTACT, |row| Some(story.foot(row, leg)?.contact));
             down.into_iter().map(|rows| Contact {
@@ -61,6 +70,58 @@ impl<'a> Story<'a> {
         });
         story.contacts = contacts.collect();
         story
+    }
+
+    /// A game need not give a movement mode, so its jumps are known by their events or their arcs.
+    fn excuse_jumps(&mut self) {
+        let rise = |row: usize| {
+            let before = row.checked_sub(1)?;
+            Some(
+                (self.sample(row)?.position.z - self.sample(before)?.position.z)
+                    / self.seconds(before, row),
+            )
+        };
+        let falls = self.runs(LEAST_FALL, |row| {
+            let (now, was) = (rise(row)?, rise(row - 1)?);
+            Some(GRAVITY.contains(&((was - now) / self.seconds(row - 1, row))))
+        });
+        let mut jumping = false;
+        for (row, footing) in self.footings.iter_mut().enumerate() {
+            for seen in &self.take.frames[row].observed {
+                match seen.what {
+                    _ if seen.actor != self.take.attempt.actor => {}
+                    Happening::Jump => jumping = true,
+                    Happening::JumpEnd { .. } => jumping = false,
+                    _ => {}
+                }
+            }
+            // An arc shows only in its third frame.
+            let is_in_arc = falls.iter().any(|fall| fall.start <= row + 2 && row <= fall.end);
+            footing.iter_mut().for_each(|footing| footing.stands &= !jumping && !is_in_arc);
+        }
+    }
+
+    pub(super) fn rows(&self) -> Range<usize> {
+        0..self.footings.len()
+    }
+
+    pub(super) fn limits(&self) -> &FindingLimits {
+        &self.take.model.settings.findings
+    }
+
+    pub(super) fn stride(&self) -> &Stride {
+        &self.take.model.settings.stride
+    }
+
+    pub(super) fn sample(&self, row: usize) -> Option<&Sample> {
+        self.take.sample(self.take.attempt.actor, self.frame(row))
+    }
+
+    /// The node's own view, which only a rig has.
+    pub(super) fn lock(&self, row: usize, leg: &str) -> Option<Lock> {
+        let rig = self.take.model.settings.actors.get(self.take.attempt.actor)?.rig.as_ref()?;
+        let index = rig.legs.iter().position(|own| &*own.name == leg)?;
+        Some(self.sample(row)?.posture.as_ref()?.feet.get(index)?.lock)
     }
 
     /// Only while the body stands.
@@ -87,7 +148,7 @@ impl<'a> Story<'a> {
         holds: impl Fn(usize) -> Option<bool>,
     ) -> Vec<Range<usize>> {
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for row in (0..self.footings.len()).filter(|&row| holds(row) == Some(true)) {
+        for row in self.rows().filter(|&row| holds(row) == Some(true)) {
             match runs.last_mut().filter(|run| run.end == row) {
                 Some(run) => run.end += 1,
                 None => runs.push(row..row + 1),
@@ -120,7 +181,7 @@ impl<'a> Story<'a> {
             steps: self.contacts.iter().filter(|contact| contact.rows.start > 0).count(),
             worst_slide,
             worst_frame: worst.map(|contact| self.frame(contact.middle())),
-            skates: worst_slide > self.take.model.settings.findings.max_foot_slide,
+            skates: worst_slide > self.limits().max_foot_slide,
         }
     }
 }

@@ -19,6 +19,17 @@ const TRACE_ONLY: [&str; 4] =
 const TRAVERSAL: [&str; 5] =
     ["movement", "is_mover_character", "first_person", "near_miss", "max_warp_stretch"];
 
+/// `tests/feet` covers them.
+const FEET: [&str; 7] = [
+    "contact_height",
+    "max_foot_slide",
+    "max_foot_depth",
+    "max_foot_float",
+    "max_knee_pop",
+    "max_pelvis_pop",
+    "max_broken_locks",
+];
+
 /// Situations in which different settings come into play, with a first window of one kind.
 fn scenes(kind: WindowType) -> Vec<Duel> {
     let base = duel()
@@ -92,6 +103,7 @@ fn each_declared_setting_changes_some_result() {
         for entry in settings.entries().iter().filter(|entry| {
             entry.setting.key != VIEW_ONLY
                 && !TRACE_ONLY.contains(&entry.setting.key)
+                && !FEET.contains(&entry.setting.key)
                 && !TRAVERSAL.contains(&entry.setting.key)
                 && !matches!(
                     entry.section,

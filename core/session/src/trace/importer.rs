@@ -5,6 +5,7 @@ use super::cast::{self, Cast};
 use super::orders::{Orders, read_goal};
 use super::parse::Unreadable;
 use super::setup::Setup;
+use super::strides::Strides;
 use super::traversals::{Traversals, read_try};
 use super::{
     EventRecord, FrameRecord, Given, HeaderRecord, Line, LogRecord, MAX_LINE_BYTES, Record,
@@ -50,6 +51,7 @@ pub struct Importer {
     attacks: Attacks,
     traversals: Traversals,
     orders: Orders,
+    strides: Strides,
     info: TraceInfo,
     /// Made with the first frame, so that input which is refused touches no file.
     recorder: Option<Recorder>,
@@ -82,6 +84,7 @@ impl Importer {
             attacks: Attacks::default(),
             traversals: Traversals::default(),
             orders: Orders::default(),
+            strides: Strides::default(),
             info: TraceInfo::default(),
             recorder: None,
             pending: None,
@@ -452,6 +455,7 @@ impl Importer {
         self.attacks.follow(&mut frame, &self.setup.settings.combat, &self.info, &self.traversals);
         let restarted = self.info.restarts.contains(&frame.number);
         self.orders.follow(&mut frame, &self.setup.settings, restarted);
+        self.strides.follow(&mut frame, restarted);
 
         let model = self.setup.model();
         let recorder = match &mut self.recorder {

@@ -15,6 +15,7 @@ mod orders;
 mod parse;
 mod record;
 mod setup;
+mod strides;
 mod text;
 mod traversals;
 mod unreal_log;

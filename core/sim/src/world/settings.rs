@@ -113,6 +113,14 @@ settings! {
         max_foot_slide: f64 = 3.0 => "Max Foot Slide", Footwork, Range::up_to(20.0, "cm");
         /// A foot that is deeper than this is in the ground.
         max_foot_depth: f64 = 2.0 => "Max Foot Depth", Footwork, Range::up_to(20.0, "cm");
+        /// A foot that rests higher than this floats.
+        max_foot_float: f64 = 3.0 => "Max Foot Float", Footwork, Range::up_to(20.0, "cm");
+        /// A knee that snaps straight, or out of it, by more in a 60th of a second pops.
+        max_knee_pop: f64 = 20.0 => "Max Knee Pop", Footwork, Range::of("°", 0.0, 180.0).usually(5.0, 45.0);
+        /// A pelvis that rises or drops further in a 60th of a second pops; jumps and traversals do not count.
+        max_pelvis_pop: f64 = 4.0 => "Max Pelvis Pop", Footwork, Range::up_to(20.0, "cm");
+        /// The share of planted frames in which a foot may have lost its lock.
+        max_broken_locks: f64 = 5.0 => "Max Broken Locks", Footwork, Range::of("%", 0.0, 100.0);
     }
 }
 

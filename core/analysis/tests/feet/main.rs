@@ -1,0 +1,4 @@
+//! Findings about feet: on the mannequin, and on a game's own joints.
+
+mod rigged;
+mod traced;
