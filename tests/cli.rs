@@ -4,6 +4,8 @@
 mod audit;
 #[path = "cli/fit.rs"]
 mod fit;
+#[path = "cli/rig.rs"]
+mod rig;
 mod support;
 #[path = "cli/tune.rs"]
 mod tune;

@@ -4,9 +4,11 @@ use super::cast::Cast;
 use super::{Failure, Machine, Outcome, Shown, Status};
 use clap::Args;
 use footwork_session::trace::TraceInfo;
-use footwork_session::{Cell, Error, FIELDS, Session};
+use footwork_session::{Cell, Error, FIELDS, Sample, Session};
 use footwork_sim::Name;
+use footwork_sim::stride::Rig;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -68,8 +70,12 @@ impl Dump {
             // Sums of `dt` carry noise far below a nanosecond.
             let time = (frame.time * 1e9).round() / 1e9;
             let samples = actors.iter().filter_map(|&id| Some((id, frame.actors.get(id)?)));
-            let samples =
-                samples.map(|(id, sample)| (settings.actor_name(id).into(), Cow::Borrowed(sample)));
+            let samples = samples.map(|(id, sample)| {
+                (
+                    settings.actor_name(id).into(),
+                    self.with_joints(sample, settings.actors[id].rig.as_deref()),
+                )
+            });
             let units = frame
                 .crowd
                 .roster
@@ -92,11 +98,29 @@ impl Dump {
         Ok(Status::Fine)
     }
 
+    /// Adds the skeleton's joints, after the landmarks, so that a landmark keeps its name.
+    fn with_joints<'a>(&self, sample: &'a Sample, rig: Option<&Rig>) -> Cow<'a, Sample> {
+        let mut full = Cow::Borrowed(sample);
+        if let (Some(rig), Some(posture), false) = (rig, &sample.posture, self.joints.is_empty()) {
+            let joints = rig.skeleton.joints.iter().zip(rig.pose(posture));
+            full.to_mut()
+                .joints
+                .extend(joints.map(|(joint, at)| (joint.name.clone(), at.translation)));
+        }
+        full
+    }
+
     fn check_joints(&self, session: &Session, trace: &TraceInfo) -> Result<(), Error> {
-        let Some(name) = self.joints.iter().find(|&name| !trace.joints.contains(name)) else {
+        let settings = session.settings();
+        let mut known: BTreeSet<_> = trace.joints.iter().map(String::as_str).collect();
+        for rig in settings.actors.iter().filter_map(|actor| actor.rig.as_ref()) {
+            known.extend(rig.landmarks.iter().map(|(name, _)| &**name));
+            known.extend(rig.skeleton.joints.iter().map(|joint| &*joint.name));
+        }
+        let Some(name) = self.joints.iter().find(|name| !known.contains(name.as_str())) else {
             return Ok(());
         };
-        let has = Vec::from_iter(trace.joints.iter().map(String::as_str)).join(", ");
+        let has = Vec::from_iter(known).join(", ");
         let has = if has.is_empty() { "none" } else { &has };
         Err(Error::new(session.name(), format!("--joints {name}: no such joint; it has {has}")))
     }

@@ -12,6 +12,7 @@ mod import;
 mod inspect;
 mod listen;
 mod rerun;
+mod rig;
 mod run;
 mod screenshot;
 mod search;
@@ -65,6 +66,7 @@ enum Command {
     Diff(compare::Diff),
     Info(inspect::Info),
     Dump(dump::Dump),
+    Rig(rig::Describe),
     Log(inspect::Log),
     Attempts(attempts::Attempts),
     Check(check::Check),
@@ -131,6 +133,7 @@ impl Cli {
             Command::Diff(command) => command.run(out),
             Command::Info(command) => command.run(out),
             Command::Dump(command) => command.run(out),
+            Command::Rig(command) => command.run(out),
             Command::Log(command) => command.run(out),
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),

@@ -5,10 +5,13 @@ mod decisions;
 mod inputs;
 mod level;
 mod navmesh;
+mod poses;
 mod reader;
 mod recorder;
+mod rigs;
 mod tracks;
 mod units;
+mod varint;
 mod writer;
 
 pub(crate) use container::BlockPlace;
@@ -37,11 +40,13 @@ enum Channel {
     Trace = 9,
     Units = 10,
     Navmesh = 11,
+    Rigs = 12,
+    Poses = 13,
 }
 
 impl Channel {
     /// Each with its topic and encoding.
-    const ALL: [(Self, &str, &str); 11] = [
+    const ALL: [(Self, &str, &str); 13] = [
         (Self::Header, "/header", "json"),
         (Self::Level, "/level", "msgpack"),
         (Self::Settings, "/settings", "json"),
@@ -53,6 +58,8 @@ impl Channel {
         (Self::Trace, "/trace", "json"),
         (Self::Units, "/units", "msgpack"),
         (Self::Navmesh, "/navmesh", "msgpack"),
+        (Self::Rigs, "/rigs", "msgpack"),
+        (Self::Poses, "/poses", "msgpack"),
     ];
 
     fn from_id(id: u16) -> Option<Self> {
@@ -61,7 +68,10 @@ impl Channel {
 
     /// Whether its messages make up the blocks, which are read only when needed.
     fn is_in_block(self) -> bool {
-        matches!(self, Self::Tracks | Self::Units | Self::Inputs | Self::Events | Self::Restarts)
+        matches!(
+            self,
+            Self::Tracks | Self::Units | Self::Poses | Self::Inputs | Self::Events | Self::Restarts
+        )
     }
 }
 

@@ -4,6 +4,8 @@ use super::container::{self, Message, Outcome, PackedChunk};
 use super::decisions::StoredEvent;
 use super::inputs::StoredInput;
 use super::navmesh::StoredNavmesh;
+use super::poses::StoredPoses;
+use super::rigs::{Rigs, StoredRigs};
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
 use super::{BlockPlace, Channel, FORMAT_VERSION, OfMachine, StoredSettings, StoredSummary, level};
@@ -76,6 +78,11 @@ fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome
         match channel {
             Channel::Tracks => frames = body::<StoredTracks>(bytes)?.into_frames(actors)?,
             Channel::Units => body::<StoredUnits>(bytes)?.fill(&mut frames)?,
+            Channel::Poses => {
+                for poses in body::<Vec<StoredPoses>>(bytes)? {
+                    poses.fill(&mut frames)?;
+                }
+            }
             Channel::Inputs => {
                 for input in body::<Vec<StoredInput>>(bytes)? {
                     at(&mut frames, input.frame)?.inputs.push(input.into_input());
@@ -101,6 +108,7 @@ struct Contents {
     trace: Option<TraceInfo>,
     level: Option<Arc<Level>>,
     navmesh: Option<Arc<Navmesh>>,
+    rigs: Rigs,
     models: Vec<(usize, Model)>,
     blocks: Vec<(BlockPlace, StoredSummary)>,
     /// The last block, until its summary follows.
@@ -119,10 +127,14 @@ impl Contents {
                 self.navmesh =
                     Some(Arc::new(rmp_serde::from_slice::<StoredNavmesh>(bytes)?.restore()?))
             }
+            Channel::Rigs => self.rigs = rmp_serde::from_slice::<StoredRigs>(bytes)?.restore()?,
             Channel::Settings => {
                 let StoredSettings { from_frame, values } = serde_json::from_slice(bytes)?;
                 let root = Node::from_json(&values, &Place::named("its settings"));
-                let settings = read_settings(&Table::new(&root, String::new())?, &[])?;
+                let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
+                for (actor, rig) in settings.actors.iter_mut().zip(&self.rigs) {
+                    actor.rig.clone_from(rig);
+                }
                 let level = self.level.clone().ok_or("its level is missing")?;
                 self.models.pop_if(|(from, _)| *from == from_frame);
                 let model = Model::new(Arc::new(settings), level);

@@ -1,6 +1,7 @@
 //! A block's units, as columns of small differences.
 
 use super::container::Outcome;
+use super::varint::{Forecast, read_varint, write_varint};
 use super::{pack_points, unpack_points};
 use crate::{CrowdFrame, Frame, UnitSample};
 use footwork_sim::crowd::{Member, Route, TaskKind, TaskStatus, UnitState};
@@ -89,28 +90,12 @@ const COLUMNS: [Column; 12] = [
     },
 ];
 
-/// For each unit of a column, its last value and how that last changed.
-struct Forecast(Vec<(i64, i64)>, bool);
-
-impl Forecast {
-    fn of(&self, unit: usize) -> i64 {
-        self.0.get(unit).map_or(0, |&(value, change)| value.wrapping_add(change))
-    }
-
-    fn learn(&mut self, unit: usize, value: i64) {
-        match self.0.get_mut(unit) {
-            Some(known) => *known = (value, if self.1 { value.wrapping_sub(known.0) } else { 0 }),
-            None => self.0.push((value, 0)),
-        }
-    }
-}
-
 impl StoredUnits {
     /// None for frames that have no units.
     pub(super) fn of(frames: &[Arc<Frame>]) -> Option<Self> {
         let last = frames.last().filter(|frame| !frame.crowd.units.is_empty())?;
         let columns = COLUMNS.iter().map(|column| {
-            let (mut bytes, mut forecast) = (Vec::new(), Forecast(Vec::new(), column.coasts));
+            let (mut bytes, mut forecast) = (Vec::new(), Forecast::new(column.coasts));
             for (id, unit) in frames.iter().flat_map(|frame| frame.crowd.units.iter().enumerate()) {
                 let value = (column.get)(unit);
                 write_varint(value - forecast.of(id), &mut bytes);
@@ -171,7 +156,7 @@ impl StoredUnits {
         }
         for column in &COLUMNS {
             let Some(bytes) = self.columns.get(column.name) else { continue };
-            let (mut bytes, mut forecast) = (bytes.iter(), Forecast(Vec::new(), column.coasts));
+            let (mut bytes, mut forecast) = (bytes.iter(), Forecast::new(column.coasts));
             for (id, unit) in
                 frames.iter_mut().flat_map(|frame| frame.crowd.units.iter_mut().enumerate())
             {
@@ -184,25 +169,4 @@ impl StoredUnits {
         }
         Ok(())
     }
-}
-
-fn write_varint(value: i64, bytes: &mut Vec<u8>) {
-    let mut rest = ((value << 1) ^ (value >> 63)) as u64;
-    while rest >= 0x80 {
-        bytes.push(rest as u8 | 0x80);
-        rest >>= 7;
-    }
-    bytes.push(rest as u8);
-}
-
-fn read_varint(bytes: &mut std::slice::Iter<u8>) -> Option<i64> {
-    let mut value = 0_u64;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.next()?;
-        value |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some((value >> 1) as i64 ^ -((value & 1) as i64));
-        }
-    }
-    None
 }

@@ -3,6 +3,8 @@
 use super::container::{ChunkWriter, Message, Outcome};
 use super::inputs::StoredInput;
 use super::navmesh::StoredNavmesh;
+use super::poses::StoredPoses;
+use super::rigs::{Rigs, StoredRigs, rigs_of};
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
 use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decisions, level};
@@ -24,28 +26,41 @@ pub(crate) struct Writer {
     /// The level last written, and the time of the last block.
     level: Option<Arc<Level>>,
     time: f64,
-    /// The navmesh last written.
+    /// The navmesh and the rigs last written.
     navmesh: Option<Arc<Navmesh>>,
+    rigs: Rigs,
 }
 
 impl Writer {
     pub(crate) fn create(path: &Path, header: &Header, model: &Model) -> Result<Self> {
         let chunks = ChunkWriter::create(path).map_err(|cause| Error::writing(path, cause))?;
         let machine = header.machine.clone();
-        let mut writer =
-            Self { chunks, path: path.into(), machine, level: None, time: 0.0, navmesh: None };
+        let mut writer = Self {
+            chunks,
+            path: path.into(),
+            machine,
+            level: None,
+            time: 0.0,
+            navmesh: None,
+            rigs: Rigs::new(),
+        };
         writer.chunk(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
         writer.model(0, model)?;
         Ok(writer)
     }
 
-    /// The settings from a frame on, after the level and the navmesh if those are new.
+    /// The settings from a frame on, after the level, the navmesh and the rigs if those are new.
     pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
         let known = self.level.replace(model.level.clone());
         let navmesh = model.navmesh().and_then(std::result::Result::ok);
         let written = std::mem::replace(&mut self.navmesh, navmesh.clone());
-        self.chunk(|_| {
+        let old_rigs = std::mem::replace(&mut self.rigs, rigs_of(&model.settings));
+        self.chunk(|writer| {
             let mut messages = Vec::new();
+            if writer.rigs != old_rigs {
+                messages
+                    .push((Channel::Rigs, rmp_serde::to_vec_named(&StoredRigs::of(&writer.rigs))?));
+            }
             if let Some(new) =
                 navmesh.filter(|new| !written.is_some_and(|old| Arc::ptr_eq(new, &old)))
             {
@@ -89,6 +104,10 @@ impl Writer {
                     .map(|units| writer.message(Channel::Units, units))
                     .transpose()?,
             );
+            let poses = StoredPoses::of(frames);
+            if !poses.is_empty() {
+                messages.push(writer.message(Channel::Poses, poses)?);
+            }
             Ok(messages)
         })?;
         let times = frames.iter().map(|frame| frame.time).collect();

@@ -137,7 +137,10 @@ pub fn lay_over(
     for (actor, recorded) in laid.actors.iter_mut().zip(&settings.actors) {
         actor.rig.clone_from(&recorded.rig);
     }
-    settle_feet(&Table::new(&root, String::new())?, &mut laid)?;
+    // A game names its own feet.
+    if laid.actors.iter().any(|actor| actor.rig.is_some()) {
+        settle_feet(&Table::new(&root, String::new())?, &mut laid)?;
+    }
     Ok(laid)
 }
 

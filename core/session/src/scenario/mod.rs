@@ -80,6 +80,17 @@ impl Scenario {
         level::open_ground(&first.model).map_or(Ok(first), standing_at)
     }
 
+    /// One actor who stands with this rig.
+    pub fn of_rig(path: &Path, overlays: &[Overlay]) -> Result<Self> {
+        let name = path.display().to_string();
+        let rig = toml::Value::from(name.as_str());
+        Self::parse(
+            &name,
+            &format!("actor.hero = {{ position = [0, 0, 0], rig.file = {rig} }}"),
+            overlays,
+        )
+    }
+
     /// The session that opens when no file is given.
     pub fn demo() -> Result<Self> {
         let mut demo = Self::parse("demo", include_str!("../../../../assets/demo.toml"), &[])?;

@@ -2,7 +2,7 @@
 
 use super::{Axes, GeometryRecord};
 use crate::document::{Content, Node, Place, Table, key};
-use crate::scenario::{self, RUN_KEYS, read_settings};
+use crate::scenario::{self, RIG_KEYS, RUN_KEYS, read_settings};
 use crate::{Changes, Error, Overlay, Result};
 use footwork_sim::level::{Form, Level, Solid};
 use footwork_sim::setting::{Group, Range};
@@ -332,14 +332,12 @@ fn refuse_file(named: Option<Node>, key: &str, warnings: &mut Vec<String>) {
     warnings.extend(named.map(|node| node.refuse(key, cause).to_string()));
 }
 
-/// Takes out the length, the inputs and the starting positions.
+/// Takes out the length, the inputs, the starting positions and the rigs.
 fn strip_fixed(root: &mut Node, warnings: &mut Vec<String>) {
     let actors = root.get("actor").map_or(&[][..], Node::entries).iter();
     let starts = actors.flat_map(|(name, _)| {
-        Start::default()
-            .settings()
-            .iter()
-            .map(move |setting| vec!["actor".into(), name.clone(), setting.key.into()])
+        let keys = Start::default().settings().iter().map(|setting| setting.key).chain(RIG_KEYS);
+        keys.map(move |key| vec!["actor".into(), name.clone(), key.into()])
     });
     for parts in
         RUN_KEYS.map(|key| vec![key.to_string()]).into_iter().chain(starts).collect::<Vec<_>>()
