@@ -122,3 +122,35 @@ fn a_refused_ledge_stays_crossed_out_and_named_after_the_last_try() {
     let says = |shape: &Shape| matches!(&shape.geometry, Geometry::Text { text, .. } if text.ends_with("69 wide, needs 70"));
     assert!(shapes.iter().any(says));
 }
+
+fn skin_of(shapes: &[Shape]) -> Option<Vec<DVec3>> {
+    shapes.iter().find_map(|shape| match &shape.geometry {
+        Geometry::Figure(figure) if shape.layer == "skeleton" => Some(figure.vertices()),
+        _ => None,
+    })
+}
+
+#[test]
+fn the_stand_in_fills_its_capsule_from_the_ground_up_until_bodies_are_off() {
+    let giant = "seconds = 1\nactor.hero = { position = [5000, 0, 0], half_height = 132 }";
+    let mut switches = Switches::default();
+    let skin = skin_of(&drawn_in(giant, &[], 1, switches)).unwrap();
+    let (low, high) = skin.iter().fold((f64::MAX, 0.0), |(low, high), at| (at.z.min(low), at.z.max(high)));
+    assert!(low.abs() < 1.0 && (255.0..=264.0).contains(&high), "{low} to {high}");
+    assert!(skin.iter().all(|at| (at.x - 5000.0).abs() < 34.0));
+    switches.stride.toggle(StrideDraw::Bodies);
+    assert!(skin_of(&drawn_in(giant, &[], 1, switches)).is_none());
+}
+
+#[test]
+fn a_walker_leaves_prints_behind_and_has_its_next_step_ahead() {
+    let walk = r#"
+        seconds = 2
+        actor.hero = { position = [0, 0, 0], rig = "mannequin" }
+        input = [{ at = 0, actor = "hero", gait = "walk", stick = [1, 0] }]
+    "#;
+    let shapes = drawn_in(walk, &[], 100, Switches::default());
+    let x = layer(&shapes, "body").1[0].x;
+    assert!(layer(&shapes, "footprints").1.iter().any(|at| at.x < x - 100.0));
+    assert!(layer(&shapes, "next_steps").1.iter().all(|at| at.x > x));
+}
