@@ -135,7 +135,8 @@ fn the_stand_in_fills_its_capsule_from_the_ground_up_until_bodies_are_off() {
     let giant = "seconds = 1\nactor.hero = { position = [5000, 0, 0], half_height = 132 }";
     let mut switches = Switches::default();
     let skin = skin_of(&drawn_in(giant, &[], 1, switches)).unwrap();
-    let (low, high) = skin.iter().fold((f64::MAX, 0.0), |(low, high), at| (at.z.min(low), at.z.max(high)));
+    let (low, high) =
+        skin.iter().fold((f64::MAX, 0.0), |(low, high), at| (at.z.min(low), at.z.max(high)));
     assert!(low.abs() < 1.0 && (255.0..=264.0).contains(&high), "{low} to {high}");
     assert!(skin.iter().all(|at| (at.x - 5000.0).abs() < 34.0));
     switches.stride.toggle(StrideDraw::Bodies);
