@@ -210,6 +210,12 @@ impl Trial {
             Some(restart) => World::clone(restart),
             None => observed_state(&model, &self.recorded),
         };
+        // A node that the what-if turns on has been on all along: its locks do not blend in.
+        let turns_on =
+            model.settings.stride.node.enabled && !self.stage.settings.stride.node.enabled;
+        if let Some(state) = world.actors.get_mut(attempt.actor).filter(|_| is_stride && turns_on) {
+            state.stride = Default::default();
+        }
         let (rules, action): (&dyn Rules, _) = match attempt.kind {
             AttemptKind::Attack => (&AttackRules, Some(Action::Attack(attempt.label.clone()))),
             AttemptKind::Stride => (&StrideRules, None),
