@@ -60,7 +60,7 @@ fn without_tracing_a_foot_is_in_the_stairs() {
 
 #[test]
 fn without_damping_the_pelvis_pops_on_stairs() {
-    assert_mended(&walk(3, &TRACING), "pelvis_pop", "root_damping_off");
+    assert_mended(&walk(10, &TRACING), "pelvis_pop", "root_damping_off");
 }
 
 #[test]
