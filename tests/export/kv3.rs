@@ -62,3 +62,15 @@ fn the_checklist_has_stride_changes_in_inches_and_struct_text_has_none() {
     assert!(lines.is_empty(), "{lines:?}");
     assert!(notes.contains("tolerance=5.08 is left out") && notes.contains("kv3"), "{notes}");
 }
+
+#[test]
+fn each_foot_of_a_rig_has_its_bones() {
+    let walker = "seconds = 0.1\nactor.hero = { position = [0, 0, 0], rig = 'mannequin' }";
+    let (lines, notes) = export(walker, "--format kv3");
+    has(&lines, &["HipBone = \"pelvis\"", "Foot = \"right\"", "TargetBone = \"right_ik_foot\""]);
+    has(
+        &lines,
+        &[r#"IKChain = [ "left_thigh", "left_shin", "left_foot" ]"#, "MaxLeftRotation = 90.0"],
+    );
+    assert_eq!(notes, "");
+}

@@ -10,7 +10,7 @@ use footwork_analysis::{Trial, words};
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
     let Some(last) = bench.attempts.last() else {
-        return widgets::empty(ui, "Nobody has attacked or jumped in this session.");
+        return widgets::empty(ui, "Nobody has attacked, jumped or taken a step in this session.");
     };
     let frame_width = 7.0 * last.start_frame.to_string().len() as f32 + 10.0;
     let selected = bench.takes.as_ref().map(|takes| &takes.recorded().attempt);
@@ -32,6 +32,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let order = case.and_then(|(_, score)| score.outcome.order());
         let verdict =
             order.filter(|_| verdict.is_empty()).map_or(verdict, |order| order.tally(None));
+        let stride = case.and_then(|(_, score)| score.outcome.stride());
+        let verdict = stride
+            .filter(|_| verdict.is_empty())
+            .map_or(verdict, |stride| widgets::counted(stride.steps, "step"));
         let error = trial.and_then(|trial| trial.recorded().model_error).map(words::cm);
         let is_trusted = trial.is_some_and(Trial::is_trusted);
         let mut cells = Cells::new(ui, response.rect);

@@ -8,7 +8,7 @@ use crate::workbench::Workbench;
 use eframe::egui::{Rect, Stroke, StrokeKind, Ui, pos2};
 use footwork_analysis::{Attempt, AttemptKind};
 use footwork_session::{Activity, ActivityKind, Timeline};
-use footwork_sim::{ActorId, Settings};
+use footwork_sim::ActorId;
 use std::collections::BTreeSet;
 
 /// Orders that overlap are stacked in rows no lower than this, in points.
@@ -20,20 +20,30 @@ pub(super) struct Lane {
     pub actor: ActorId,
     /// Whether it has a squad's spawn requests, in place of its tasks.
     pub spawns: bool,
+    /// For a lane of contacts, which of the actor's feet.
+    pub foot: Option<usize>,
 }
 
 impl Lane {
     pub(super) fn of(activity: &Activity) -> Self {
         let spawns = activity.kind == ActivityKind::FailedSpawn
             || activity.kind == ActivityKind::Order && &*activity.label == "spawn";
-        Self { actor: activity.actor, spawns }
+        Self { actor: activity.actor, spawns, foot: None }
     }
 
-    /// One for each actor and squad, and another for a squad that spawns.
-    pub(super) fn all(settings: &Settings, timeline: &Timeline) -> Vec<Self> {
+    /// One for each actor and squad, another for a squad that spawns, and one for each foot of the
+    /// selected actor.
+    pub(super) fn all(bench: &Workbench, timeline: &Timeline) -> Vec<Self> {
+        let (settings, actor) = (bench.tuning.settings(), bench.selection.actor);
+        let feet = (0..bench.contacts(actor).count()).map(|foot| Self {
+            actor,
+            spawns: false,
+            foot: Some(foot),
+        });
         let ids = 0..settings.squad_id(settings.squads.len());
         let spawning = timeline.activities().iter().map(Self::of).filter(|lane| lane.spawns);
-        let all = ids.map(|actor| Self { actor, spawns: false }).chain(spawning);
+        let all =
+            ids.map(|actor| Self { actor, spawns: false, foot: None }).chain(spawning).chain(feet);
         BTreeSet::from_iter(all).into_iter().collect()
     }
 }

@@ -2,8 +2,8 @@
 
 use super::widgets::Desk;
 use super::{
-    actors, attempts, console, findings, fit, log, parameters, plots, proof, reach, scene, sweep,
-    theme, timeline, tune, units, why,
+    actors, attempts, console, findings, fit, log, parameters, plots, proof, reach, rig, scene,
+    sweep, theme, timeline, tune, units, why,
 };
 use crate::workbench::Command;
 use eframe::egui::{
@@ -33,6 +33,7 @@ pub(super) enum Pane {
     Log,
     Console,
     Units,
+    Rig,
 }
 
 /// What the panels remember between pictures.
@@ -85,7 +86,7 @@ pub(super) fn standard() -> Tree<Pane> {
     };
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
     let plots = tabs(&[Pane::Plots, Pane::Proof]);
-    let log = tabs(&[Pane::Log, Pane::Units, Pane::Console]);
+    let log = tabs(&[Pane::Log, Pane::Units, Pane::Rig, Pane::Console]);
     let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
     let [findings, why, parameters, timeline] = {
         use Pane::*;
@@ -164,6 +165,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Tune => panels.tune.show(ui, desk),
             Pane::Fit => panels.fit.show(ui, desk),
             Pane::Reach => panels.reach.show(ui, desk),
+            Pane::Rig => rig::show(ui, desk),
             Pane::Why => why::show(ui, desk),
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
@@ -191,6 +193,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Tune => "Tune".into(),
             Pane::Fit => "Fit".into(),
             Pane::Reach => "Reach".into(),
+            Pane::Rig => "Rig".into(),
             Pane::Why => "Why".into(),
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),
@@ -222,6 +225,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Plots) => self.panels.plots.controls(ui, self.desk),
             Some(Pane::Log) => self.panels.log.controls(ui, self.desk),
             Some(Pane::Units) => self.panels.units.controls(ui),
+            Some(Pane::Rig) => rig::hint(ui, self.desk.bench),
             Some(Pane::Console) => self.desk.checkbox(ui, Command::ToggleVerbose),
             _ => {}
         }

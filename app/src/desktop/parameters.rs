@@ -144,9 +144,7 @@ impl Parameters {
         let place = |table: &[Keyed]| self.in_play.iter().position(|s| *s == table[0].1.section);
         let mut tables: Vec<_> =
             bench.tuning.entries().chunk_by(|a, b| a.1.section == b.1.section).collect();
-        tables.retain(|table| {
-            place(table).is_some() || can_matter(&table[0].1.section, bench.tuning.settings())
-        });
+        tables.retain(|table| place(table).is_some() || can_matter(&table[0].1.section, bench));
         let is_shelved = |table: &[Keyed]| {
             place(table).is_none() && is_library(&table[0].1.section, bench.tuning.settings())
         };
@@ -206,8 +204,10 @@ impl Parameters {
 }
 
 /// Whether the session has anything that the table's settings could move.
-fn can_matter(section: &Section, settings: &Settings) -> bool {
+fn can_matter(section: &Section, bench: &Workbench) -> bool {
+    let settings = bench.tuning.settings();
     match section {
+        Section::Stride | Section::StridePart(_) | Section::Foot(_) => bench.has_joints(),
         Section::Crowd => !settings.squads.is_empty(),
         Section::Traversal => {
             !(settings.traversal.cmc.is_empty() && settings.traversal.mover.is_empty())

@@ -1,4 +1,6 @@
-//! The measures of an attack, a jump or an order around the cursor, as recorded and in the what-if.
+//! The measures of the attempt around the cursor, as recorded and in the what-if.
+
+mod feet;
 
 use super::theme;
 use super::timeline::{nearest_frame, round_step};
@@ -9,9 +11,9 @@ use eframe::egui::{
     Color32, ComboBox, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2,
 };
 use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
-use footwork_analysis::{Measures, Outcome, Take, best_try, words};
+use footwork_analysis::{FootMeasure, Measures, Outcome, Take, best_try, words};
 use footwork_session::Frame;
-use footwork_sim::Settings;
+use footwork_sim::{Name, Settings};
 use std::sync::Arc;
 
 /// How far the plots reach to each side of an attempt, and of a cursor outside one, in seconds.
@@ -32,6 +34,8 @@ struct Reading {
     value: Option<f64>,
     /// The tasks that are finished and held up, and the mean speed.
     order: Option<[f64; 3]>,
+    foot: Option<FootMeasure>,
+    pelvis_height: Option<f64>,
 }
 
 struct Quantity<'a> {
@@ -39,15 +43,23 @@ struct Quantity<'a> {
     /// With the space before it, if it takes one.
     unit: &'static str,
     of: fn(&Reading) -> Option<f64>,
-    /// Whether the limits, such as the stop distance or the ledge, are drawn on it.
-    has_limits: bool,
+    scale: Scale,
+}
+
+/// What a plot's height takes in, beside its values.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    FromZero,
+    /// Zero and the limits, such as the stop distance or the ledge.
+    WithLimits,
+    Fitted,
 }
 
 const SPEED: Quantity = Quantity {
     name: "Speed",
     unit: " cm/s",
     of: |r| Some(r.measures.as_ref()?.speed),
-    has_limits: false,
+    scale: Scale::FromZero,
 };
 
 const OF_A_JUMP: [Quantity; 3] = [
@@ -55,32 +67,47 @@ const OF_A_JUMP: [Quantity; 3] = [
         name: "Height",
         unit: " cm",
         of: |r| Some(r.measures.as_ref()?.height),
-        has_limits: true,
+        scale: Scale::WithLimits,
     },
     SPEED,
     Quantity {
         name: "Vertical speed",
         unit: " cm/s",
         of: |r| Some(r.measures.as_ref()?.rise),
-        has_limits: false,
+        scale: Scale::FromZero,
     },
 ];
 
 const OF_AN_ATTACK: [Quantity; 3] = [
-    Quantity { name: "Gap", unit: " cm", of: |r| r.measures.as_ref()?.gap, has_limits: true },
+    Quantity {
+        name: "Gap",
+        unit: " cm",
+        of: |r| r.measures.as_ref()?.gap,
+        scale: Scale::WithLimits,
+    },
     SPEED,
     Quantity {
         name: "Facing error",
         unit: "°",
         of: |r| r.measures.as_ref()?.facing_error,
-        has_limits: false,
+        scale: Scale::FromZero,
     },
 ];
 
 const OF_AN_ORDER: [Quantity; 3] = [
-    Quantity { name: "Finished", unit: " units", of: |r| Some(r.order?[0]), has_limits: false },
-    Quantity { name: "Held up", unit: " units", of: |r| Some(r.order?[1]), has_limits: false },
-    Quantity { name: "Mean speed", unit: " cm/s", of: |r| Some(r.order?[2]), has_limits: false },
+    Quantity {
+        name: "Finished",
+        unit: " units",
+        of: |r| Some(r.order?[0]),
+        scale: Scale::FromZero,
+    },
+    Quantity { name: "Held up", unit: " units", of: |r| Some(r.order?[1]), scale: Scale::FromZero },
+    Quantity {
+        name: "Mean speed",
+        unit: " cm/s",
+        of: |r| Some(r.order?[2]),
+        scale: Scale::FromZero,
+    },
 ];
 
 /// One take's measures: frame number, time and values.
@@ -90,6 +117,8 @@ struct Series {
     samples: Vec<(usize, f64, Reading)>,
     /// The most frames from one sample to the next, unless the actor is absent.
     stride: usize,
+    /// A foot other than the picked one.
+    faint: bool,
 }
 
 impl Series {
@@ -100,7 +129,13 @@ impl Series {
             (now.frame, now.time, Reading { order, ..Reading::default() })
         });
         let stride = moments.windows(2).map(|pair| pair[1].frame - pair[0].frame).max();
-        Some(Self { name, color, samples: samples.collect(), stride: stride.unwrap_or(1) })
+        Some(Self {
+            name,
+            color,
+            samples: samples.collect(),
+            stride: stride.unwrap_or(1),
+            faint: false,
+        })
     }
 }
 
@@ -111,6 +146,8 @@ pub(super) struct Plots {
     scrubbing: bool,
     /// Which of a trace's `values` has a plot.
     value: Option<String>,
+    /// The index of the foot whose lines are strong.
+    foot: usize,
 }
 
 fn is_of_a_jump(bench: &Workbench) -> bool {
@@ -121,10 +158,16 @@ fn is_of_a_squad(bench: &Workbench) -> bool {
     bench.tuning.settings().squad_of(bench.selection.actor).is_some()
 }
 
+/// The feet to plot: none unless the selected actor has some, and does nothing but walk or stand.
+fn plotted_feet(bench: &Workbench) -> Vec<Name> {
+    let feet = bench.contacts(bench.selection.actor).map(|(name, _)| name.clone());
+    feet.filter(|_| bench.takes.as_ref().is_none_or(Takes::is_stride)).collect()
+}
+
 fn legend(ui: &mut Ui, desk: &Desk) {
     let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
     let limits: &[_] = match is_of_a_jump(desk.bench) {
-        _ if is_of_a_squad(desk.bench) => &[],
+        _ if is_of_a_squad(desk.bench) || !plotted_feet(desk.bench).is_empty() => &[],
         true => &[("ledge", LEDGE, true)],
         false => &[("reach", REACH, true), ("stop distance", STOP, true)],
     };
@@ -151,6 +194,9 @@ impl Plots {
                     ui.selectable_value(&mut self.value, Some(name.clone()), name);
                 }
             });
+        }
+        for (index, name) in plotted_feet(desk.bench).iter().enumerate().rev() {
+            ui.selectable_value(&mut self.foot, index, RichText::new(&**name).small());
         }
         legend(ui, desk);
     }
@@ -186,13 +232,12 @@ impl Plots {
                 let mut values = frame.actors[bench.selection.actor].values.iter();
                 let value = values.find(|(name, _)| Some(&**name) == picked.as_deref());
                 let (measures, value) = (Some(measures), value.map(|&(_, value)| value));
-                Some((frame.number, frame.time, Reading { measures, value, order: None }))
+                Some((frame.number, frame.time, Reading { measures, value, ..Reading::default() }))
             });
-            Series { name, color, samples: samples.collect(), stride: 1 }
+            Series { name, color, samples: samples.collect(), stride: 1, faint: false }
         };
-        let settings = bench.session.model_at(cursor).settings;
-        let mut series =
-            vec![measure("recorded", theme::STRONG, &bench.frames(first..=last), &settings)];
+        let (frames, model) = (bench.frames(first..=last), bench.session.model_at(cursor));
+        let mut series = vec![measure("recorded", theme::STRONG, &frames, &model.settings)];
         let run = takes.and_then(Takes::model_run);
         series.extend(
             run.map(|run| measure("model", theme::MODEL, &run.frames, &run.model.settings)),
@@ -215,12 +260,27 @@ impl Plots {
             name,
             unit: "",
             of: |reading| reading.value,
-            has_limits: false,
+            scale: Scale::FromZero,
         });
-        let quantities: Vec<_> = if is_of_a_jump(bench) { OF_A_JUMP } else { OF_AN_ATTACK }
-            .into_iter()
-            .chain(own)
-            .collect();
+        let legs = plotted_feet(bench);
+        let mut quantities = match is_of_a_jump(bench) {
+            _ if !legs.is_empty() => Vec::from(feet::OF_A_STRIDE),
+            true => OF_A_JUMP.into(),
+            false => OF_AN_ATTACK.into(),
+        };
+        quantities.extend(own);
+        if !legs.is_empty() {
+            self.foot = self.foot.min(legs.len() - 1);
+            let of =
+                |look, take| feet::series(look, take, bench.selection.actor, (&legs, self.foot));
+            series.extend(of(("recorded", theme::STRONG), (&frames, &model)));
+            series.extend(
+                ghost
+                    .into_iter()
+                    .flat_map(|g| of(("what-if", theme::GHOST), (&g.frames, &g.model))),
+            );
+            series.sort_by_key(|each| !each.faint);
+        }
         self.columns(ui, desk, &quantities, &series, &limits);
     }
 
@@ -236,7 +296,7 @@ impl Plots {
         ui.columns(quantities.len(), |columns| {
             for (ui, quantity) in columns.iter_mut().zip(quantities) {
                 heading(ui, quantity, series, cursor);
-                let limits = if quantity.has_limits { limits } else { &[] };
+                let limits = if quantity.scale == Scale::WithLimits { limits } else { &[] };
                 if let Some(time) =
                     self.plot(ui, quantity, series, limits, timeline.time_of(cursor))
                 {
@@ -265,10 +325,12 @@ impl Plots {
         };
         let values = series.iter().flat_map(|each| points(&each.samples)).map(|[_, value]| value);
         let values = values.chain(limits.iter().map(|&(.., value)| value));
-        let (low, high) = values.fold(
-            (0.0_f64, if quantity.unit.is_empty() { 1.0_f64 } else { 10.0 }),
-            |(low, high), v| (low.min(v), high.max(v)),
-        );
+        let least = if quantity.unit.is_empty() { 1.0_f64 } else { 10.0 };
+        let start = match values.clone().next().filter(|_| quantity.scale == Scale::Fitted) {
+            Some(first) => (first - 1.0, first + 1.0),
+            None => (0.0, least),
+        };
+        let (low, high) = values.fold(start, |(low, high), v| (low.min(v), high.max(v)));
         let margin = (high - low) * 0.1;
         let plot = crate::desktop::widgets::fixed_view(Plot::new((quantity.name, quantity.unit)))
             .height(ui.available_height())
@@ -291,10 +353,15 @@ impl Plots {
                 plot.hline(HLine::new(name, value).color(color).style(LineStyle::dashed_dense()));
             }
             // The recorded line is the wider, so that it still shows where the what-if covers it.
-            for (each, width) in series.iter().zip([2.4, 1.5, 1.5]) {
+            for each in series {
+                let (color, width) = match each.name {
+                    _ if each.faint => (each.color.gamma_multiply(0.3), 1.0),
+                    "recorded" => (each.color, 2.4),
+                    _ => (each.color, 1.5),
+                };
                 // The line breaks while the actor is absent.
                 for run in each.samples.chunk_by(|a, b| b.0 <= a.0 + each.stride) {
-                    plot.line(Line::new(each.name, points(run)).color(each.color).width(width));
+                    plot.line(Line::new(each.name, points(run)).color(color).width(width));
                 }
             }
             plot.vline(VLine::new("cursor", now).color(theme::WEAK));
@@ -317,7 +384,7 @@ fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
     ui.horizontal(|ui| {
         ui.add_space(30.0);
         ui.label(RichText::new(quantity.name).small().weak());
-        for each in series {
+        for each in series.iter().filter(|each| !each.faint) {
             let here =
                 each.samples.iter().rfind(|(at, ..)| (*at..at + each.stride).contains(&cursor));
             if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
@@ -329,18 +396,22 @@ fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
     });
 }
 
-/// The selected attempt while the cursor is in it, or else the cursor's surroundings.
+/// The selected attempt while the cursor is in it, or else the cursor's surroundings. A walk has
+/// too many steps to show whole.
 fn stretch(bench: &Workbench) -> (f64, f64) {
     let timeline = bench.session.timeline();
     let now = timeline.time_of(bench.playback.cursor);
-    let attempt = bench.takes.as_ref().filter(|_| !bench.is_driving()).map(|takes| {
-        let attempt = &takes.recorded().attempt;
-        let end = timeline.time_of(attempt.end_frame.unwrap_or(usize::MAX));
-        // An order's what-if may take much longer.
-        let ghost = takes.ghost().and_then(|ghost| ghost.order.as_ref()?.moments.last());
-        let end = ghost.map_or(end, |last| end.max(last.time));
-        (timeline.time_of(attempt.start_frame) - ATTEMPT_MARGIN, end + ATTEMPT_MARGIN)
-    });
+    let attempt =
+        bench.takes.as_ref().filter(|takes| !bench.is_driving() && !takes.is_stride()).map(
+            |takes| {
+                let attempt = &takes.recorded().attempt;
+                let end = timeline.time_of(attempt.end_frame.unwrap_or(usize::MAX));
+                // An order's what-if may take much longer.
+                let ghost = takes.ghost().and_then(|ghost| ghost.order.as_ref()?.moments.last());
+                let end = ghost.map_or(end, |last| end.max(last.time));
+                (timeline.time_of(attempt.start_frame) - ATTEMPT_MARGIN, end + ATTEMPT_MARGIN)
+            },
+        );
     let (from, to) = attempt
         .filter(|&(from, to)| (from..=to).contains(&now))
         .unwrap_or((now - CURSOR_MARGIN, now + CURSOR_MARGIN));

@@ -29,13 +29,13 @@ enum Field {
 /// Each with its heading, and its share of the width.
 const FIELDS: [(Field, &str, f32); 9] = [
     (Field::Effect, "Effect", 0.13),
-    (Field::Session, "Session", 0.135),
+    (Field::Session, "Session", 0.11),
     (Field::Frame, "Frame", 0.075),
     (Field::Actor, "Actor", 0.08),
-    (Field::Move, "Move", 0.12),
-    (Field::GapBefore, "Gap before", 0.105),
+    (Field::Move, "Move", 0.115),
+    (Field::GapBefore, "Gap before", 0.115),
     (Field::Before, "Before", 0.13),
-    (Field::GapAfter, "Gap after", 0.095),
+    (Field::GapAfter, "Gap after", 0.115),
     (Field::After, "After", 0.13),
 ];
 
@@ -80,6 +80,9 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
             plain(&format!("{} s", words::rounded(order.seconds, 1)), order.seconds)
         }),
         Some((_, gap)) if outcome.attack().is_some() => plain(&words::cm(gap), gap),
+        Some((name, slide)) if outcome.stride().is_some() => {
+            plain(&format!("{name} {} cm", words::rounded(slide, 1)), slide)
+        }
         Some((name, length)) => plain(&format!("{name} {}", words::cm(length)), length),
     };
     let verdict = |Score { outcome, verdict }: &Score| match verdict {
@@ -187,7 +190,8 @@ impl ProofPanel {
         if self.scrolled != sorted_as {
             (self.scrolled, table) = (sorted_as, table.vertical_scroll_offset(0.0));
         }
-        let has_jumps = proof.rows.iter().any(|row| row.before.outcome.traversal().is_some());
+        let mut outcomes = proof.rows.iter().map(|row| &row.before.outcome);
+        let not_all_gaps = outcomes.any(|it| it.traversal().is_some() || it.stride().is_some());
         let mut clicked = None;
         let table = table.header(ROW, |mut header| {
             for (field, title, _) in FIELDS {
@@ -197,8 +201,8 @@ impl ProofPanel {
                     _ => title,
                 };
                 let title = match field {
-                    Field::GapBefore if has_jumps => "Measured",
-                    Field::GapAfter if has_jumps => "What-if",
+                    Field::GapBefore if not_all_gaps => "Measured",
+                    Field::GapAfter if not_all_gaps => "What-if",
                     _ => title,
                 };
                 let (_, response) =

@@ -10,6 +10,7 @@ mod listening;
 mod orders;
 mod playtests;
 mod searching;
+mod walking;
 
 use super::*;
 use crate::workbench::tests::{SPEED, recorded_glide, run_with};

@@ -1,5 +1,6 @@
 //! The timeline: a ruler, and lanes for actors and squads. It reads no frame.
 
+use super::contacts;
 use super::edges::{self, EdgeDrag, Handle};
 use super::icons::Icon;
 use super::lanes::{self, Lane};
@@ -87,7 +88,7 @@ impl TimelinePanel {
         ruler(ui, axis, track);
         ui.add_space(RULER_HEIGHT);
         let settings = bench.tuning.settings();
-        let all = Lane::all(settings, &timeline);
+        let all = Lane::all(bench, &timeline);
         // Squads stack their orders, and so take more height if there is any.
         let (count, most) = (all.len(), if settings.actors.is_empty() { 48.0 } else { 32.0 });
         let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, most);
@@ -97,11 +98,12 @@ impl TimelinePanel {
         let wheel = vec2(0.0, if over_track { 0.0 } else { 1.0 });
         let mut scroll = widgets::filling().wheel_scroll_multiplier(wheel);
         if std::mem::replace(&mut self.actor, bench.selection.actor) != self.actor {
-            let row = all.partition_point(|lane| lane.actor < self.actor);
-            let offset = (row + 1) as f32 * height - ui.available_height();
+            let row = all.partition_point(|lane| lane.actor <= self.actor);
+            let offset = row as f32 * height - ui.available_height();
             scroll = scroll.vertical_scroll_offset(offset.max(0.0));
         }
         let scrolled = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
+        let foot = |lane: Lane| Some(bench.contacts(lane.actor).nth(lane.foot?)?.1);
         widgets::list(ui, scroll, (count, height), |ui, row| {
             let lane = all[row];
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
@@ -110,9 +112,12 @@ impl TimelinePanel {
             let clip = ui.clip_rect();
             ui.shrink_clip_rect(rect);
             ui.painter().rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
-            if settings.squad_of(lane.actor).is_some() {
+            if let Some(foot) = foot(lane) {
+                contacts::foot(ui, &timeline, axis, foot, rect);
+            } else if settings.squad_of(lane.actor).is_some() {
                 pointed = pointed.or(lanes::orders(ui, (bench, &timeline), axis, lane, rect));
             } else {
+                let rect = contacts::strides(ui, &timeline, axis, lane.actor, rect);
                 handles.extend(attempts(ui, bench, &timeline, axis, lane.actor, rect));
             }
             findings(ui, (bench, &timeline), axis, lane, rect);
@@ -147,6 +152,7 @@ impl TimelinePanel {
         let mut lines: Vec<_> = here.clone().take(MAX_LINES).map(describe).collect();
         let more = here.count() - lines.len();
         lines.extend((more > 0).then(|| format!("and {more} more")));
+        lines.extend(foot(lane).and_then(|foot| contacts::describe(foot, frame)));
         if !lines.is_empty() {
             if response.clicked() {
                 desk.emit(Command::SelectActor(lane.actor));
@@ -216,7 +222,11 @@ fn ruler(ui: &Ui, axis: Axis, track: Rect) {
     }
 }
 
-fn name(ui: &Ui, desk: &mut Desk, Lane { actor: id, spawns }: Lane, rect: Rect) {
+fn name(ui: &Ui, desk: &mut Desk, Lane { actor: id, spawns, foot }: Lane, rect: Rect) {
+    if let Some((name, _)) = foot.and_then(|foot| desk.bench.contacts(id).nth(foot)) {
+        let cells = Cells::new(ui, rect.with_min_x(rect.left() + 17.0));
+        return cells.rest(&format!("{name} foot"), theme::small(), theme::WEAK);
+    }
     let settings = desk.bench.tuning.settings();
     let team = settings.actors.get(id).map(|actor| actor.settings.team);
     let (color, what) = match team {
@@ -326,7 +336,7 @@ fn findings(
     for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == lane.actor) {
         let spawns = finding.subject.is_some() && &*finding.attempt.label == "spawn";
         let at = pos2(axis.x_of(timeline.time_of(finding.frame)), rect.center().y);
-        if spawns == lane.spawns && rect.expand(7.0).contains(at) {
+        if spawns == lane.spawns && lane.foot.is_none() && rect.expand(7.0).contains(at) {
             ui.painter().circle_filled(at, 7.5, theme::CHROME);
             Icon::Diamond.paint(ui.painter(), at, theme::solid(palette::MISS));
         }

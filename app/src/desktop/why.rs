@@ -6,7 +6,7 @@ use super::widgets::{self, Desk, marked};
 use crate::workbench::Command;
 use eframe::egui::{Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Ui};
 use footwork_analysis::crowd::explain_unit;
-use footwork_analysis::{Evidence, Take, Tone, WhyLine, WhyPart};
+use footwork_analysis::{AttemptKind, Evidence, Take, Tone, WhyLine, WhyPart};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -85,7 +85,9 @@ fn without_takes(ui: &mut Ui, desk: &mut Desk) {
 fn outcome(ui: &mut Ui, name: &str, color: Color32, take: &Take) {
     let summary = take.outcome().summary();
     let (tone, result) = match (take.attempt.end_frame, take.is_sound()) {
-        (None, _) if take.order.is_some() => (Tone::Plain, format!("{summary}; not over yet")),
+        (None, _) if take.order.is_some() || take.attempt.kind == AttemptKind::Stride => {
+            (Tone::Plain, format!("{summary}; not over yet"))
+        }
         (None, _) => (Tone::Plain, "not over yet".into()),
         (_, true) => (Tone::Good, format!("{summary}; sound")),
         (_, false) => (Tone::Bad, format!("{summary}; not sound")),

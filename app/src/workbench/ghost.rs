@@ -93,6 +93,10 @@ impl Takes {
         self.trial.attempt().kind == AttemptKind::Traversal
     }
 
+    pub(crate) fn is_stride(&self) -> bool {
+        self.trial.attempt().kind == AttemptKind::Stride
+    }
+
     /// For a game's attempt, the model's run with the recorded settings.
     pub(crate) fn model_run(&self) -> Option<&Take> {
         self.recorded().game.as_ref()?.model.as_deref()

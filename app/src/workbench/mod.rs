@@ -3,6 +3,7 @@
 mod audit;
 mod command;
 mod console;
+mod contacts;
 mod curve;
 mod export;
 mod files;
@@ -27,6 +28,7 @@ mod windows;
 
 pub(crate) use command::{Command, Shortcut};
 pub(crate) use console::{Completion, Console};
+pub(crate) use contacts::FootContacts;
 pub(crate) use curve::{Curve, CurveKind};
 pub(crate) use export::{ExportOptions, Format, Preview};
 pub(crate) use files::{Dialog, Purpose};
@@ -130,6 +132,7 @@ pub(crate) struct Workbench {
     pub recordings: Option<PathBuf>,
     unchecked: Vec<Arc<Session>>,
     inspecting: Option<inspecting::Inspecting>,
+    contacts: contacts::Contacts,
     studies: study::Studies,
     searches: searches::Searches,
     requests: Vec<Request>,
@@ -166,6 +169,7 @@ impl Workbench {
             unchecked: Vec::new(),
             searches: Default::default(),
             studies: Default::default(),
+            contacts: Default::default(),
             inspecting: None,
             requests: Vec::new(),
             untouched: true,
@@ -282,6 +286,7 @@ impl Workbench {
             Cancel(label) => self.jobs.cancel(&label),
             Resume => {
                 self.resume_study();
+                self.resume_contacts();
                 self.takes.take_if(|takes| takes.recorded().order.is_some());
                 self.forget_map();
                 if self.checking() == Checking::Unfinished {
@@ -420,6 +425,7 @@ impl Workbench {
         self.report(result);
         self.refresh_study();
         self.refresh_map();
+        self.refresh_contacts();
         self.refresh_audit();
         self.refresh_inspection();
     }

@@ -134,6 +134,12 @@ impl Workbench {
         };
         let mut own = self.attempts.iter().filter(|a| a.actor == actor || is_own_order(a));
         let mut open = own.clone().filter(|a| is_own_order(a) && plays_in(a, cursor));
+        let begun = own.clone();
+        let playing = |strides: bool| {
+            begun
+                .clone()
+                .rfind(|a| (a.kind == AttemptKind::Stride) == strides && plays_in(a, cursor))
+        };
         let picked = open.clone().find(|order| Some(order.start_frame) == self.selection.order);
         // One attempt may end in the frame that starts the next: the finding says which is meant.
         let found = self.selected_finding().map(|finding| &finding.attempt);
@@ -144,6 +150,9 @@ impl Workbench {
             .filter(|attempt| self.attempts.contains(attempt))
             .or(picked)
             .or_else(|| open.next())
+            // An attack or a jump comes before the walk that it is a part of.
+            .or_else(|| playing(false))
+            .or_else(|| playing(true))
             .or_else(|| own.clone().rfind(|attempt| attempt.start_frame <= cursor))
             .or_else(|| own.next())
     }

@@ -148,6 +148,7 @@ impl Workbench {
         self.selection = Selection { actor, ..Selection::default() };
         self.playback = Playback::new(&self.session.timeline());
         (self.takes, self.untouched) = (None, false);
+        self.forget_contacts();
         self.requests.push(Request::ForgetSession);
     }
 

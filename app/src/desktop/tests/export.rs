@@ -40,7 +40,7 @@ fn each_format_is_previewed_copied_and_written_alike() {
         ("JSON", "json", "\"max_approach_speed\": 1200"),
         ("Checklist", "md", "Max Approach Speed: 600 cm/s → **1200 cm/s**"),
         ("Unreal", "txt", "(MaxApproachSpeed=1200.0)"),
-        ("KV3", "kv3", "Untried in Source 2"),
+        ("KV3", "kv3", "<!-- kv3 encoding"),
     ] {
         let mut window = window(&folder.path().join("glide.mcap"), [1280.0, 720.0]);
         open_dialog(&mut window);

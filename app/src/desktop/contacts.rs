@@ -1,0 +1,65 @@
+//! Walking on the timeline: a thin bar for each stretch of it, and a lane for each foot.
+
+use super::theme;
+use super::timeline::Axis;
+use crate::workbench::FootContacts;
+use eframe::egui::{Color32, Rect, Ui, vec2};
+use footwork_session::{ActivityKind, Timeline};
+use footwork_sim::ActorId;
+use std::ops::Range;
+
+/// A foot on the ground.
+pub(super) const CONTACT: Color32 = Color32::from_rgb(74, 150, 128);
+/// In points.
+const STRIDE_HEIGHT: f32 = 2.0;
+
+/// Draws along the bottom of an actor's lane, and returns the room that is left above.
+pub(super) fn strides(
+    ui: &Ui,
+    timeline: &Timeline,
+    axis: Axis,
+    actor: ActorId,
+    rect: Rect,
+) -> Rect {
+    let own =
+        timeline.activities().iter().filter(|a| (a.actor, a.kind) == (actor, ActivityKind::Stride));
+    let runs: Vec<_> = own.map(|a| a.first_frame..a.last_frame.unwrap_or(usize::MAX)).collect();
+    let strip = rect.with_min_y(rect.bottom() - STRIDE_HEIGHT);
+    bars(ui, timeline, axis, &runs, strip, CONTACT);
+    if runs.is_empty() { rect } else { rect.with_max_y(strip.top() - 1.0) }
+}
+
+pub(super) fn foot(ui: &Ui, timeline: &Timeline, axis: Axis, foot: &FootContacts, rect: Rect) {
+    let rect = rect.shrink2(vec2(0.0, (rect.height() * 0.22).floor()));
+    bars(ui, timeline, axis, &foot.down, rect, CONTACT);
+    bars(ui, timeline, axis, &foot.broken, rect, theme::BAD);
+}
+
+pub(super) fn describe(foot: &FootContacts, frame: usize) -> Option<String> {
+    [("Lock broken", &foot.broken), ("On the ground", &foot.down)].into_iter().find_map(
+        |(what, runs)| {
+            let run = runs.get(runs.partition_point(|run| run.end <= frame))?;
+            run.contains(&frame).then(|| format!("{what}: frames {} to {}", run.start, run.end - 1))
+        },
+    )
+}
+
+/// Draws at most one bar to a point of the screen, however many runs there are.
+fn bars(
+    ui: &Ui,
+    timeline: &Timeline,
+    axis: Axis,
+    mut runs: &[Range<usize>],
+    rect: Rect,
+    color: Color32,
+) {
+    let x_of = |frame| axis.x_of(timeline.time_of(frame));
+    let mut covered = rect.left() - 1.0;
+    while covered < rect.right() {
+        runs = &runs[runs.partition_point(|run| x_of(run.end) <= covered)..];
+        let Some(run) = runs.first() else { return };
+        let left = x_of(run.start).max(covered);
+        covered = x_of(run.end).max(left + 1.5);
+        ui.painter().rect_filled(Rect::from_x_y_ranges(left..=covered, rect.y_range()), 1.0, color);
+    }
+}
