@@ -20,6 +20,9 @@ use std::sync::Arc;
 const STANDING_SPEED: f64 = 2.0;
 /// A step under way is finished at no less than this share of the clip's own rate.
 const LEAST_RATE: f64 = 0.6;
+/// A full stride would span three stairs, so steps are quicker and shorter by this times the slope.
+const CLIMB_HURRY: f64 = 1.6;
+const MAX_CLIMB: f64 = 0.7;
 /// A stretch of walking ends after this many seconds at rest, or this many in all.
 const REST_SECONDS: f64 = 1.0;
 const STRETCH_SECONDS: f64 = 20.0;
@@ -75,6 +78,8 @@ struct NodeState {
     /// The speed that chooses the gait, and whether the cycle runs.
     speed: f64,
     stepping: bool,
+    /// The rise over the run of the steps being taken, up or down.
+    climb: f64,
 }
 
 encode_fields!(NodeState {
@@ -86,7 +91,8 @@ encode_fields!(NodeState {
     was_yaw,
     was_grounded,
     speed,
-    stepping
+    stepping,
+    climb
 });
 
 impl Encode for StrideState {
@@ -314,7 +320,17 @@ impl NodeState {
         } else {
             (speed / own_speed).sqrt().max(least)
         };
-        motion.cycles_per_second = if stepping { rate / seconds } else { 0.0 };
+        let ways = self
+            .feet
+            .iter()
+            .filter(|foot| foot.swing.is_some() && motion.tracer.is_some())
+            .map(|foot| foot.next.at - foot.last.at);
+        let climb = ways
+            .map(|way| way.z.abs() / way.truncate().length().max(rig.builds[0].length / 2.0))
+            .fold(0.0, f64::max);
+        self.climb = climb.min(MAX_CLIMB).max(self.climb - dt);
+        motion.cycles_per_second =
+            if stepping { rate * (1.0 + CLIMB_HURRY * self.climb) / seconds } else { 0.0 };
         blend.phase = (blend.phase + motion.cycles_per_second * dt).fract();
         (motion.phase, motion.moving) = (blend.phase, blend.moving);
     }
