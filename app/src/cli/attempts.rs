@@ -34,7 +34,7 @@ pub(super) type Row = (Attempt, footwork_analysis::Outcome);
 impl Attempts {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
-        self.machine.check(&session)?;
+        let session = self.machine.view(session)?;
         let rows = takes(&session, &changes)?;
         if self.json {
             writeln!(

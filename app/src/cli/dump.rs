@@ -49,8 +49,7 @@ fn named<T: Copy>(list: &[(Name, T)], name: &str) -> Option<T> {
 
 impl Dump {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let session = self.session.open()?;
-        self.machine.check(&session)?;
+        let session = self.machine.view(self.session.open()?)?;
         let (settings, cast) = (session.settings(), Cast::named(&session, &self.actor)?);
         let (actors, range) = (cast.actors(&settings), self.range(&session)?);
         let trace = session.trace().unwrap_or_default();

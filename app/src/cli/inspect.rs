@@ -37,7 +37,7 @@ impl Info {
             "last_frame": timeline.frames().end(),
             "seconds": (timeline.seconds() * 1e9).round() / 1e9,
             "actors": actors.collect::<Vec<_>>(),
-            "machines": [header.machine],
+            "machines": session.machines(),
             "attempts": attempts(&session).len(),
             "complete": session.is_complete(),
         });

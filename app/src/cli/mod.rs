@@ -28,6 +28,7 @@ use footwork_sim::{ActorId, Settings};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 /// A workstation for debugging how game characters move
 #[derive(Parser)]
@@ -206,7 +207,7 @@ struct Shown {
 }
 
 impl Shown {
-    fn open(&self) -> Result<std::sync::Arc<Session>, Failure> {
+    fn open(&self) -> Result<Arc<Session>, Failure> {
         let Opened { session, changes, .. } = self.overrides.open(&self.path)?;
         if changes.is_empty() {
             return Ok(session);
@@ -218,21 +219,14 @@ impl Shown {
 
 #[derive(Args)]
 struct Machine {
-    /// Whose view to show: server, owner or observer [default: the session's own]
+    /// Whose view to show: server, owner or observer [default: the owner, or the session's only one]
     #[arg(long)]
     machine: Option<String>,
 }
 
 impl Machine {
-    fn check(&self, session: &Session) -> footwork_session::Result<()> {
-        let has = &session.header().machine;
-        match self.machine.as_ref().filter(|&asked| asked != has) {
-            Some(asked) => {
-                let cause = format!("--machine {asked}: the session has only the machine `{has}`");
-                Err(footwork_session::Error::new(session.name(), cause))
-            }
-            None => Ok(()),
-        }
+    fn view(&self, session: Arc<Session>) -> footwork_session::Result<Arc<Session>> {
+        self.machine.as_ref().map_or(Ok(session.clone()), |machine| session.on(machine))
     }
 }
 

@@ -9,6 +9,7 @@ use footwork_sim::crowd::{CrowdSettings, UnitSettings};
 use footwork_sim::montage::{
     Approach, MeleeTrace, MontageSettings, MoveWithoutTarget, Span, Warp, WarpLanding,
 };
+use footwork_sim::network::LinkSettings;
 use footwork_sim::setting::{Group, Kind, Origin, Setting, TimeCurve, Value};
 use footwork_sim::stride::{FootSettings, Stride, StridePart};
 use footwork_sim::traversal::{Row, TraversalSettings};
@@ -31,7 +32,7 @@ pub(super) struct List;
 
 impl List {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let tables: [(&str, &[&dyn Group]); 17] = [
+        let tables: [(&str, &[&dyn Group]); 18] = [
             ("`style.NAME`", &[&Style::default()]),
             ("`weapon.NAME`", &[&Weapon::default()]),
             ("`move.NAME`", &[&Move::default()]),
@@ -51,6 +52,7 @@ impl List {
             ("`units.NAME`", &[&UnitSettings::default()]),
             ("`crowd`", &[&CrowdSettings::default()]),
             ("`locomotion`", &[&Locomotion::default()]),
+            ("`network`", &[&LinkSettings::default()]),
             ("`findings`", &[&FindingLimits::default()]),
         ];
         let (stride, foot) = (Stride::default(), FootSettings::default());

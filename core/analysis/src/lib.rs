@@ -30,6 +30,7 @@ mod game;
 mod log;
 mod measure;
 mod motion;
+mod network;
 mod outcome;
 pub mod reach;
 mod remedy;

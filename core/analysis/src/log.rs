@@ -1,6 +1,6 @@
 //! The log: every decision of a frame as a line of text.
 
-use crate::{attack, crowd, stride, traversal, words};
+use crate::{attack, crowd, network, stride, traversal, words};
 use footwork_session::{Frame, Happening};
 use footwork_sim::crowd::UnitId;
 use footwork_sim::{ActorId, Decision, Settings};
@@ -49,6 +49,10 @@ pub fn log_lines(frame: &Frame, settings: &Settings, most: Level) -> Vec<LogLine
                 unit: decision.unit(),
                 ..line(Some(event.actor), "LogUnits", level, text)
             })
+        }
+        Decision::Network(decision) => {
+            let level = Some(network::log_level(decision)).filter(|&level| level <= most)?;
+            Some(line(Some(event.actor), "LogNet", level, network::log_text(decision, settings)))
         }
         Decision::Stride(decision) => {
             let level = Some(stride::log_level(decision)).filter(|&level| level <= most)?;

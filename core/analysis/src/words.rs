@@ -110,6 +110,10 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
         Section::Foot(name) => format!("Foot {name}"),
         Section::Locomotion => "Locomotion".into(),
         Section::Findings => "Finding limits".into(),
+        Section::Network => "Network".into(),
+        Section::Machine(machine, section) => {
+            format!("{} on the {}", heading(section, settings), machine.key())
+        }
     }
 }
 

@@ -4,10 +4,13 @@ use crate::simulation::first_state;
 use crate::{Cell, FIELDS, Field, Frame, Result, Sample, Session};
 use footwork_sim::{ActorId, Settings, World};
 use std::fmt;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     pub frame: usize,
+    /// None for the machine that the session opens on.
+    pub machine: Option<String>,
     pub actor: Option<String>,
     pub field: String,
     /// In the first session or the recording, and in the second or the replay.
@@ -16,9 +19,10 @@ pub struct Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame, actor, field, values: [a, b] } = self;
+        let Self { frame, machine, actor, field, values: [a, b] } = self;
+        let machine = machine.as_ref().map_or(String::new(), |name| format!(", machine {name}"));
         let actor = actor.as_ref().map_or(String::new(), |name| format!(", actor {name}"));
-        write!(f, "frame {frame}{actor}, field {field}: {a} against {b}")
+        write!(f, "frame {frame}{machine}{actor}, field {field}: {a} against {b}")
     }
 }
 
@@ -66,6 +70,7 @@ impl<'a> Casts<'a> {
         let values = has(&lone.name).map(|has| if has { "present" } else { "absent" }.into());
         Some(Difference {
             frame,
+            machine: None,
             actor: Some(lone.name.to_string()),
             field: "actor".into(),
             values,
@@ -110,11 +115,35 @@ impl<'a> Casts<'a> {
                 cell => cell.to_text(self.settings[side]),
             });
             let (actor, field) = (Some(name.into()), field.name.into());
-            (values[0] != values[1]).then_some(Difference { frame, actor, field, values })
+            (values[0] != values[1]).then_some(Difference {
+                frame,
+                machine: None,
+                actor,
+                field,
+                values,
+            })
         })
     }
 
-    fn frames(&self, frames @ [a, b]: [&Frame; 2]) -> Option<Difference> {
+    /// What `find` finds first, on any machine that both frames have.
+    fn on_any_machine(
+        frames @ [a, b]: [&Frame; 2],
+        find: impl Fn([&Frame; 2]) -> Option<Difference>,
+    ) -> Option<Difference> {
+        find(frames).or_else(|| {
+            a.machines.iter().find_map(|(name, other)| {
+                Some(Difference { machine: Some(name.to_string()), ..find([other, b.on(name)?])? })
+            })
+        })
+    }
+
+    fn frames(&self, frames: [&Frame; 2]) -> Option<Difference> {
+        let counts = frames.map(|frame| frame.machines.len() + 1);
+        Self::on_any_machine(frames, |frames| self.frames_of_one(frames))
+            .or_else(|| whole_frame(frames[0].number, "machines", counts))
+    }
+
+    fn frames_of_one(&self, frames @ [a, b]: [&Frame; 2]) -> Option<Difference> {
         let time = || whole_frame(a.number, "time", frames.map(|frame| frame.time));
         self.samples(frames, FIELDS).or_else(time).or_else(|| {
             // Decisions name actors by id, so they compare only between casts in the same order.
@@ -125,7 +154,13 @@ impl<'a> Casts<'a> {
             let actor =
                 events[0].or(events[1]).map(|e| self.settings[0].actor_name(e.actor).into());
             let values = events.map(|e| e.map_or("none".into(), |e| format!("{:?}", e.decision)));
-            Some(Difference { frame: a.number, actor, field: "decision".into(), values })
+            Some(Difference {
+                frame: a.number,
+                machine: None,
+                actor,
+                field: "decision".into(),
+                values,
+            })
         })
     }
 }
@@ -137,6 +172,7 @@ fn whole_frame<T: PartialEq + ToString>(
 ) -> Option<Difference> {
     (values[0] != values[1]).then(|| Difference {
         frame,
+        machine: None,
         actor: None,
         field: field.into(),
         values: values.map(|value| value.to_string()),
@@ -154,7 +190,8 @@ pub fn compare(a: &Session, b: &Session) -> Result<Comparison> {
     for number in first..=last {
         let frames = [&*a.frame(number)?, &*b.frame(number)?];
         found.first = found.first.or_else(|| casts.frames(frames));
-        found.movement = casts.samples(frames, &FIELDS[..4]);
+        found.movement =
+            Casts::on_any_machine(frames, |frames| casts.samples(frames, &FIELDS[..4]));
         if found.movement.is_some() {
             break;
         }
@@ -183,10 +220,11 @@ pub fn verify(session: &Session) -> Result<Option<Difference>> {
     let settings = session.settings();
     let casts = Casts::new([&settings, &settings]);
     let mut world = World::clone(&*first_state(session)?);
+    let first = world.frame;
     for recorded in session.frames(session.timeline().frames()) {
         let recorded = recorded?;
         let (number, mut events) = (recorded.number, Vec::new());
-        if number == world.frame {
+        if number == first {
             // The step that led to the first frame is not replayed.
             events.clone_from(&recorded.events);
         } else {
@@ -195,8 +233,14 @@ pub fn verify(session: &Session) -> Result<Option<Difference>> {
         let checksum = world.checksum();
         let hex = |sum: u64| [sum, checksum].map(|sum| format!("{sum:016x}"));
         let restart = session.restart_state(number)?;
+        let mut replayed = Frame::observe(&world, recorded.dt, Vec::new(), events);
+        if number == first {
+            for ((_, other), (_, seen)) in replayed.machines.iter_mut().zip(&recorded.machines) {
+                Arc::make_mut(other).events.clone_from(&seen.events);
+            }
+        }
         let difference = casts
-            .frames([&recorded, &Frame::observe(&world, recorded.dt, Vec::new(), events)])
+            .frames([&recorded, &replayed])
             .or_else(|| whole_frame(number, "checksum", hex(recorded.checksum?)))
             .or_else(|| whole_frame(number, "restart_state", hex(restart?.checksum())));
         if difference.is_some() {

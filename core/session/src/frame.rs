@@ -27,8 +27,11 @@ pub struct Frame {
     pub notes: Vec<Note>,
     /// The server's clock, where a game gives it.
     pub server_time: Option<f64>,
-    /// Of the model's whole state, where the model made the frame.
+    /// Of the model's whole state on all machines, where the model made the frame.
     pub checksum: Option<u64>,
+    /// The same moment on the session's other machines, each by its name. Those frames have this
+    /// one's number, time and cast.
+    pub machines: Vec<(Name, Arc<Frame>)>,
 }
 
 /// A line of the game's own log, or a recorded decision that this model does not know.
@@ -85,7 +88,14 @@ impl Frame {
     pub fn observe(world: &World, dt: f64, inputs: Vec<Input>, events: Vec<Event>) -> Self {
         let actors = world.actors.iter().map(Sample::observe).collect();
         let (number, time) = (world.frame, world.time);
+        let remote = world.remote.iter().flat_map(|remote| remote.machines());
+        let machines = remote.map(|(machine, actors, events)| {
+            let (actors, events) = (actors.iter().map(Sample::observe).collect(), events.to_vec());
+            let frame = Self { number, time, dt, actors, events, ..Self::default() };
+            (machine.key().into(), Arc::new(frame))
+        });
         Self {
+            machines: machines.collect(),
             number,
             time,
             dt,
@@ -95,6 +105,11 @@ impl Frame {
             events,
             ..Self::default()
         }
+    }
+
+    /// The same moment on another machine.
+    pub fn on(&self, machine: &str) -> Option<&Arc<Self>> {
+        self.machines.iter().find(|(name, _)| &**name == machine).map(|(_, frame)| frame)
     }
 }
 
@@ -107,6 +122,7 @@ impl Sample {
         ActorState { body, controls, alive, attack, traversal, stride }: &ActorState,
     ) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
+        let steering_target = attack.steering_target();
         let (root_offset, attack) = (attack.facing.root_offset, attack.playing.as_ref());
         let traversal = traversal.playing.as_ref();
         Self {
@@ -135,7 +151,7 @@ impl Sample {
                 .collect(),
             posture: stride.posture.clone(),
             mode: traversal.map(|_| "flying".into()),
-            steering_target: attack.and_then(|attack| attack.target),
+            steering_target,
             stop_distance: attack.map(|attack| attack.stop_distance),
             ..Self::default()
         }

@@ -4,7 +4,7 @@ use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
 use crate::{Error, Frame, Result, Timeline};
-use footwork_sim::{MODEL_VERSION, Model, Settings, World};
+use footwork_sim::{MODEL_VERSION, Model, Name, Settings, World};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -23,7 +23,7 @@ pub struct Header {
     /// The file name of the scenario that made it.
     pub source: String,
     pub seed: u64,
-    /// The machine whose view it holds.
+    /// The machine whose view it shows; see [`Session::on`].
     pub machine: String,
 }
 
@@ -51,6 +51,8 @@ enum Stored {
 #[derive(Default)]
 struct Contents {
     timeline: Arc<Timeline>,
+    /// Those of the other machines, in the order in which they appeared.
+    machines: Vec<(Name, Arc<Timeline>)>,
     /// Each with the first frame whose step it made.
     models: Vec<(usize, Model)>,
     /// Each with its first frame.
@@ -65,8 +67,10 @@ pub struct Session {
     name: String,
     header: Header,
     first_model: Model,
-    source: Option<Source>,
-    contents: Mutex<Contents>,
+    source: Option<Arc<Source>>,
+    contents: Arc<Mutex<Contents>>,
+    /// For another machine's view, the session that it is a view of.
+    whole: Option<Arc<Session>>,
 }
 
 impl Session {
@@ -77,6 +81,9 @@ impl Session {
 
     /// Writes the whole session as a recording.
     pub fn save(&self, path: &Path) -> Result<()> {
+        if let Some(whole) = &self.whole {
+            return whole.save(path);
+        }
         let models = self.contents().models.clone();
         let mut writer = recording::Writer::create(path, &self.header, &self.first_model)?;
         for (frame, model) in &models {
@@ -99,7 +106,7 @@ impl Session {
 
     /// The recording, if it has one.
     pub fn path(&self) -> Option<&Path> {
-        self.source.as_ref().map(Source::path)
+        self.source.as_deref().map(Source::path)
     }
 
     pub fn header(&self) -> &Header {
@@ -118,7 +125,45 @@ impl Session {
 
     /// The summary as it stands now.
     pub fn timeline(&self) -> Arc<Timeline> {
-        self.contents().timeline.clone()
+        let contents = self.contents();
+        let own = contents.machines.iter().find(|(name, _)| **name == self.header.machine);
+        own.map_or(&contents.timeline, |(_, timeline)| timeline).clone()
+    }
+
+    /// The names of its machines; the one that it opens on comes first.
+    pub fn machines(&self) -> Vec<Name> {
+        let first = Name::from(&*self.whole.as_deref().unwrap_or(self).header.machine);
+        let contents = self.contents();
+        [first].into_iter().chain(contents.machines.iter().map(|(name, _)| name.clone())).collect()
+    }
+
+    /// The view that it opened on. Only its frames hold the inputs and the other machines.
+    pub fn whole(self: &Arc<Self>) -> &Arc<Self> {
+        self.whole.as_ref().unwrap_or(self)
+    }
+
+    /// The same session with the frames and the timeline of `machine`. It grows as this one does.
+    pub fn on(self: &Arc<Self>, machine: &str) -> Result<Arc<Self>> {
+        let (whole, machines) = (self.whole(), self.machines());
+        if whole.header.machine == machine {
+            return Ok(whole.clone());
+        }
+        if machines.iter().all(|name| &**name != machine) {
+            let has = if machines.len() == 1 { "only the machine" } else { "the machines" };
+            let cause = format!(
+                "no machine is named `{machine}`: the session has {has} `{}`",
+                machines.join("`, `")
+            );
+            return Err(Error::new(&self.name, cause));
+        }
+        Ok(Arc::new(Self {
+            name: whole.name.clone(),
+            header: Header { machine: machine.into(), ..whole.header.clone() },
+            first_model: whole.first_model.clone(),
+            source: whole.source.clone(),
+            contents: whole.contents.clone(),
+            whole: Some(whole.clone()),
+        }))
     }
 
     /// The settings and level that made `frame`. Settings can change during live play.
@@ -136,7 +181,13 @@ impl Session {
     pub fn frame(&self, number: usize) -> Result<Arc<Frame>> {
         let block = self.block(number)?;
         let row = block.frames.first().and_then(|first| number.checked_sub(first.number));
-        row.and_then(|row| block.frames.get(row)).cloned().ok_or_else(|| self.no_frame(number))
+        let frame = row.and_then(|row| block.frames.get(row));
+        let own = if self.whole.is_some() {
+            frame.and_then(|frame| frame.on(&self.header.machine))
+        } else {
+            frame
+        };
+        own.cloned().ok_or_else(|| self.no_frame(number))
     }
 
     /// The frames of `range` that the session has, read block by block.
@@ -145,7 +196,7 @@ impl Session {
         (*range.start().max(all.start())..=*range.end().min(all.end())).map(|n| self.frame(n))
     }
 
-    /// The model's whole state at `frame`, if one was stored and this model can use it.
+    /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
     pub fn restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
         // A state taken just before an attempt is stored with the attempt's first frame.
         for holder in [frame, frame + 1] {
@@ -175,7 +226,7 @@ impl Session {
                 continue;
             };
             let mut world = World::clone(restart);
-            for next in self.frames(world.frame + 1..=frame) {
+            for next in self.whole.as_deref().unwrap_or(self).frames(world.frame + 1..=frame) {
                 let next = next?;
                 self.model_at(next.number).step(&mut world, next.dt, &next.inputs, &mut Vec::new());
             }
@@ -227,7 +278,8 @@ impl Session {
     pub(crate) fn empty(header: Header, first_model: Model, source: Option<Source>) -> Self {
         let name =
             source.as_ref().map_or(header.source.clone(), |s| s.path().display().to_string());
-        Self { name, header, first_model, source, contents: Mutex::default() }
+        let source = source.map(Arc::new);
+        Self { name, header, first_model, source, contents: Arc::default(), whole: None }
     }
 
     pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
@@ -252,8 +304,26 @@ impl Session {
         Arc::make_mut(&mut contents.timeline).extend(first, times, marks);
     }
 
+    /// For one of the other machines.
+    pub(crate) fn add_summary_of(
+        &self,
+        machine: &str,
+        first: usize,
+        times: &[f64],
+        marks: &[Mark],
+    ) {
+        let machines = &mut self.contents().machines;
+        let known = machines.iter().position(|(name, _)| &**name == machine);
+        let place = known.unwrap_or_else(|| {
+            machines.push((machine.into(), Arc::default()));
+            machines.len() - 1
+        });
+        Arc::make_mut(&mut machines[place].1).extend(first, times, marks);
+    }
+
     /// Adds a frame to the last block, or starts a new one with it.
     pub(crate) fn add_frame(&self, frame: Frame, restarts: Vec<Arc<World>>, new_block: bool) {
+        let others = frame.machines.clone();
         let mut contents = self.contents();
         let marks: Vec<_> = Mark::of(&frame).collect();
         Arc::make_mut(&mut contents.timeline).extend(frame.number, &[frame.time], &marks);
@@ -264,6 +334,15 @@ impl Session {
             let block = Arc::make_mut(block);
             block.frames.push(Arc::new(frame));
             block.restarts.extend(restarts);
+        }
+        drop(contents);
+        for (machine, other) in others {
+            self.add_summary_of(
+                &machine,
+                other.number,
+                &[other.time],
+                &Mark::of(&other).collect::<Vec<_>>(),
+            );
         }
     }
 

@@ -38,7 +38,7 @@ impl Simulation {
     /// Frame 0 of `model`, recorded to `path`, for a caller that supplies every input.
     pub fn live(model: Model, path: &Path) -> Result<Self> {
         let world = model.start();
-        Self::new(Header::simulated("live play", 0), model, world, Some(path))
+        Self::new(Header::simulated("live play", model.seed), model, world, Some(path))
     }
 
     /// The session so far; it grows with each step.

@@ -110,6 +110,7 @@ impl Mark {
                 Decision::Traversal(decision) => of_traversal(decision),
                 Decision::Crowd(decision) => of_crowd(decision),
                 Decision::Stride(decision) => of_stride(decision),
+                Decision::Network(_) => None,
             }?;
             Some(Self { frame: frame.number, actor: event.actor, kind: kind.into(), label, window })
         }))

@@ -100,6 +100,12 @@ impl<T: Encode> Encode for Arc<T> {
     }
 }
 
+impl<T: Encode> Encode for Box<T> {
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        T::encode(self, bytes);
+    }
+}
+
 impl<T: Encode> Encode for VecDeque<T> {
     fn encode(&self, bytes: &mut Vec<u8>) {
         self.len().encode(bytes);

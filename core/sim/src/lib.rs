@@ -33,11 +33,11 @@ mod world;
 
 pub use world::{
     Action, Actor, ActorSettings, ActorState, Decision, Entry, Event, FindingLimits, Input, Model,
-    Section, Settings, Start, World,
+    Section, Settings, Start, World, network,
 };
 
 /// Rises whenever the same inputs may give other results, or the layout of [`World`] changes.
-pub const MODEL_VERSION: u32 = 3;
+pub const MODEL_VERSION: u32 = 4;
 
 /// An index into [`Settings::actors`] and [`World::actors`]. The ids after those stand for the
 /// squads; see [`Settings::squad_id`].

@@ -135,7 +135,7 @@ impl Check {
                 },
             }
         };
-        self.machine.check(&session)?;
+        let session = self.machine.view(session)?;
         let (mut attempts, findings) = (attempts(&session), check(&session, &changes)?);
         // An episode of bad movement is a case of its own.
         for Finding { attempt, .. } in &findings {

@@ -8,7 +8,7 @@ pub(super) fn meant_for(story: &Story) -> Option<ActorId> {
     let struck =
         || story.swings.iter().flat_map(|swing| &swing.hits).map(|(_, seen)| seen.actor).next();
     let own = match story.target {
-        Ok((target, PickedBy::Lock | PickedBy::Game)) => Some(target),
+        Ok((target, PickedBy::Lock | PickedBy::Game | PickedBy::Sent)) => Some(target),
         // An Approach Or Move Window says itself that nobody was in reach.
         Ok(_) if stepped_at_air(story) => struck(),
         Ok((target, PickedBy::FacingLine)) => Some(target),

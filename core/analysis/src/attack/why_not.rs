@@ -50,7 +50,7 @@ fn no_target(story: &Story, reason: NoTarget) -> WhyLine {
             Some(key::of(&story.actor_section(story.take.attempt.actor), "targeting"))
         }
         NoTarget::NotFromActionGraph => Some(key::of(&story.move_section(), "from_action_graph")),
-        NoTarget::NoSteeringWindow | NoTarget::NoCandidate => None,
+        NoTarget::NoSteeringWindow | NoTarget::NoCandidate | NoTarget::NoneSent => None,
     };
     WhyLine::new(Tone::Bad, format!("It took no target: {}", wording::no_target(reason)))
         .with_key(key)

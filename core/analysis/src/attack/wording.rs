@@ -90,6 +90,7 @@ pub(super) fn picked_by(by: PickedBy) -> &'static str {
         PickedBy::Lock => "the held lock",
         PickedBy::Score => "the best score",
         PickedBy::Game => "as the game says",
+        PickedBy::Sent => "as sent with the attack",
         PickedBy::FacingLine => "the first on the facing line",
     }
 }
@@ -99,6 +100,7 @@ pub(super) fn turned(degrees: f64, to: TurnedTo) -> String {
         TurnedTo::Aim => "the aim",
         TurnedTo::Lock => "the lock",
         TurnedTo::Stick => "the stick",
+        TurnedTo::Sent => "the facing sent with the attack",
     };
     format!("snapped to {to}, {}", side(degrees))
 }
@@ -114,6 +116,7 @@ pub(super) fn no_target(reason: NoTarget) -> &'static str {
         NoTarget::NotFromActionGraph => "the attack does not play from an action graph node",
         NoTarget::NoSteeringWindow => "the section has no window that steers",
         NoTarget::NoCandidate => "targeting found no enemy",
+        NoTarget::NoneSent => "no target was sent with the attack",
     }
 }
 

@@ -57,6 +57,10 @@ pub fn of_section(section: &Section) -> String {
         Section::Foot(name) => join("stride.foot", name),
         Section::Locomotion => "locomotion".into(),
         Section::Findings => "findings".into(),
+        Section::Network => "network".into(),
+        Section::Machine(machine, section) => {
+            format!("machine.{}.{}", machine.key(), of_section(section))
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 use crate::{Frame, Note, Observation};
 use footwork_sim::attack::AttackDecision;
 use footwork_sim::crowd::CrowdDecision;
+use footwork_sim::network::NetworkDecision;
 use footwork_sim::stride::StrideDecision;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Event};
@@ -14,6 +15,7 @@ const ATTACK: &str = "attack";
 const TRAVERSAL: &str = "traversal";
 const CROWD: &str = "crowd";
 const STRIDE: &str = "stride";
+const NETWORK: &str = "network";
 const GAME: &str = "game";
 const NOTE: &str = "note";
 
@@ -33,6 +35,7 @@ pub(super) enum Outgoing<'a> {
     Traversal(&'a TraversalDecision),
     Crowd(&'a CrowdDecision),
     Stride(&'a StrideDecision),
+    Network(&'a NetworkDecision),
     Game(&'a Observation),
     Note(Json),
 }
@@ -48,6 +51,7 @@ pub(super) fn stored(frame: &Frame) -> impl Iterator<Item = StoredEvent<Outgoing
         Decision::Attack(decision) => event(Some(*actor), ATTACK, Outgoing::Attack(decision)),
         Decision::Crowd(decision) => event(Some(*actor), CROWD, Outgoing::Crowd(decision)),
         Decision::Stride(decision) => event(Some(*actor), STRIDE, Outgoing::Stride(decision)),
+        Decision::Network(decision) => event(Some(*actor), NETWORK, Outgoing::Network(decision)),
         Decision::Traversal(decision) => {
             event(Some(*actor), TRAVERSAL, Outgoing::Traversal(decision))
         }
@@ -72,6 +76,7 @@ impl StoredEvent {
             TRAVERSAL => Deserialize::deserialize(&fields).ok().map(Decision::Traversal),
             CROWD => Deserialize::deserialize(&fields).ok().map(Decision::Crowd),
             STRIDE => Deserialize::deserialize(&fields).ok().map(Decision::Stride),
+            NETWORK => Deserialize::deserialize(&fields).ok().map(Decision::Network),
             _ => None,
         };
         if let Some((actor, decision)) = actor.zip(decision) {

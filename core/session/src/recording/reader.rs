@@ -16,7 +16,7 @@ use crate::trace::TraceInfo;
 use crate::{Error, Frame, Header, Result, Session};
 use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
-use footwork_sim::{MODEL_VERSION, Model};
+use footwork_sim::{MODEL_VERSION, Model, Name};
 use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -63,42 +63,77 @@ impl Source {
     }
 }
 
-fn body<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
-    Ok(rmp_serde::from_slice::<OfMachine<T>>(bytes)?.data)
+fn body<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<(String, T)> {
+    let OfMachine { machine, data } = rmp_serde::from_slice(bytes)?;
+    Ok((machine, data))
+}
+
+/// A block's frames by machine, while its messages are read.
+#[derive(Default)]
+struct Machines(Vec<(String, Vec<Frame>)>);
+
+impl Machines {
+    /// A message's data, and the frames that it adds to.
+    fn read<T: DeserializeOwned>(&mut self, bytes: &[u8]) -> Outcome<(T, &mut [Frame])> {
+        let (machine, data) = body(bytes)?;
+        let found = self.0.iter_mut().find(|(name, _)| *name == machine);
+        Ok((data, &mut found.ok_or_else(|| format!("the tracks of `{machine}` are missing"))?.1))
+    }
+
+    /// The first machine's frames, with the others' in them.
+    fn into_frames(self) -> Outcome<Vec<Arc<Frame>>> {
+        let mut machines = self.0.into_iter();
+        let (_, mut frames) = machines.next().ok_or("its tracks are missing")?;
+        for (name, others) in machines {
+            let name = Name::from(name);
+            for other in others {
+                at(&mut frames, other.number)?.machines.push((name.clone(), Arc::new(other)));
+            }
+        }
+        Ok(frames.into_iter().map(Arc::new).collect())
+    }
+}
+
+fn at(frames: &mut [Frame], number: usize) -> Outcome<&mut Frame> {
+    let row = frames.first().and_then(|first| number.checked_sub(first.number));
+    row.and_then(|row| frames.get_mut(row))
+        .ok_or_else(|| format!("frame {number} is not in it").into())
 }
 
 fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome<Block> {
-    fn at(frames: &mut [Frame], number: usize) -> Outcome<&mut Frame> {
-        let row = frames.first().and_then(|first| number.checked_sub(first.number));
-        row.and_then(|row| frames.get_mut(row))
-            .ok_or_else(|| format!("frame {number} is not in it").into())
-    }
-    let (mut frames, mut restarts) = (Vec::new(), Vec::new());
+    let (mut machines, mut restarts) = (Machines::default(), Vec::new());
     for (channel, bytes) in messages {
         match channel {
-            Channel::Tracks => frames = body::<StoredTracks>(bytes)?.into_frames(actors)?,
-            Channel::Units => body::<StoredUnits>(bytes)?.fill(&mut frames)?,
+            Channel::Tracks => {
+                let (machine, tracks) = body::<StoredTracks>(bytes)?;
+                machines.0.push((machine, tracks.into_frames(actors)?));
+            }
+            Channel::Units => {
+                let (units, frames) = machines.read::<StoredUnits>(bytes)?;
+                units.fill(frames)?;
+            }
             Channel::Poses => {
-                for poses in body::<Vec<StoredPoses>>(bytes)? {
-                    poses.fill(&mut frames)?;
-                }
+                let (poses, frames) = machines.read::<Vec<StoredPoses>>(bytes)?;
+                poses.into_iter().try_for_each(|poses| poses.fill(frames))?;
             }
             Channel::Inputs => {
-                for input in body::<Vec<StoredInput>>(bytes)? {
-                    at(&mut frames, input.frame)?.inputs.push(input.into_input());
+                let (inputs, frames) = machines.read::<Vec<StoredInput>>(bytes)?;
+                for input in inputs {
+                    at(frames, input.frame)?.inputs.push(input.into_input());
                 }
             }
             Channel::Events => {
-                for event in body::<Vec<StoredEvent>>(bytes)? {
-                    let frame = at(&mut frames, event.frame)?;
+                let (events, frames) = machines.read::<Vec<StoredEvent>>(bytes)?;
+                for event in events {
+                    let frame = at(frames, event.frame)?;
                     event.add_to(frame);
                 }
             }
-            Channel::Restarts if header.model_version == MODEL_VERSION => restarts = body(bytes)?,
+            Channel::Restarts if header.model_version == MODEL_VERSION => restarts = body(bytes)?.1,
             _ => {}
         }
     }
-    Ok(Block { frames: frames.into_iter().map(Arc::new).collect(), restarts })
+    Ok(Block { frames: machines.into_frames()?, restarts })
 }
 
 /// What opening has gathered so far.
@@ -111,6 +146,8 @@ struct Contents {
     rigs: Rigs,
     models: Vec<(usize, Model)>,
     blocks: Vec<(BlockPlace, StoredSummary)>,
+    /// The summaries of the other machines.
+    others: Vec<(String, StoredSummary)>,
     /// The last block, until its summary follows.
     unsummarised: Option<BlockPlace>,
 }
@@ -137,14 +174,19 @@ impl Contents {
                 }
                 let level = self.level.clone().ok_or("its level is missing")?;
                 self.models.pop_if(|(from, _)| *from == from_frame);
-                let model = Model::new(Arc::new(settings), level);
+                let mut model = Model::new(Arc::new(settings), level);
+                model.seed = self.header.as_ref().map_or(0, |header| header.seed);
                 if let Some(navmesh) = &self.navmesh {
                     model.keep_navmesh(navmesh.clone());
                 }
                 self.models.push((from_frame, model));
             }
             Channel::Summary => {
-                let summary: StoredSummary = body(bytes)?;
+                let (machine, summary) = body::<StoredSummary>(bytes)?;
+                if self.header.as_ref().is_some_and(|header| header.machine != machine) {
+                    self.others.push((machine, summary));
+                    return Ok(());
+                }
                 let expected =
                     self.blocks.last().map(|(_, last)| last.first_frame + last.times.len());
                 if expected.is_some_and(|frame| frame != summary.first_frame) {
@@ -202,6 +244,9 @@ pub(crate) fn open(path: &Path) -> Result<Session> {
     }
     for (place, summary) in contents.blocks {
         session.add_stored(place, summary.first_frame, &summary.times, &summary.marks);
+    }
+    for (machine, summary) in contents.others {
+        session.add_summary_of(&machine, summary.first_frame, &summary.times, &summary.marks);
     }
     if scan.complete && read.is_ok() && contents.unsummarised.is_none() {
         session.set_complete();

@@ -11,10 +11,10 @@ use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decis
 use crate::session::Block;
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
-use crate::{Error, Header, Result, Starts, settings_tree};
-use footwork_sim::Model;
+use crate::{Error, Frame, Header, Result, Starts, settings_tree};
 use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
+use footwork_sim::{Model, Name};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -87,42 +87,29 @@ impl Writer {
 
     /// A block, and after it the summary that makes it count.
     pub(crate) fn block(&mut self, Block { frames, restarts }: &Block) -> Result<BlockPlace> {
-        let first_frame = frames.first().map_or(0, |frame| frame.number);
         self.time = frames.first().map_or(self.time, |frame| frame.time);
+        let machines = by_machine(frames);
         let place = self.chunk(|writer| {
+            let own = &writer.machine;
             let inputs =
                 frames.iter().flat_map(|f| f.inputs.iter().map(|i| StoredInput::of(f.number, i)));
-            let events = frames.iter().flat_map(|frame| decisions::stored(frame));
-            let mut messages = vec![
-                writer.message(Channel::Tracks, StoredTracks::of(frames))?,
-                writer.message(Channel::Inputs, inputs.collect::<Vec<_>>())?,
-                writer.message(Channel::Events, events.collect::<Vec<_>>())?,
-                writer.message(Channel::Restarts, restarts)?,
-            ];
-            messages.extend(
-                StoredUnits::of(frames)
-                    .map(|units| writer.message(Channel::Units, units))
-                    .transpose()?,
-            );
-            let poses = StoredPoses::of(frames);
-            if !poses.is_empty() {
-                messages.push(writer.message(Channel::Poses, poses)?);
+            let mut messages = observed(own, frames)?;
+            messages.push(message(Channel::Inputs, own, inputs.collect::<Vec<_>>())?);
+            messages.push(message(Channel::Restarts, own, restarts)?);
+            for (machine, frames) in &machines {
+                messages.extend(observed(machine, frames)?);
             }
             Ok(messages)
         })?;
-        let times = frames.iter().map(|frame| frame.time).collect();
-        let marks = frames.iter().flat_map(|frame| Mark::of(frame)).collect();
-        let summary = StoredSummary { first_frame, times, marks };
-        self.chunk(|writer| Ok(vec![writer.message(Channel::Summary, summary)?]))?;
+        self.chunk(|writer| {
+            let others = machines.iter().map(|(machine, frames)| summary(machine, frames));
+            [summary(&writer.machine, frames)].into_iter().chain(others).collect()
+        })?;
         Ok(place)
     }
 
     pub(crate) fn finish(self) -> Result<()> {
         self.chunks.finish().map_err(|cause| Error::writing(&self.path, cause))
-    }
-
-    fn message(&self, channel: Channel, data: impl Serialize) -> Outcome<Message> {
-        Ok((channel, rmp_serde::to_vec_named(&OfMachine { machine: self.machine.clone(), data })?))
     }
 
     fn chunk(
@@ -133,4 +120,46 @@ impl Writer {
             .and_then(|messages| self.chunks.chunk(self.time, &messages))
             .map_err(|cause| Error::writing(&self.path, cause))
     }
+}
+
+fn message(channel: Channel, machine: &str, data: impl Serialize) -> Outcome<Message> {
+    Ok((channel, rmp_serde::to_vec_named(&OfMachine { machine: machine.into(), data })?))
+}
+
+/// The other machines' frames.
+fn by_machine(frames: &[Arc<Frame>]) -> Vec<(Name, Vec<Arc<Frame>>)> {
+    let mut machines: Vec<(Name, Vec<_>)> = Vec::new();
+    for (name, frame) in frames.iter().flat_map(|frame| &frame.machines) {
+        match machines.iter_mut().find(|(known, _)| known == name) {
+            Some((_, frames)) => frames.push(frame.clone()),
+            None => machines.push((name.clone(), vec![frame.clone()])),
+        }
+    }
+    machines
+}
+
+/// What one machine saw and decided. The tracks come first: the other messages add to their frames.
+fn observed(machine: &str, frames: &[Arc<Frame>]) -> Outcome<Vec<Message>> {
+    let events: Vec<_> = frames.iter().flat_map(|frame| decisions::stored(frame)).collect();
+    let mut messages = vec![
+        message(Channel::Tracks, machine, StoredTracks::of(frames))?,
+        message(Channel::Events, machine, events)?,
+    ];
+    if let Some(units) = StoredUnits::of(frames) {
+        messages.push(message(Channel::Units, machine, units)?);
+    }
+    let poses = StoredPoses::of(frames);
+    if !poses.is_empty() {
+        messages.push(message(Channel::Poses, machine, poses)?);
+    }
+    Ok(messages)
+}
+
+fn summary(machine: &str, frames: &[Arc<Frame>]) -> Outcome<Message> {
+    let summary = StoredSummary {
+        first_frame: frames.first().map_or(0, |frame| frame.number),
+        times: frames.iter().map(|frame| frame.time).collect(),
+        marks: frames.iter().flat_map(|frame| Mark::of(frame)).collect(),
+    };
+    message(Channel::Summary, machine, summary)
 }

@@ -4,6 +4,7 @@ mod clip;
 mod layers;
 mod level;
 mod montage;
+mod network;
 mod orders;
 mod rig;
 mod script;
@@ -125,6 +126,7 @@ impl Scenario {
         let rigs = attach_rigs(&top, &clips, &mut settings, &mut warnings)?;
         settle_feet(&top, &mut settings)?;
         let script = Script::read(&top, &settings)?;
+        script.settle_controllers(&mut settings);
         let seconds = top.number("seconds", Range::of("s", 0.0, 86_400.0))?;
         let seconds = seconds.unwrap_or_else(|| script.last_time() + 2.0);
         let tick_rate = top.number("tick_rate", Range::of("Hz", 1.0, 1000.0))?.unwrap_or(60.0);
@@ -135,7 +137,8 @@ impl Scenario {
                 "missing: a scenario needs at least one [actor.NAME] or [units.NAME]",
             ));
         }
-        let model = Model::new(Arc::new(settings), Arc::new(level::read(&top)?));
+        let mut model = Model::new(Arc::new(settings), Arc::new(level::read(&top)?));
+        model.seed = seed;
         units::check_crowd_in(&model, &top)?;
         warnings.extend(script.too_late(seconds));
         warnings.extend(level::misplaced(&top, &model)?);

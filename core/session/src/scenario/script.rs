@@ -6,8 +6,10 @@ use super::settings::defined;
 use crate::Result;
 use crate::document::{Content, Table};
 use footwork_sim::body::Gait;
+use footwork_sim::network::Controller;
 use footwork_sim::setting::Range;
 use footwork_sim::{Action, ActorId, Input, Name, Settings};
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(super) enum Cue {
@@ -41,6 +43,26 @@ impl Script {
         let mut lines = lines.collect::<Result<Vec<_>>>()?;
         lines.sort_by(|a, b| a.at.total_cmp(&b.at));
         Ok(Self(lines))
+    }
+
+    /// An actor that names no controller is the owner's if it has inputs, and else the server's.
+    pub(super) fn settle_controllers(&self, settings: &mut Settings) {
+        let mut controllers = vec![Controller::Server; settings.actors.len()];
+        for cue in self.0.iter().flat_map(|line| &line.cues) {
+            if let Cue::Input(input) = cue
+                && let Some(controller) = controllers.get_mut(input.actor)
+            {
+                *controller = Controller::Owner;
+            }
+        }
+        let machines =
+            settings.network.iter_mut().flat_map(|network| network.machines.values_mut());
+        let casts = machines.map(|own| &mut Arc::make_mut(&mut own.settings).actors);
+        for cast in casts.chain([&mut settings.actors]) {
+            for (actor, &controller) in cast.iter_mut().zip(&controllers) {
+                actor.settings.controlled_by.get_or_insert(controller);
+            }
+        }
     }
 
     pub(super) fn last_time(&self) -> f64 {

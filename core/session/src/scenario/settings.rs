@@ -1,6 +1,6 @@
 //! Reads the settings tables of a document, and checks that every name is defined.
 
-use super::{montage, stride, traversal, units};
+use super::{montage, network, stride, traversal, units};
 use crate::Result;
 use crate::document::Table;
 use footwork_sim::attack::{Combat, Move};
@@ -8,7 +8,7 @@ use footwork_sim::setting::Group;
 use footwork_sim::{Actor, Name, Settings};
 use std::collections::BTreeMap;
 
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 13] = [
     "style",
     "weapon",
     "montage",
@@ -20,11 +20,19 @@ const TABLES: [&str; 11] = [
     "stride",
     "locomotion",
     "findings",
+    "network",
+    "machine",
 ];
 
 /// `other_keys` are the top-level keys that the caller reads.
 pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings> {
     top.allow_only(&[&TABLES, other_keys].concat())?;
+    let shared = read_shared(top)?;
+    Ok(Settings { network: network::read(top, &shared)?, ..shared })
+}
+
+/// All but the network.
+pub(super) fn read_shared(top: &Table) -> Result<Settings> {
     let mut combat = Combat {
         styles: each(top, "style", group)?,
         weapons: each(top, "weapon", group)?,
@@ -53,6 +61,7 @@ pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings
         stride: stride::read(top)?,
         locomotion: optional_group(top, "locomotion")?,
         findings: optional_group(top, "findings")?,
+        network: None,
         combat,
     })
 }

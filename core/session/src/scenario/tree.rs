@@ -14,8 +14,17 @@ use std::collections::BTreeMap;
 
 /// Every setting as resolved. Laid over any scenario, it gives these values back.
 pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
-    let Settings { combat, traversal, crowd, stride, locomotion, findings, actors, squads } =
-        settings;
+    let Settings {
+        combat,
+        traversal,
+        crowd,
+        stride,
+        locomotion,
+        findings,
+        actors,
+        squads,
+        network,
+    } = settings;
     let has_crowd = !squads.is_empty() || *crowd != CrowdSettings::default();
     let actors = actors.iter().map(|actor| {
         let table = match starts {
@@ -36,11 +45,23 @@ pub fn settings_tree(settings: &Settings, starts: Starts) -> Json {
         "stride": stride_table(stride),
         "locomotion": table(&[locomotion]),
         "findings": table(&[findings]),
+        "network": network.as_ref().map(|network| table(&[&network.link])),
+        "machine": machine_tables(settings),
     });
     if let Json::Object(tables) = &mut tree {
         tables.retain(|_, table| table.as_object().is_some_and(|table| !table.is_empty()));
     }
     tree
+}
+
+/// Only what each machine sets for itself.
+fn machine_tables(settings: &Settings) -> Json {
+    if settings.network.as_ref().is_none_or(|network| network.machines.is_empty()) {
+        return Json::Null;
+    }
+    let entries = settings.entries().into_iter();
+    let own = entries.filter(|entry| matches!(entry.section, Section::Machine(..)));
+    changes_tree(&own.map(|entry| (key::of_entry(&entry), entry.value)).collect())["machine"].take()
 }
 
 fn named<T>(all: &BTreeMap<Name, T>, write: impl Fn(&T) -> Map<String, Json>) -> Map<String, Json> {

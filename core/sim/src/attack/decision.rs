@@ -114,6 +114,8 @@ pub enum PickedBy {
     FacingLine,
     /// A trace says that the game took it.
     Game,
+    /// Another machine sent it.
+    Sent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,6 +124,8 @@ pub enum TurnedTo {
     Aim,
     Lock,
     Stick,
+    /// The facing that another machine sent.
+    Sent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,6 +137,8 @@ pub enum NoTarget {
     /// The section has no window that steers.
     NoSteeringWindow,
     NoCandidate,
+    /// The machine that controls it sent none.
+    NoneSent,
 }
 
 /// Another character as targeting saw it.

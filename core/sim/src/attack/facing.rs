@@ -20,8 +20,21 @@ pub struct Facing {
 
 encode_fields!(Facing { root_offset, blend_rate, handing_back });
 
-/// The yaw that an attack snaps to as it starts, if any.
+/// The yaw that an attack snaps to as it starts, if any. A server turns only when its own Attack
+/// Facing says to, and then takes the facing that was sent.
 pub(super) fn snap(
+    attacker: &Attacker,
+    body: &Body,
+    play: (&Move, &Montage, Span),
+) -> Option<(f64, TurnedTo)> {
+    let own = own_snap(attacker, body, play);
+    let Some(relayed) = attacker.relayed else { return own };
+    let sent = relayed.start?.yaw;
+    let turns = if relayed.is_copy { sent != body.yaw } else { own.is_some() };
+    turns.then_some((sent, TurnedTo::Sent))
+}
+
+fn own_snap(
     attacker: &Attacker,
     body: &Body,
     (settings, montage, section): (&Move, &Montage, Span),
@@ -56,7 +69,7 @@ impl Facing {
         }
     }
 
-    pub(super) fn blend_out(&mut self, dt: f64) {
+    pub(crate) fn blend_out(&mut self, dt: f64) {
         self.root_offset = turn_toward(self.root_offset, 0.0, self.blend_rate * dt + 1e-9);
     }
 

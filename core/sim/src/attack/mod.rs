@@ -8,6 +8,7 @@ mod glide;
 mod keep_distance;
 mod make_room;
 mod playback;
+mod relayed;
 mod settings;
 mod state;
 mod stop_distance;
@@ -23,6 +24,7 @@ pub use decision::{
 pub use extension::{Extensions, LandingRule, Placement, Step, StepRule, Stock, WarpTransform};
 pub use facing::Facing;
 pub use playback::Attack;
+pub(crate) use relayed::{AttackStart, Relayed};
 pub use settings::{AttackFacing, Combat, Move, RotationMode, Steering, Style, Weapon};
 pub use state::{AttackState, Direction};
 pub use stop_distance::{StopDistances, StopSource};
@@ -78,6 +80,8 @@ pub(crate) struct Attacker<'a> {
     /// Every character by id, this one included.
     pub everyone: &'a [Other],
     pub mover: &'a Mover<'a>,
+    /// For a pawn that another machine controls.
+    pub relayed: Option<&'a Relayed<'a>>,
 }
 
 impl Attacker<'_> {

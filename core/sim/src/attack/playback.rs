@@ -190,8 +190,12 @@ impl<'a> Playback<'a> {
             .filter(|(_, _, span)| span.contains(self.attack.time))
             .filter_map(|(index, w, _)| Some((index, w.span.start, w.stop_distance_override()?)))
             .max_by(|a, b| a.1.total_cmp(&b.1));
+        let is_copy = self.attacker.relayed.is_some_and(|relayed| relayed.is_copy);
         StopDistances {
-            of_move: self.settings.stop_distance.filter(|_| self.settings.from_action_graph),
+            of_move: self
+                .settings
+                .stop_distance
+                .filter(|_| self.settings.from_action_graph && !is_copy),
             window: asked.and_then(|(_, _, distance)| distance),
             weapon: self.attacker.weapon.and_then(|weapon| weapon.attack_stop_distance),
             style: self.attacker.style.stop_distance,

@@ -1,8 +1,9 @@
 //! One character's attacks: which plays, and which follows it.
 
+use super::drive::Drive;
 use super::facing::Facing;
 use super::playback::{Attack, Playback};
-use super::{AttackDecision, Attacker, Combat};
+use super::{AttackDecision, Attacker, Combat, target};
 use crate::body::Body;
 use crate::checksum::encode_fields;
 use crate::{ActorId, Name};
@@ -15,6 +16,8 @@ pub struct AttackState {
     pub facing: Facing,
     /// The direction that a glide handed to the movement input in the last step.
     pub reported_input: Option<DVec2>,
+    /// On a server, the target that the player last reported.
+    pub(crate) reported_target: Option<ActorId>,
     /// Holds for the next step alone.
     #[serde(skip)]
     pub direction: Option<Direction>,
@@ -31,6 +34,7 @@ encode_fields!(AttackState {
     playing,
     facing,
     reported_input,
+    reported_target,
     direction,
     pressed,
     queued,
@@ -52,7 +56,25 @@ encode_fields!(Direction { play_rate, target });
 impl AttackState {
     /// The plugin's Get Steering Target.
     pub fn steering_target(&self) -> Option<ActorId> {
-        self.playing.as_ref()?.target
+        self.playing.as_ref().map_or(self.reported_target, |attack| attack.target)
+    }
+
+    /// What a player's machine tells the server: the attack's target, or else the one it would take.
+    pub(crate) fn target_to_report(&self, attacker: &Attacker, body: &Body) -> Option<ActorId> {
+        self.playing
+            .as_ref()
+            .map_or_else(|| target::likeliest(attacker, body), |attack| attack.target)
+    }
+
+    /// Whether a window moves the body.
+    pub(crate) fn is_steering(&self) -> bool {
+        self.playing.iter().flat_map(|attack| &attack.open).any(|open| open.drive != Drive::Idle)
+    }
+
+    pub(crate) fn end_make_room(&mut self) {
+        if let Some(attack) = &mut self.playing {
+            attack.room = None;
+        }
     }
 
     pub(crate) fn has_queued(&self) -> bool {
@@ -81,7 +103,13 @@ impl AttackState {
         decide: &mut dyn FnMut(AttackDecision),
     ) -> f64 {
         self.reported_input = None;
-        let starting = self.take_next(attacker.combat, decide);
+        let starting = match attacker.relayed {
+            Some(relayed) => {
+                self.queued = None;
+                relayed.start.map(|start| start.move_name.clone())
+            }
+            None => self.take_next(attacker.combat, decide),
+        };
         if let Some(move_name) = &starting {
             self.end(true, decide);
             self.keep_counted_for(attacker.combat, move_name);
@@ -90,6 +118,7 @@ impl AttackState {
         let free = self.play(attacker, body, dt, starting.is_some(), decide);
         self.facing.blend_out(dt);
         self.direction = None;
+        self.reported_target = attacker.relayed.and_then(|relayed| relayed.reported_target);
         free
     }
 
@@ -114,7 +143,7 @@ impl AttackState {
         }
         let Some(left) = playback.play(dt) else { return 0.0 };
         self.end(false, decide);
-        if self.queued.is_some() {
+        if self.queued.is_some() || attacker.relayed.is_some_and(|relayed| relayed.combo_waits) {
             return 0.0;
         }
         self.stop(decide);

@@ -24,6 +24,10 @@ pub(super) fn pick(
         _ if !attacker.targeting => Err(NoTarget::NoTargeting),
         _ if !steers => Err(NoTarget::NoSteeringWindow),
         _ if let Some(target) = given => Ok((target, PickedBy::Game)),
+        _ if let Some(relayed) = attacker.relayed => {
+            let sent = relayed.start.and_then(|start| start.target).or(relayed.reported_target);
+            sent.map(|target| (target, PickedBy::Sent)).ok_or(NoTarget::NoneSent)
+        }
         Steering::TowardTarget => soft(),
         Steering::DistanceOnly => {
             let line =
@@ -36,6 +40,15 @@ pub(super) fn pick(
         Ok((target, by)) => AttackDecision::TargetPicked { target, by, candidates },
         Err(reason) => AttackDecision::NoTarget { reason, candidates },
     }
+}
+
+/// The soft target between attacks.
+pub(super) fn likeliest(attacker: &Attacker, body: &Body) -> Option<ActorId> {
+    if !attacker.targeting || attacker.style.steering == Steering::Off {
+        return None;
+    }
+    let candidates: Vec<_> = attacker.others().map(|other| weigh(attacker, body, other)).collect();
+    soft_target(attacker, &candidates).map(|(target, _)| target)
 }
 
 /// The lock if it is eligible, else the best score. Ties go to the lower id.

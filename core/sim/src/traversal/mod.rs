@@ -16,6 +16,7 @@ pub use decision::{
 };
 pub use playback::Playing;
 pub use settings::{ActionType, Movement, Reach, Traversal, TraversalSettings};
+pub(crate) use state::Relayed;
 pub use state::TraversalState;
 
 use crate::Name;

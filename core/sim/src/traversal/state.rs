@@ -30,6 +30,15 @@ pub struct TraversalState {
 
 encode_fields!(TraversalState { playing, phase, directed, pressed, wall, attempt });
 
+/// What the machine that controls a pawn did in one step. No other runs the checks.
+pub(crate) struct Relayed<'a> {
+    /// The check that passed.
+    pub start: Option<&'a Check>,
+    pub jumps: bool,
+    /// The yaw that it reached while turning to its cover.
+    pub turned_to: Option<f64>,
+}
+
 type Decide<'a> = &'a mut dyn FnMut(TraversalDecision);
 
 impl TraversalState {
@@ -39,10 +48,23 @@ impl TraversalState {
         pawn: &Pawn,
         body: &mut Body,
         controls: &mut Controls,
+        relayed: Option<&Relayed>,
         dt: f64,
         decide: Decide,
     ) -> f64 {
-        if self.playing.is_none() {
+        if let Some(relayed) = relayed.filter(|_| self.playing.is_none()) {
+            if let Some(yaw) = relayed.turned_to {
+                (body.yaw, body.walk_velocity) = (yaw, DVec2::ZERO);
+                return 0.0;
+            }
+            if let Some(check) = relayed.start {
+                self.attempt = Some(0.0);
+                decide(TraversalDecision::Began { held: false });
+                self.act_on(pawn, check.clone(), body, controls, decide);
+            } else if relayed.jumps {
+                body.jump(pawn.mover.locomotion);
+            }
+        } else if self.playing.is_none() {
             if self.pressed && self.wall.is_none() {
                 self.begin(pawn, body, controls, decide);
             }
@@ -92,6 +114,10 @@ impl TraversalState {
         }
     }
 
+    pub(crate) fn turns_to_cover(&self) -> bool {
+        self.wall.is_some()
+    }
+
     /// Ends whatever goes on.
     pub(crate) fn stop(&mut self, decide: Decide) {
         self.end(true, decide);
@@ -128,6 +154,17 @@ impl TraversalState {
             gait: controls.gait,
             phase: self.phase,
         });
+        self.act_on(pawn, check, body, controls, decide);
+    }
+
+    fn act_on(
+        &mut self,
+        pawn: &Pawn,
+        check: Check,
+        body: &mut Body,
+        controls: &mut Controls,
+        decide: Decide,
+    ) {
         let playing = self.playing_for(pawn, &check, controls);
         if self.attempt.is_none() {
             if playing.is_none() {
@@ -147,7 +184,7 @@ impl TraversalState {
             });
             (body.floor, body.rise_speed, body.walk_velocity) = (None, 0.0, DVec2::ZERO);
             (self.playing, controls.cover) = (Some(playing), false);
-        } else if self.pressed && grounded {
+        } else if self.pressed && body.floor.is_some() {
             body.jump(pawn.mover.locomotion);
             decide(TraversalDecision::Jumped);
         }

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod input;
+pub mod network;
 mod settings;
 mod step;
 mod stride;
@@ -17,6 +18,7 @@ use crate::checksum::{checksum, encode_fields};
 use crate::crowd::{Crowd, CrowdDecision};
 use crate::stride::{StrideDecision, StrideState};
 use crate::traversal::{TraversalDecision, TraversalState};
+use network::{NetworkDecision, Remote};
 use serde::{Deserialize, Serialize};
 
 /// Everything that changes from frame to frame. A clone of it is a complete restart state.
@@ -27,6 +29,8 @@ pub struct World {
     pub time: f64,
     pub actors: Vec<ActorState>,
     pub crowd: Crowd,
+    /// With a network, this world is the owner's, and these are the other machines.
+    pub remote: Option<Box<Remote>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +43,7 @@ pub struct ActorState {
     pub stride: StrideState,
 }
 
-encode_fields!(World { frame, time, actors, crowd });
+encode_fields!(World { frame, time, actors, crowd, remote });
 encode_fields!(ActorState { body, controls, alive, attack, traversal, stride });
 
 impl World {
@@ -69,6 +73,7 @@ pub enum Decision {
     Traversal(TraversalDecision),
     Crowd(CrowdDecision),
     Stride(StrideDecision),
+    Network(NetworkDecision),
 }
 
 impl Event {
@@ -96,6 +101,13 @@ impl Event {
     pub fn stride(&self) -> Option<&StrideDecision> {
         match &self.decision {
             Decision::Stride(decision) => Some(decision),
+            _ => None,
+        }
+    }
+
+    pub fn network(&self) -> Option<&NetworkDecision> {
+        match &self.decision {
+            Decision::Network(decision) => Some(decision),
             _ => None,
         }
     }

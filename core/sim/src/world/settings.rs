@@ -1,5 +1,6 @@
 //! All the settings of a session, and a walk over them.
 
+use super::network::{Controller, Machine, Network};
 use crate::attack::Combat;
 use crate::body::Locomotion;
 use crate::crowd::{CrowdSettings, Member, Squad};
@@ -21,6 +22,8 @@ pub struct Settings {
     pub findings: FindingLimits,
     pub actors: Vec<Actor>,
     pub squads: Vec<Squad>,
+    /// With one, there are three machines.
+    pub network: Option<Network>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +74,8 @@ settings! {
         is_mover_character: Option<bool> = None => "Is Mover Character", Plugin;
         /// In first person, a traversal turns the aim to the ledge.
         first_person: bool = false => "First Person", Plugin;
+        /// With a network, the machine on which its inputs act. Unset: the owner if it has inputs, else the server.
+        controlled_by: Option<Controller> = None => "Controlled By", Footwork;
         /// How long after an attack's start its target arrives, as a player's does on a server.
         target_delay: f64 = 0.0 => "Target Delay", Footwork, Range::up_to(0.5, "s");
         /// Shows the approach above this character alone. It changes no movement.
@@ -121,6 +126,8 @@ settings! {
         max_pelvis_pop: f64 = 4.0 => "Max Pelvis Pop", Footwork, Range::up_to(20.0, "cm");
         /// The share of planted frames in which a foot may have lost its lock.
         max_broken_locks: f64 = 5.0 => "Max Broken Locks", Footwork, Range::of("%", 0.0, 100.0);
+        /// With a network, a correction that moves a body further is visible, and stops further apart differ.
+        max_correction: f64 = 10.0 => "Max Correction", Footwork, Range::up_to(100.0, "cm");
     }
 }
 
@@ -163,6 +170,9 @@ pub enum Section {
     Foot(Name),
     Locomotion,
     Findings,
+    Network,
+    /// A table as one machine has it.
+    Machine(Machine, Box<Section>),
 }
 
 /// One setting with its value.
@@ -313,6 +323,17 @@ impl Settings {
         }
         add(Section::Locomotion, &self.locomotion);
         add(Section::Findings, &self.findings);
+        let Some(network) = &self.network else { return entries };
+        add(Section::Network, &network.link);
+        for (&machine, own) in &network.machines {
+            let all = own.settings.entries().into_iter();
+            let set =
+                all.filter(|entry| own.keys.contains(&(entry.section.clone(), entry.setting.key)));
+            entries.extend(set.map(|entry| Entry {
+                section: Section::Machine(machine, entry.section.into()),
+                ..entry
+            }));
+        }
         entries
     }
 }

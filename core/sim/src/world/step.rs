@@ -1,14 +1,15 @@
 //! The deterministic step.
 
 use super::crowd::Navmeshes;
+use super::network::Remote;
 use super::{Action, ActorState, Decision, Event, Input, Settings, World};
 use crate::ActorId;
-use crate::attack::{AttackState, Attacker, Extensions, Other, Style};
+use crate::attack::{self, AttackState, Attacker, Extensions, Other, Style};
 use crate::body::{Body, Controls, Mover, Obstacle};
 use crate::level::Level;
 use crate::math::wrap_degrees;
 use crate::stride::StrideState;
-use crate::traversal::{Check, CheckInputs, Pawn, TraversalState};
+use crate::traversal::{self, Check, CheckInputs, Pawn, TraversalState};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -19,9 +20,27 @@ pub struct Model {
     pub level: Arc<Level>,
     /// A recording does not hold these: it replays only with the same ones.
     pub extensions: Extensions,
+    /// For the network's jitter and loss.
+    pub seed: u64,
     /// For an actor whose style nothing defines.
     fallback_style: Style,
     pub(super) navmeshes: Navmeshes,
+}
+
+/// One actor's turn in a step.
+pub(super) struct Turn<'a> {
+    pub id: ActorId,
+    /// As the step began.
+    pub everyone: &'a [Other],
+    pub mover: &'a Mover<'a>,
+    /// For a pawn that another machine controls.
+    pub relayed: Option<&'a Relayed<'a>>,
+}
+
+/// What the controlling machine decided, in place of this one's buttons.
+pub(super) struct Relayed<'a> {
+    pub attack: attack::Relayed<'a>,
+    pub traversal: traversal::Relayed<'a>,
 }
 
 impl Model {
@@ -30,6 +49,7 @@ impl Model {
             settings,
             level,
             extensions: Extensions::default(),
+            seed: 0,
             fallback_style: Style::default(),
             navmeshes: Navmeshes::default(),
         }
@@ -62,21 +82,28 @@ impl Model {
             );
             state
         });
-        World {
+        let mut world = World {
             frame: 0,
             time: 0.0,
             actors: actors.collect(),
             crowd: self.start_crowd().unwrap_or_default(),
-        }
+            remote: None,
+        };
+        world.remote = self.settings.network.as_ref().map(|_| Remote::of(&world));
+        world
     }
 
     /// Advances `world` by one frame of `dt` seconds, and adds what was decided to `events`.
     pub fn step(&self, world: &mut World, dt: f64, inputs: &[Input], events: &mut Vec<Event>) {
-        self.step_some(world, dt, inputs, events, |_, _| false);
+        if self.settings.network.is_none() && world.remote.is_none() {
+            return self.step_some(world, dt, inputs, events, |_, _| false);
+        }
+        self.step_machines(world, dt, inputs, events);
+        self.end_step(world, dt, inputs, events);
     }
 
     /// As [`Self::step`], but `follow` is offered each actor in its turn. Where it returns true it
-    /// has set that actor's new state itself, as from a recorded track.
+    /// has set that actor's new state itself, as from a recorded track. It steps one machine alone.
     pub fn step_some(
         &self,
         world: &mut World,
@@ -91,15 +118,20 @@ impl Model {
             }
         }
         // Steering sees everyone as the step began; collision sees those who have moved already.
-        let everyone = self.everyone(world);
+        let everyone = self.everyone(&world.actors);
         for id in 0..everyone.len() {
             if !follow(id, &mut world.actors[id]) {
-                let obstacles = self.obstacles(world, id, dt);
+                let obstacles = self.obstacles(&world.actors, world, id, dt);
                 let mover = self.mover(id, &obstacles, world.actors[id].controls.stick);
-                self.step_actor(id, &mut world.actors[id], &everyone, &mover, dt, events);
+                let turn = Turn { id, everyone: &everyone, mover: &mover, relayed: None };
+                self.step_actor(&turn, &mut world.actors[id], dt, events);
                 self.step_stride(id, &mut world.actors[id], &mover, dt, events);
             }
         }
+        self.end_step(world, dt, inputs, events);
+    }
+
+    fn end_step(&self, world: &mut World, dt: f64, inputs: &[Input], events: &mut Vec<Event>) {
         self.step_crowd(world, dt, inputs, events);
         world.frame += 1;
         world.time += dt;
@@ -132,7 +164,7 @@ impl Model {
         body.floor.map(|_| body.position)
     }
 
-    fn apply(&self, action: &Action, state: &mut ActorState) {
+    pub(super) fn apply(&self, action: &Action, state: &mut ActorState) {
         let controls = &mut state.controls;
         match *action {
             Action::Attack(ref name) => state.attack.pressed = Some(name.clone()),
@@ -154,29 +186,29 @@ impl Model {
         }
     }
 
-    fn step_actor(
+    pub(super) fn step_actor(
         &self,
-        id: ActorId,
+        turn: &Turn,
         state: &mut ActorState,
-        everyone: &[Other],
-        mover: &Mover,
         dt: f64,
         events: &mut Vec<Event>,
     ) {
+        let &Turn { id, mover, relayed, .. } = turn;
         let (pawn, from) = (self.pawn(id, mover), state.body.position);
         let ActorState { body, controls, alive, attack, traversal, .. } = state;
         let event = |decision| Event { actor: id, decision };
         let mut decide = |decision| events.push(event(Decision::Traversal(decision)));
         let mut free = dt;
         if *alive {
-            free = traversal.step(&pawn, body, controls, dt, &mut decide);
+            let relayed = relayed.map(|relayed| &relayed.traversal);
+            free = traversal.step(&pawn, body, controls, relayed, dt, &mut decide);
         } else {
             traversal.stop(&mut decide);
         }
         if !*alive || free < dt {
             attack.stop(&mut |decision| events.push(event(Decision::Attack(decision))));
         }
-        self.attack_or_walk(id, state, everyone, mover, free, events);
+        self.attack_or_walk(turn, state, free, events);
         let ActorState { body, controls, traversal, .. } = state;
         let travel = body.position - from;
         traversal.follow(&pawn, body, controls, travel, &mut |decision| {
@@ -187,23 +219,12 @@ impl Model {
         }
     }
 
-    fn attack_or_walk(
-        &self,
-        id: ActorId,
-        state: &mut ActorState,
-        everyone: &[Other],
-        mover: &Mover,
-        dt: f64,
-        events: &mut Vec<Event>,
-    ) {
-        let Settings { combat, locomotion, actors, .. } = &*self.settings;
-        let ActorState { body, controls, alive, attack, .. } = state;
-        let actor = &actors[id];
-        let mut decide =
-            |decision| events.push(Event { actor: id, decision: Decision::Attack(decision) });
+    pub(super) fn attacker<'a>(&'a self, turn: &Turn<'a>, controls: &'a Controls) -> Attacker<'a> {
+        let &Turn { id, everyone, mover, relayed } = turn;
+        let (combat, actor) = (&self.settings.combat, &self.settings.actors[id]);
         let loadout = self.settings.loadout(id, &controls.style, &controls.weapon);
         let (style_name, weapon_name) = loadout.unwrap_or((&actor.settings.style, None));
-        let attacker = Attacker {
+        Attacker {
             actor: id,
             team: actor.settings.team,
             targeting: actor.settings.targeting,
@@ -218,7 +239,22 @@ impl Model {
             weapon: weapon_name.and_then(|name| combat.weapons.get(name)),
             everyone,
             mover,
-        };
+            relayed: relayed.map(|relayed| &relayed.attack),
+        }
+    }
+
+    fn attack_or_walk(
+        &self,
+        turn: &Turn,
+        state: &mut ActorState,
+        dt: f64,
+        events: &mut Vec<Event>,
+    ) {
+        let (&Turn { id, mover, .. }, locomotion) = (turn, &self.settings.locomotion);
+        let ActorState { body, controls, alive, attack, .. } = state;
+        let (actor, attacker) = (&self.settings.actors[id], self.attacker(turn, controls));
+        let mut decide =
+            |decision| events.push(Event { actor: id, decision: Decision::Attack(decision) });
         let free = attack.step(&attacker, body, dt, &mut decide);
         if free > 0.0 {
             let stick = if *alive { controls.stick } else { DVec2::ZERO };
@@ -246,7 +282,12 @@ impl Model {
         }
     }
 
-    fn mover<'a>(&'a self, id: ActorId, obstacles: &'a [Obstacle], stick: DVec2) -> Mover<'a> {
+    pub(super) fn mover<'a>(
+        &'a self,
+        id: ActorId,
+        obstacles: &'a [Obstacle],
+        stick: DVec2,
+    ) -> Mover<'a> {
         let capsule = self.settings.actors[id].capsule();
         Mover {
             capsule,
@@ -257,8 +298,8 @@ impl Model {
         }
     }
 
-    fn everyone(&self, world: &World) -> Vec<Other> {
-        let pairs = world.actors.iter().zip(&self.settings.actors).enumerate();
+    pub(super) fn everyone(&self, states: &[ActorState]) -> Vec<Other> {
+        let pairs = states.iter().zip(&self.settings.actors).enumerate();
         pairs
             .map(|(id, (state, actor))| Other {
                 actor: id,
@@ -275,20 +316,25 @@ impl Model {
     }
 
     /// The bodies that stop `mover`. One that lets others through passes through them too.
-    fn obstacles(&self, world: &World, mover: ActorId, dt: f64) -> Vec<Obstacle> {
+    pub(super) fn obstacles(
+        &self,
+        states: &[ActorState],
+        world: &World,
+        mover: ActorId,
+        dt: f64,
+    ) -> Vec<Obstacle> {
         let actors = &self.settings.actors;
-        let blocks = |id: ActorId| world.actors[id].alive && actors[id].settings.blocks_characters;
-        let others = (0..world.actors.len().min(actors.len())).filter(|&id| id != mover);
+        let blocks = |id: ActorId| states[id].alive && actors[id].settings.blocks_characters;
+        let others = (0..states.len().min(actors.len())).filter(|&id| id != mover);
         others
             .filter(|&id| blocks(id) && blocks(mover))
             .map(|id| Obstacle {
                 actor: id,
                 capsule: actors[id].capsule(),
-                feet: world.actors[id].body.position,
+                feet: states[id].body.position,
             })
             .chain(
-                self.units_around(world, world.actors[mover].body.position, dt)
-                    .filter(|_| blocks(mover)),
+                self.units_around(world, states[mover].body.position, dt).filter(|_| blocks(mover)),
             )
             .collect()
     }
