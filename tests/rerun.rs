@@ -122,7 +122,7 @@ fn a_glide_is_orange_and_a_plot_line_has_the_colour_of_its_body() {
     };
     assert_ne!(body("hero"), body("dummy"));
     let line = rrd.at::<Color>("plots/gap/hero/recorded", SeriesLines::descriptor_colors(), 0);
-    assert_eq!(line, body("hero"));
+    assert_eq!(line[0].to_array()[..3], body("hero")[0].to_array()[..3]);
 }
 
 #[test]

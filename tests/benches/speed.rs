@@ -13,13 +13,13 @@ mod traversal;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use footwork_analysis::{Progress, Trial, attempts};
-use footwork_session::{Changes, Scenario, Session};
+use footwork_session::{Changes, Overlay, Scenario, Session};
 use footwork_sim::setting::Value;
 use std::fmt::Write;
 use std::hint::black_box;
 
 /// Two fighters who circle each other and each attack every two seconds.
-fn duel(seconds: u32) -> Scenario {
+fn duel(seconds: u32, overlays: &[Overlay]) -> Scenario {
     let mut text = format!(
         r#"seconds = {seconds}
         montage.slash = {{ length = 0.9, window = [
@@ -41,21 +41,25 @@ fn duel(seconds: u32) -> Scenario {
              [[input]]\nat = {second}\nactor = '{walker}'\ngait = 'walk'\nstick = [{x:?}, {y:?}]\n"
         );
     }
-    Scenario::parse("duel.toml", &text, &[]).unwrap()
+    Scenario::parse("duel.toml", &text, overlays).unwrap()
 }
 
 /// Its throughput is in simulated seconds per second: the multiple of real time.
 fn simulate(criterion: &mut Criterion) {
-    let (scenario, file) = (duel(60), tempfile::NamedTempFile::new().unwrap());
+    let (scenario, file) = (duel(60, &[]), tempfile::NamedTempFile::new().unwrap());
     let mut group = criterion.benchmark_group("duel");
     group.throughput(Throughput::Elements(60)).sample_size(20);
     group.bench_function("in_memory", |b| b.iter(|| scenario.run(None).unwrap()));
     group.bench_function("recorded", |b| b.iter(|| scenario.run(Some(file.path())).unwrap()));
+    let link = "network = { round_trip_ms = 150, jitter_ms = 20, loss = 0.05 }";
+    let online = duel(60, &[Overlay::assignment(link).unwrap()]);
+    group.bench_function("online_in_memory", |b| b.iter(|| online.run(None).unwrap()));
+    group.bench_function("online_recorded", |b| b.iter(|| online.run(Some(file.path())).unwrap()));
 }
 
 fn an_hour(criterion: &mut Criterion) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    duel(3600).run(Some(file.path())).unwrap();
+    duel(3600, &[]).run(Some(file.path())).unwrap();
     let session = Session::open(file.path()).unwrap();
     let mut group = criterion.benchmark_group("hour");
     group.sample_size(20);

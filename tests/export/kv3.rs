@@ -40,7 +40,7 @@ fn a_constant_speed_is_a_length_and_other_changes_are_noted() {
 
 #[test]
 fn names_are_escaped() {
-    let foot = "\n[stride.foot.left]\nfootstep_landed_tag = 'a\"b\\c'\nmax_left_rotation = 30";
+    let foot = "\n[actor.walker]\nposition = [0, 900, 0]\nrig = 'mannequin'\n[stride.foot.left]\nfootstep_landed_tag = 'a\"b\\c'\nmax_left_rotation = 30";
     let (lines, _) = export(&format!("{DUEL}{foot}"), "--format kv3");
     has(&lines, &["Foot = \"left\"", r#"FootstepLandedTag = "a\"b\\c""#, "DisableTag = \"\""]);
     has(&lines, &["MaxLeftRotation = 30.0", "MaxRightRotation = 90.0"]);

@@ -132,7 +132,7 @@ fn skin_of(shapes: &[Shape]) -> Option<Vec<DVec3>> {
 
 #[test]
 fn the_stand_in_fills_its_capsule_from_the_ground_up_until_bodies_are_off() {
-    let giant = "seconds = 1\nactor.hero = { position = [5000, 0, 0], half_height = 132 }";
+    let giant = "seconds = 1\nlevel.floor = 20000\nactor.hero = { position = [5000, 0, 0], half_height = 132 }";
     let mut switches = Switches::default();
     let skin = skin_of(&drawn_in(giant, &[], 1, switches)).unwrap();
     let (low, high) =

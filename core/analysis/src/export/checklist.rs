@@ -28,8 +28,9 @@ impl Export<'_> {
                 let worn =
                     |name: &str| self.after.actors.iter().any(|a| *a.settings.style == *name);
                 let unworn = matches!(&property.section, Section::Style(name) if !worn(name));
-                // A chooser's row is data, and has no default to differ from.
+                // A chooser's row is data, and a controller follows from the script: neither has a default.
                 if unworn
+                    || property.setting.key == "controlled_by"
                     || property.place == Place::Chooser && property.section != Section::Traversal
                 {
                     continue;

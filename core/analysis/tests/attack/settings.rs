@@ -19,6 +19,9 @@ const TRACE_ONLY: [&str; 4] =
 const TRAVERSAL: [&str; 5] =
     ["movement", "is_mover_character", "first_person", "near_miss", "max_warp_stretch"];
 
+/// `tests/network` and `tests/online` cover them.
+const NETWORK: [&str; 2] = ["controlled_by", "max_correction"];
+
 /// `tests/feet` covers them.
 const FEET: [&str; 7] = [
     "contact_height",
@@ -103,6 +106,7 @@ fn each_declared_setting_changes_some_result() {
         for entry in settings.entries().iter().filter(|entry| {
             entry.setting.key != VIEW_ONLY
                 && !TRACE_ONLY.contains(&entry.setting.key)
+                && !NETWORK.contains(&entry.setting.key)
                 && !FEET.contains(&entry.setting.key)
                 && !TRAVERSAL.contains(&entry.setting.key)
                 && !matches!(

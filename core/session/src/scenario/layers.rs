@@ -136,6 +136,8 @@ pub fn lay_over(
     let mut laid = read_settings(&Table::new(&root, String::new())?, &[])?;
     for (actor, recorded) in laid.actors.iter_mut().zip(&settings.actors) {
         actor.rig.clone_from(&recorded.rig);
+        let own = &mut actor.settings.controlled_by;
+        *own = own.or(recorded.settings.controlled_by);
     }
     // A game names its own feet.
     if laid.actors.iter().any(|actor| actor.rig.is_some()) {

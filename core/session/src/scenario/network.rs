@@ -62,9 +62,7 @@ fn differences(top: &Table, own: &Table, shared: &Settings) -> Result<Difference
         Node { content: Content::Table(tables.cloned().collect()), place: top.node.place.clone() };
     root.merge(own.node.clone(), &own.at)?;
     let mut settings = read_shared(&Table::new(&root, own.at.clone())?)?;
-    for (actor, shared) in settings.actors.iter_mut().zip(&shared.actors) {
-        actor.settings.controlled_by = shared.settings.controlled_by;
-    }
+    settings.actors.iter_mut().for_each(|actor| actor.settings.controlled_by = None);
     Ok(Differences { keys, settings: settings.into() })
 }
 

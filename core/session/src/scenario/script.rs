@@ -9,7 +9,6 @@ use footwork_sim::body::Gait;
 use footwork_sim::network::Controller;
 use footwork_sim::setting::Range;
 use footwork_sim::{Action, ActorId, Input, Name, Settings};
-use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(super) enum Cue {
@@ -55,13 +54,8 @@ impl Script {
                 *controller = Controller::Owner;
             }
         }
-        let machines =
-            settings.network.iter_mut().flat_map(|network| network.machines.values_mut());
-        let casts = machines.map(|own| &mut Arc::make_mut(&mut own.settings).actors);
-        for cast in casts.chain([&mut settings.actors]) {
-            for (actor, &controller) in cast.iter_mut().zip(&controllers) {
-                actor.settings.controlled_by.get_or_insert(controller);
-            }
+        for (actor, controller) in settings.actors.iter_mut().zip(controllers) {
+            actor.settings.controlled_by.get_or_insert(controller);
         }
     }
 

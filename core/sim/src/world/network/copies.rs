@@ -81,7 +81,9 @@ impl Viewer {
             let start = self.next_start(host.clock, id, state, events);
             let played = start.is_some() || plays(state);
             if played {
-                let relayed = Relayed::of_copy(start.as_ref().map(|start| &*start.start));
+                let mut relayed = Relayed::of_copy(start.as_ref().map(|start| &*start.start));
+                // A jump in the middle of an attack shows only in the updates.
+                relayed.traversal.jumps = self.latest.actors[id].body.rise_speed > 0.0;
                 let pawn = Pawn { host, id, everyone: &everyone };
                 pawn.step(actors, host.clock.dt, Some(&relayed), events);
             }

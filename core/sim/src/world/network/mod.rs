@@ -103,6 +103,7 @@ fn event(actor: ActorId, decision: NetworkDecision) -> Event {
 struct Host<'a> {
     /// With the machine's own settings.
     model: &'a Model,
+    shared: &'a Model,
     clock: &'a Clock<'a>,
     /// For its units, which do not replicate: every machine sees the same ones.
     world: &'a World,
@@ -142,7 +143,7 @@ impl Model {
             Clock { frame: world.frame + 1, time: world.time + dt, dt, link, seed: self.seed };
         let models = Machine::ALL.map(|machine| self.moving_on(machine));
         let [server, owner, observer] =
-            models.each_ref().map(|model| Host { model, clock: &clock, world });
+            models.each_ref().map(|model| Host { model, shared: self, clock: &clock, world });
         remote.events.iter_mut().for_each(Vec::clear);
 
         let first_event = events.len();

@@ -36,7 +36,7 @@ impl Remote {
         let (clock, everyone) = (host.clock, host.model.everyone(own));
         let flight = clock.flight(Machine::Server);
         let mut starts = Vec::new();
-        for id in (0..own.len()).filter(|&id| host.model.is_player(id)) {
+        for id in (0..own.len()).filter(|&id| host.shared.is_player(id)) {
             let obstacles = host.model.obstacles(own, host.world, id, clock.dt);
             let mover = host.model.mover(id, &obstacles, own[id].controls.stick);
             let turn = Turn { id, everyone: &everyone, mover: &mover, relayed: None };
@@ -59,7 +59,7 @@ impl Remote {
         events: &mut Vec<Event>,
     ) {
         let update = &self.viewers[0].latest;
-        for id in (0..own.len()).filter(|&id| host.model.is_player(id)) {
+        for id in (0..own.len()).filter(|&id| host.shared.is_player(id)) {
             let (snapshot, prediction) = (&update.actors[id], &mut self.predictions[id]);
             own[id].alive = snapshot.alive;
             if let Some(correction) = &snapshot.correction

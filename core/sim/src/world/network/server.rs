@@ -45,7 +45,7 @@ impl Remote {
         }
         let (actors, events) = (&mut self.server[..], &mut self.events[0]);
         let (everyone, mut started) = (host.model.everyone(actors), Vec::new());
-        for id in (0..everyone.len()).filter(|&id| host.model.is_player(id)) {
+        for id in (0..everyone.len()).filter(|&id| host.shared.is_player(id)) {
             let authority = &mut self.authorities[id];
             let played = authority.played;
             let moves = self.predictions[id].moves.iter();
@@ -54,7 +54,7 @@ impl Remote {
                 started.extend(authority.play(&pawn, each, actors, events));
             }
         }
-        let own = (0..everyone.len()).filter(|&id| !host.model.is_player(id));
+        let own = (0..everyone.len()).filter(|&id| !host.shared.is_player(id));
         started.extend(own.filter_map(|id| {
             Pawn { host, id, everyone: &everyone }.step(actors, host.clock.dt, None, events)
         }));

@@ -1,7 +1,7 @@
 //! The link's settings, and those in which one machine differs from the others.
 
 use crate::setting::{Range, choice, settings};
-use crate::{Section, Settings};
+use crate::{ActorSettings, Section, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -51,7 +51,7 @@ pub struct Network {
 pub struct Differences {
     /// Each setting's table and key.
     pub keys: BTreeSet<(Section, &'static str)>,
-    /// The shared settings with those laid over them.
+    /// The tables that move bodies, with those laid over them. Who controls an actor is left unset.
     pub settings: Arc<Settings>,
 }
 
@@ -71,7 +71,10 @@ impl Settings {
             all.traversal.clone_from(&own.traversal);
             all.locomotion.clone_from(&own.locomotion);
             for (actor, own) in all.actors.iter_mut().zip(&own.actors) {
-                actor.settings.clone_from(&own.settings);
+                actor.settings = ActorSettings {
+                    controlled_by: actor.settings.controlled_by,
+                    ..own.settings.clone()
+                };
             }
         }
         all
