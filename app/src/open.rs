@@ -2,7 +2,9 @@
 
 use footwork_analysis::Progress;
 use footwork_session::trace::csv::{Csv, CsvOptions};
-use footwork_session::trace::{Imported, import_lines, starts_as_json};
+use footwork_session::trace::{
+    Imported, import_lines, import_machines, machine_of, starts_as_json,
+};
 use footwork_session::{
     Changes, Error, Overlay, Result, Scenario, Session, Starts, changes_between, is_parameter_file,
     is_recording, lay_over,
@@ -128,7 +130,17 @@ impl Batch {
     }
 }
 
+/// Whether the files are traces that each name a machine of their own.
+fn are_machines(files: &[PathBuf]) -> bool {
+    let mut machines = std::collections::BTreeSet::new();
+    let is_new = |file: &PathBuf| {
+        is_json_lines(file) && machine_of(file).is_ok_and(|name| machines.insert(name))
+    };
+    files.len() > 1 && files.iter().all(is_new)
+}
+
 /// Opens files and folders on all cores, each file once. It fails only if none can be read.
+/// The traces of one game's machines become one session; if they cannot, each opens alone, with the cause.
 pub(crate) fn open_all(
     paths: &[PathBuf],
     overlays: &[Overlay],
@@ -137,6 +149,17 @@ pub(crate) fn open_all(
     let mut seen = std::collections::BTreeSet::new();
     let mut files: Vec<_> = paths.iter().flat_map(|path| sessions_in(path)).collect();
     files.retain(|file| file.iter().all(|f| seen.insert(f.canonicalize().unwrap_or(f.clone()))));
+    let traces: Vec<_> = files.iter().flatten().cloned().collect();
+    let mut unmerged = None;
+    if traces.len() == files.len() && are_machines(&traces) {
+        match import_machines(&traces, overlays, None) {
+            Ok(Imported { session, warnings }) => {
+                // No one file holds it, so none is read again in its place.
+                return Ok(Batch::one(Opened { session, changes: Changes::new(), warnings }, None));
+            }
+            Err(error) => unmerged = Some(format!("The traces were not merged: {error}")),
+        }
+    }
     progress.expect(files.len());
     let each = files.into_par_iter().filter(|_| !progress.is_cancelled()).map(|file| {
         let opened = file.and_then(|file| Ok((open(&file, overlays)?, Some(file))));
@@ -150,5 +173,31 @@ pub(crate) fn open_all(
     if rest.is_empty() {
         return Err(errors.join("\n"));
     }
-    Ok(Batch { first: rest.remove(0), rest, errors })
+    let mut first = rest.remove(0);
+    first.0.warnings.splice(..0, unmerged);
+    Ok(Batch { first, rest, errors })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The number of machines in each session that two traces open as.
+    fn opened(machines: [&str; 2]) -> Vec<usize> {
+        let folder = tempfile::tempdir().unwrap();
+        for (file, machine) in ["a.jsonl", "b.jsonl"].into_iter().zip(machines) {
+            let header =
+                format!(r#"{{"type":"header","engine":"footwork","machine":"{machine}"}}"#);
+            let frame = r#"{"type":"frame","time":1,"server_time":5,"actors":[]}"#;
+            std::fs::write(folder.path().join(file), format!("{header}\n{frame}\n")).unwrap();
+        }
+        let batch = open_all(&[folder.path().into()], &[], &Progress::default()).unwrap();
+        batch.into_files().map(|(opened, _)| opened.session.machines().len()).collect()
+    }
+
+    #[test]
+    fn traces_are_merged_only_if_they_name_different_machines() {
+        assert_eq!(opened(["server", "owner"]), [2]);
+        assert_eq!(opened(["owner", "owner"]), [1, 1]);
+    }
 }

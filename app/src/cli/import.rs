@@ -8,7 +8,7 @@ use clap::Args;
 use footwork_session::trace::csv::{
     AngleUnit, Choice, Csv, CsvOptions, Decimal, LengthUnit, TimeUnit, Up,
 };
-use footwork_session::trace::{Engine, Imported, Origin, UnrealLog, import_lines};
+use footwork_session::trace::{Engine, Imported, Origin, UnrealLog, import_lines, import_machines};
 use footwork_session::{Error, Overlay, Result, Session, is_recording};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,10 +17,13 @@ use std::path::{Path, PathBuf};
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  footwork import playtest.jsonl --log Game.log -o playtest.mcap\n  \
+footwork import server.jsonl owner.jsonl observer.jsonl -o match.mcap\n  \
 footwork import tracks.txt --units m --fps 25 --columns actor,frame,x,y,_ -o tracks.mcap"
 )]
 pub(super) struct Import {
-    trace: PathBuf,
+    /// Several, each of one machine of a network game, are merged by `server_time`
+    #[arg(required = true, value_name = "TRACE")]
+    traces: Vec<PathBuf>,
     /// The recording to write
     #[arg(short, long, value_name = "OUT.mcap")]
     output: PathBuf,
@@ -101,10 +104,12 @@ impl CsvFlags {
 
 impl Import {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        if is_recording(&self.trace) {
-            return Err(Error::new(self.trace.display(), "is a recording already").into());
+        for trace in &self.traces {
+            if is_recording(trace) {
+                return Err(Error::new(trace.display(), "is a recording already").into());
+            }
+            self.overrides.protect(trace, Some(&self.output))?;
         }
-        self.overrides.protect(&self.trace, Some(&self.output))?;
         output::check_distinct(&self.output, self.log.as_deref())?;
         let overlays = self.overrides.overlays()?;
         let log = self.log.as_deref().map(UnrealLog::read).transpose()?;
@@ -125,13 +130,19 @@ impl Import {
 
     fn read(&self, overlays: &[Overlay], output: Option<&Path>) -> Result<Imported> {
         let options = self.csv.options();
-        if !is_json_lines(&self.trace) {
-            return Csv::read(&self.trace)?.tracks(&options)?.import(overlays, output);
+        match (&self.traces[..], self.traces.iter().find(|trace| !is_json_lines(trace))) {
+            ([trace], Some(_)) => Csv::read(trace)?.tracks(&options)?.import(overlays, output),
+            (_, Some(trace)) if trace.is_file() => {
+                let cause =
+                    "is not JSON Lines, so it has no `machine` and no `server_time` to merge by";
+                Err(Error::new(trace.display(), cause))
+            }
+            ([trace, ..], _) if options != CsvOptions::default() => {
+                let cause = "is JSON Lines, whose header gives the axes and units; the flags for CSV do not apply";
+                Err(Error::new(trace.display(), cause))
+            }
+            ([trace], _) => import_lines(trace, overlays, output),
+            (traces, _) => import_machines(traces, overlays, output),
         }
-        if options != CsvOptions::default() {
-            let cause = "is JSON Lines, whose header gives the axes and units; the flags for CSV do not apply";
-            return Err(Error::new(self.trace.display(), cause));
-        }
-        import_lines(&self.trace, overlays, output)
     }
 }

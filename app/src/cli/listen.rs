@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-/// Records one live game, and ends when it disconnects; KEY=VALUE lines on standard input are sent to it
+/// Records one live game, with all its machines, and ends when it disconnects; KEY=VALUE lines on standard input are sent to it
 #[derive(Args)]
 #[command(after_help = "Example:\n  footwork listen -o playtest.mcap --params game.toml")]
 pub(super) struct Listen {
@@ -59,6 +59,7 @@ impl Listen {
             watched: 0,
         };
         let (mut last_state, mut since) = (State::Waiting, Instant::now());
+        let mut machines = Vec::new();
         loop {
             let state = link.state();
             warn(&link.take_warnings());
@@ -66,6 +67,11 @@ impl Listen {
                 since = Instant::now();
                 announce(state);
             }
+            let connected = link.machines();
+            if connected != machines && !connected.is_empty() {
+                writeln!(io::stderr(), "connected: {}", connected.join(", ")).ok();
+            }
+            machines = connected;
             // What is typed early waits for the first frame, which brings the game's settings.
             if matches!(state, State::Connected | State::Stalled) && link.session().is_some() {
                 for line in typed.try_iter().filter(|line| !line.trim().is_empty()) {

@@ -19,6 +19,8 @@ export var address: String = "127.0.0.1"
 export var port: int = 7878
 # Which point of a body its position is.
 export(String, "feet", "center") var origin: String = "feet"
+# In a network game, a name that no other machine has: "server", "owner", "observer"...
+export var machine: String = ""
 # The game calls hit() for every hit, so an attack without one has missed.
 export var reports_hits: bool = false
 # Bounds both the lines that wait and the setup that is kept for a new connection.
@@ -73,6 +75,8 @@ func start() -> void:
 	_deadline = -1
 	var header: Dictionary = {"type": "header", "version": 1, "engine": "godot"}
 	header.origin = origin
+	if machine:
+		header.machine = machine
 	header.reports_hits = reports_hits
 	if _thread.start(self, "_write_file" if file else "_write_socket", _encode(header)) != OK:
 		push_error("Footwork: cannot start a thread")
@@ -113,12 +117,16 @@ func sample(body: Spatial, fields: Dictionary = {}) -> Dictionary:
 
 
 # Once a physics frame, after movement. An actor with no finite position is left out.
-func frame(time: float, samples: Array) -> void:
+# A network client also gives its estimate of the server's time.
+func frame(time: float, samples: Array, server_time: float = NAN) -> void:
 	var actors: Array = []
 	for each in samples:
 		if _json(each.get("position")):
 			actors.append(each)
-	_push(Kind.FRAME, {"type": "frame", "time": time, "actors": actors})
+	var record: Dictionary = {"type": "frame", "time": time, "actors": actors}
+	if not is_nan(server_time):
+		record.server_time = server_time
+	_push(Kind.FRAME, record)
 
 
 func attack(time: float, who: String, move: String, target: String = "") -> void:

@@ -9,6 +9,8 @@
 #include "Engine/World.h"
 #include "GameFramework/Character.h"
 #include "GameFramework/CharacterMovementComponent.h"
+#include "GameFramework/GameStateBase.h"
+#include "Misc/CommandLine.h"
 #include "Misc/Paths.h"
 #include "PhysicsEngine/BodySetup.h"
 
@@ -21,6 +23,22 @@ THIRD_PARTY_INCLUDES_END
 #if PLATFORM_WINDOWS
 #include "Windows/HideWindowsPlatformTypes.h"
 #endif
+
+// Empty in a standalone game.
+static FString FootworkMachine(const UWorld& World)
+{
+	FString Name;
+	if (FParse::Value(FCommandLine::Get(), TEXT("FootworkMachine="), Name) || World.GetNetMode() == NM_Standalone)
+	{
+		return Name;
+	}
+	if (World.GetNetMode() != NM_Client)
+	{
+		return TEXT("server");
+	}
+	const int32 Instance = World.GetPackage()->GetPIEInstanceID();
+	return Instance > 1 ? FString::Printf(TEXT("client%d"), Instance) : FString(TEXT("owner"));
+}
 
 static std::string FootworkText(const FString& Text)
 {
@@ -70,7 +88,12 @@ struct FFootworkLink
 			SendCollision(*Member, Character.GetActorLocation(), World);
 			Samples.push_back(Sample(Character));
 		}
-		Client.frame(World.GetTimeSeconds(), Samples);
+		std::optional<double> ServerTime;
+		if (World.GetNetMode() != NM_Standalone && World.GetGameState())
+		{
+			ServerTime = World.GetGameState()->GetServerWorldTimeSeconds();
+		}
+		Client.frame(World.GetTimeSeconds(), Samples, ServerTime);
 		// A handler may destroy characters, the last one included.
 		const TSharedPtr<FFootworkLink> KeepAlive = Members.IsEmpty() ? nullptr : Members[0]->Link;
 		Client.poll([this](const std::string& Key, const footwork::Value& Value) {
@@ -165,9 +188,13 @@ void UFootworkComponent::BeginPlay()
 			Options.engine = "unreal";
 			Options.port = static_cast<std::uint16_t>(Port);
 			Options.reports_hits = bReportsHits;
+			const FString Machine = FootworkMachine(*GetWorld());
+			Options.machine = FootworkText(Machine);
 			if (!File.IsEmpty())
 			{
-				Options.file = FootworkText(FPaths::ConvertRelativePathToFull(FPaths::ProjectSavedDir() / File));
+				const FString Suffix = Machine.IsEmpty() ? Machine : TEXT(".") + Machine + TEXT(".jsonl");
+				const FString Path = FPaths::ProjectSavedDir() / File + Suffix;
+				Options.file = FootworkText(FPaths::ConvertRelativePathToFull(Path));
 			}
 			Link = MakeShared<FFootworkLink>(Options, GetWorld());
 			Links.Add(GetWorld(), Link);
@@ -229,12 +256,12 @@ void UFootworkComponent::ReportJump()
 }
 
 void UFootworkComponent::ReportTraversal(const FString& Action, const FString& Reason, float Height, float Depth,
-	const UObject* Montage, float StartTime, float PlayRate)
+										 const UObject* Montage, float StartTime, float PlayRate)
 {
 	if (Link)
 	{
 		Link->Client.traversal(GetWorld()->GetTimeSeconds(), FootworkName(GetOwner()), FootworkText(Action),
-			FootworkText(Reason), Height, Depth, FootworkName(Montage), StartTime, PlayRate);
+							   FootworkText(Reason), Height, Depth, FootworkName(Montage), StartTime, PlayRate);
 	}
 }
 

@@ -58,7 +58,7 @@ public:
 	/** One traversal check: with an Action if it passed, or else with a Reason. */
 	UFUNCTION(BlueprintCallable, Category = Footwork)
 	void ReportTraversal(const FString& Action, const FString& Reason, float Height, float Depth,
-		const UObject* Montage, float StartTime, float PlayRate);
+						 const UObject* Montage, float StartTime, float PlayRate);
 
 	UFUNCTION(BlueprintPure, Category = Footwork)
 	int64 GetDroppedLines() const;

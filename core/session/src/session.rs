@@ -120,7 +120,8 @@ impl Session {
 
     /// For a session that a game made rather than the model: what its trace has given so far.
     pub fn trace(&self) -> Option<Arc<TraceInfo>> {
-        self.contents().trace.clone()
+        let info = self.contents().trace.clone()?;
+        Some(info.machines.get(&self.header.machine).unwrap_or(&info).clone())
     }
 
     /// The summary as it stands now.

@@ -1,11 +1,13 @@
 //! The live link: a game sends its trace over TCP, and is sent changed values.
 //!
-//! One thread accepts connections, one reads the game and records it, and one writes to the game.
-//! Nothing queues between the socket and the disk, so a slow disk slows the game's socket instead
-//! of filling memory.
+//! One thread accepts connections, and one watches the time. Each connection has one that reads and
+//! records it, and one that writes to it.
+//! At most a second of frames queues between the sockets and the disk, so a slow disk slows the
+//! game's sockets instead of filling memory.
 
 mod door;
 mod receiver;
+mod recording;
 mod sets;
 
 pub use sets::{Fate, Sent, parse_change};
@@ -16,7 +18,7 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
@@ -50,10 +52,11 @@ struct Board {
     warnings: Vec<String>,
     unlisted_warnings: usize,
     sets: sets::Sets,
-    /// While a connection is being read: when it last sent a line.
-    heard: Option<Instant>,
-    /// Asks the receiver to drop its connection.
-    hang_up: bool,
+    /// By the connection's number.
+    seats: BTreeMap<usize, door::Seat>,
+    /// The session's last frame, and when that or a new connection came.
+    last_frame: Option<usize>,
+    grew: Option<Instant>,
     closing: bool,
 }
 
@@ -68,8 +71,10 @@ impl Board {
 }
 
 struct Shared {
+    /// Locked before the board, never after it. An error says why the recording has ended.
+    recording: Mutex<Result<Importer>>,
     board: Mutex<Board>,
-    /// Signalled when a connection has ended.
+    /// Signalled when a connection has ended, or has named its machine.
     freed: Condvar,
     wake: Box<dyn Fn() + Send + Sync>,
 }
@@ -85,7 +90,8 @@ impl Shared {
     }
 }
 
-/// Records one game at a time, all into one session. Dropping it finishes the recording.
+/// Records one game at a time, with any number of machines, all into one session.
+/// Dropping it finishes the recording.
 pub struct Link {
     address: SocketAddr,
     shared: Arc<Shared>,
@@ -116,12 +122,13 @@ impl Link {
         let listener = TcpListener::bind(address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
         let board = Mutex::new(Board { warnings: importer.take_warnings(), ..Board::default() });
-        let shared = Arc::new(Shared { board, freed: Condvar::new(), wake: Box::new(wake) });
-        let (admit, games) = mpsc::channel();
-        let (for_door, for_receiver) = (shared.clone(), shared.clone());
-        let door = thread::spawn(move || door::keep(&listener, &admit, &for_door));
-        let receiver = thread::spawn(move || receiver::record(importer, games, &for_receiver));
-        Ok(Self { address, shared, threads: Some((door, receiver)) })
+        let recording = Mutex::new(Ok(importer));
+        let shared =
+            Arc::new(Shared { recording, board, freed: Condvar::new(), wake: Box::new(wake) });
+        let (for_door, for_tender) = (shared.clone(), shared.clone());
+        let door = thread::spawn(move || door::keep(&listener, &for_door));
+        let tender = thread::spawn(move || recording::tend(&for_tender));
+        Ok(Self { address, shared, threads: Some((door, tender)) })
     }
 
     /// With the port that was picked.
@@ -138,6 +145,11 @@ impl Link {
         self.shared.board().session.clone()
     }
 
+    /// The machines that are connected and have named themselves.
+    pub fn machines(&self) -> Vec<String> {
+        self.shared.board().seats.values().filter_map(|seat| seat.machine.clone()).collect()
+    }
+
     pub fn bad_lines(&self) -> usize {
         self.shared.board().bad_lines
     }
@@ -150,7 +162,7 @@ impl Link {
         std::mem::take(&mut board.warnings)
     }
 
-    /// Sends values to the game, without waiting for it. Those that it applies are the session's
+    /// Sends values to every machine, without waiting for it. Those that it applies are the session's
     /// settings from its next frame on.
     pub fn set(&self, changes: &Changes) -> Result<()> {
         let settings = self.session().map(|session| session.settings());
@@ -179,13 +191,13 @@ impl Link {
     }
 
     fn close(&mut self) -> Option<Result<Imported>> {
-        let (door, receiver) = self.threads.take()?;
+        let (door, tender) = self.threads.take()?;
         self.shared.board().closing = true;
         self.shared.freed.notify_all();
         if door::knock(self.address) {
             door.join().ok();
         }
-        receiver.join().ok()
+        tender.join().ok()
     }
 }
 

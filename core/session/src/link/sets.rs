@@ -5,7 +5,7 @@ use crate::{Changes, Error, Result};
 use footwork_sim::Settings;
 use footwork_sim::setting::{Kind, Value};
 use serde_json::{Value as Json, json};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, Write};
 use std::net::TcpStream;
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -39,12 +39,15 @@ struct Asked {
     changes: Changes,
     /// None once it is overdue.
     due: Option<Instant>,
+    /// The connections that have yet to answer, and the keys that the others have refused.
+    awaited: BTreeSet<usize>,
+    refused: BTreeSet<String>,
 }
 
 #[derive(Default)]
 pub(super) struct Sets {
-    /// To the thread that writes, so that a game that never reads holds up nothing else.
-    outbox: Option<SyncSender<String>>,
+    /// To each connection's thread that writes, so that a game that never reads holds up nothing else.
+    outboxes: BTreeMap<usize, SyncSender<String>>,
     last_id: u64,
     asked: VecDeque<Asked>,
     pub latest: BTreeMap<String, Sent>,
@@ -52,17 +55,22 @@ pub(super) struct Sets {
 }
 
 impl Sets {
-    pub(super) fn connect(&mut self, stream: &TcpStream) -> io::Result<()> {
+    pub(super) fn connect(&mut self, seat: usize, stream: &TcpStream) -> io::Result<()> {
         let (mut stream, (outbox, lines)) = (stream.try_clone()?, sync_channel::<String>(MAX_SETS));
         std::thread::spawn(move || lines.iter().try_for_each(|l| stream.write_all(l.as_bytes())));
-        self.outbox = Some(outbox);
+        self.outboxes.insert(seat, outbox);
         Ok(())
     }
 
-    pub(super) fn disconnect(&mut self) {
-        self.outbox = None;
-        self.give_up(Instant::now() + PATIENCE);
-        self.asked.clear();
+    pub(super) fn disconnect(&mut self, seat: usize) {
+        self.outboxes.remove(&seat);
+        let now = Instant::now();
+        for asked in self.asked.iter_mut().filter(|asked| asked.awaited.contains(&seat)) {
+            asked.due = asked.due.and(Some(now));
+        }
+        self.give_up(now);
+        self.asked
+            .retain(|asked| asked.awaited.iter().any(|seat| self.outboxes.contains_key(seat)));
     }
 
     pub(super) fn send(
@@ -70,9 +78,17 @@ impl Sets {
         changes: &Changes,
         values: Json,
     ) -> std::result::Result<(), &'static str> {
-        let (outbox, id) = (self.outbox.as_ref().ok_or("no game is connected")?, self.last_id + 1);
+        if self.outboxes.is_empty() {
+            return Err("no game is connected");
+        }
+        let id = self.last_id + 1;
         let line = format!("{}\n", json!({ "type": "set", "id": id, "values": values }));
-        outbox.try_send(line).map_err(|_| "the game does not read what it is sent")?;
+        // A machine that does not read leaves the value unanswered.
+        if self.outboxes.values().filter(|outbox| outbox.try_send(line.clone()).is_ok()).count()
+            == 0
+        {
+            return Err("the game does not read what it is sent");
+        }
         self.last_id = id;
         for (key, value) in changes {
             self.latest.insert(key.clone(), Sent { value: value.clone(), fate: Fate::Pending, id });
@@ -83,20 +99,31 @@ impl Sets {
             oldest.changes.keys().for_each(|key| self.settle(oldest.id, key, Fate::NoAnswer));
         }
         let due = Some(Instant::now() + PATIENCE);
-        self.asked.push_back(Asked { id, changes: changes.clone(), due });
+        let (awaited, refused) = (self.outboxes.keys().copied().collect(), BTreeSet::new());
+        self.asked.push_back(Asked { id, changes: changes.clone(), due, awaited, refused });
         Ok(())
     }
 
-    /// The values that the game took; none if `id` is not awaited.
-    pub(super) fn answer(&mut self, id: &Json, refused: &[String]) -> Option<Changes> {
+    /// The values that this connection took; none if `id` is not awaited from it. A value is
+    /// applied once every machine has taken it.
+    pub(super) fn answer(&mut self, seat: usize, id: &Json, refused: &[String]) -> Option<Changes> {
         // Some engines' JSON has only floating-point numbers.
         let place = self.asked.iter().position(|asked| id.as_f64() == Some(asked.id as f64))?;
-        let Asked { id, mut changes, .. } = self.asked.remove(place)?;
-        for key in changes.keys() {
-            self.settle(id, key, if refused.contains(key) { Fate::Refused } else { Fate::Applied });
+        let asked = &mut self.asked[place];
+        let mut taken = asked.awaited.remove(&seat).then(|| asked.changes.clone())?;
+        taken.retain(|key, _| !refused.contains(key));
+        asked.refused.extend(refused.iter().cloned());
+        if asked.awaited.is_empty() {
+            let Asked { id, changes, refused, .. } = self.asked.remove(place)?;
+            for key in changes.keys() {
+                self.settle(
+                    id,
+                    key,
+                    if refused.contains(key) { Fate::Refused } else { Fate::Applied },
+                );
+            }
         }
-        changes.retain(|key, _| !refused.contains(key));
-        Some(changes)
+        Some(taken)
     }
 
     /// Marks what is overdue, and returns whether there was any.

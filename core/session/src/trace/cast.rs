@@ -39,10 +39,13 @@ impl Cast {
         if let Some(id) = self.find(name) {
             return Ok(id);
         }
-        let id = self.members.len();
-        setup.describe(id, name, &json!({}), &Place::named("the trace"))?;
+        // Another machine may have named it first.
+        let id = setup.settings.actor_id(name).unwrap_or(setup.settings.actors.len());
+        if id == setup.settings.actors.len() {
+            setup.describe(id, name, &json!({}), &Place::named("the trace"))?;
+        }
         self.ids.insert(name.into(), id);
-        self.members.push(Member::default());
+        self.members.resize(self.members.len().max(id + 1), Member::default());
         Ok(id)
     }
 
@@ -50,31 +53,12 @@ impl Cast {
     pub(super) fn describe(
         &mut self,
         record: &ActorRecord,
-        header: &HeaderRecord,
+        keys: &Json,
         setup: &mut Setup,
         place: &Place,
     ) -> Result<bool> {
         let id = self.id(&record.name, setup)?;
-        // To a millionth of a centimetre, so that 0.34 m is 34 cm.
-        let length = |length: Option<f64>| {
-            length.map(|length| (length * header.axes.cm_per_unit * 1e6).round() / 1e6)
-        };
-        let weapon = record
-            .weapon
-            .as_ref()
-            .map(|weapon| weapon.as_deref().filter(|name| !name.is_empty()).unwrap_or("none"));
-        let mut keys = json!({
-            "radius": length(record.radius),
-            "half_height": length(record.half_height),
-            "team": record.team,
-            "style": record.style.as_ref().filter(|name| !name.is_empty()),
-            "weapon": weapon,
-            "targetable": record.targetable,
-        });
-        if let Json::Object(keys) = &mut keys {
-            keys.retain(|_, value| !value.is_null());
-        }
-        let changed = setup.describe(id, &record.name, &keys, place)?;
+        let changed = setup.describe(id, &record.name, keys, place)?;
         if let Some(lock) = &record.lock {
             self.members[id].lock = self.named(lock.as_deref(), setup)?;
         }
@@ -171,6 +155,30 @@ impl Cast {
         };
         Ok((id, sample))
     }
+}
+
+/// The settings in an `actor` line.
+pub(super) fn keys(record: &ActorRecord, header: &HeaderRecord) -> Json {
+    // To a millionth of a centimetre, so that 0.34 m is 34 cm.
+    let length = |length: Option<f64>| {
+        length.map(|length| (length * header.axes.cm_per_unit * 1e6).round() / 1e6)
+    };
+    let weapon = record
+        .weapon
+        .as_ref()
+        .map(|weapon| weapon.as_deref().filter(|name| !name.is_empty()).unwrap_or("none"));
+    let mut keys = json!({
+        "radius": length(record.radius),
+        "half_height": length(record.half_height),
+        "team": record.team,
+        "style": record.style.as_ref().filter(|name| !name.is_empty()),
+        "weapon": weapon,
+        "targetable": record.targetable,
+    });
+    if let Json::Object(keys) = &mut keys {
+        keys.retain(|_, value| !value.is_null());
+    }
+    keys
 }
 
 /// Why an actor of a frame cannot be used, if it cannot.

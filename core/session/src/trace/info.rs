@@ -4,6 +4,7 @@ use super::Engine;
 use footwork_sim::ActorId;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The optional parts of the format. What a trace does not give, Footwork has to infer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -52,6 +53,9 @@ pub struct TraceInfo {
     pub restarts: BTreeSet<usize>,
     /// How many lines could not be read.
     pub skipped_lines: usize,
+    /// In a merged session, the same for each of the other machines.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub machines: BTreeMap<String, Arc<TraceInfo>>,
 }
 
 impl TraceInfo {

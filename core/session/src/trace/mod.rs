@@ -21,7 +21,8 @@ mod traversals;
 mod unreal_log;
 
 pub use axes::{Axes, Engine, Origin};
-pub use importer::{Imported, Importer};
+pub(crate) use importer::{FeedId, greeting};
+pub use importer::{Imported, Importer, import_machines, machine_of};
 pub use info::{Given, TraceInfo};
 pub use lines::{Line, LineReader, MAX_LINE_BYTES, import_lines, starts_as_json};
 pub use record::{

@@ -1,6 +1,6 @@
 //! One line of JSON to a [`Record`].
 
-use super::{Engine, HeaderRecord, Origin, Record};
+use super::{Engine, HeaderRecord, Line, MAX_LINE_BYTES, Origin, Record};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::borrow::Cow;
@@ -58,7 +58,22 @@ fn read<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, Unreadable> {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn parse(line: &'a str) -> Result<Self, Unreadable> {
+    /// None for an empty line.
+    pub(super) fn of_line(line: &Line<'a>) -> Result<Option<Self>, Unreadable> {
+        let text = match *line {
+            Line::Whole(bytes) => {
+                std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_string())
+            }
+            Line::TooLong => {
+                Err(format!("it is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20))
+            }
+            Line::End => Ok(""),
+        };
+        let text = text.map_err(Unreadable::Line)?.trim_start_matches(['\u{feff}', ' ', '\t']);
+        if text.is_empty() { Ok(None) } else { Self::parse(text).map(Some) }
+    }
+
+    fn parse(line: &'a str) -> Result<Self, Unreadable> {
         // Nearly every line is a frame that starts like this, and is then read in one pass.
         if line.starts_with(r#"{"type":"frame","#) || line.starts_with(r#"{"type": "frame","#) {
             return Ok(Self::Frame(read(line)?));
@@ -109,7 +124,7 @@ fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
         version: version.map_or(1, i32::unsigned_abs),
         axes: engine.axes(),
         origin,
-        machine,
+        machine: machine.filter(|name| !name.is_empty()),
         reports_hits,
     })
 }

@@ -9,7 +9,7 @@ use footwork_sim::setting::{Group, Range};
 use footwork_sim::{Actor, ActorId, Model, Name, Settings, Start};
 use glam::DVec3;
 use serde_json::{Value as Json, json};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub(super) struct Setup {
@@ -23,6 +23,8 @@ pub(super) struct Setup {
     overlays: Vec<Overlay>,
     /// The values that the game has taken from us, until it states others, as after a restart.
     applied: Changes,
+    /// The `machine.NAME` keys of a merged session.
+    differing: Changes,
     /// By actor id, the keys of its `actor` lines.
     described: Vec<Node>,
     pub settings: Arc<Settings>,
@@ -57,6 +59,7 @@ impl Setup {
                 .collect(),
             overlays: overlays.into_iter().chain([Overlay::changes(&Changes::new())]).collect(),
             applied: Changes::new(),
+            differing: Changes::new(),
             described: Vec::new(),
             settings: Arc::default(),
             solids: scenario::read_solids(&Table::new(&level, "level".into())?, 0.0)?,
@@ -158,6 +161,24 @@ impl Setup {
         Ok(())
     }
 
+    /// Sets the `machine.NAME` keys. Returns those that the model has no place for.
+    pub(super) fn differ(&mut self, asked: &Changes) -> BTreeSet<String> {
+        self.differing = asked.clone();
+        if self.resolve_with(&self.game, asked).is_err() {
+            self.differing.clear();
+            for (key, value) in asked {
+                self.differing.insert(key.clone(), value.clone());
+                if self.resolve_with(&self.game, &self.differing).is_err() {
+                    self.differing.remove(key);
+                }
+            }
+        }
+        if let Ok(settings) = self.resolve(&self.game) {
+            self.settings = Arc::new(settings);
+        }
+        asked.keys().filter(|key| !self.differing.contains_key(*key)).cloned().collect()
+    }
+
     fn replace_applied(&mut self, applied: Changes) -> Changes {
         self.overlays.pop();
         self.overlays.push(Overlay::changes(&applied));
@@ -165,7 +186,26 @@ impl Setup {
     }
 
     fn resolve(&self, game: &Node) -> Result<Settings> {
+        // What the user lays over the game, or has sent to it, holds on every machine.
+        let mut differing = self.differing.clone();
+        differing.retain(|full, _| {
+            let shared = full.splitn(3, '.').last().unwrap_or_default();
+            !self.overlays.iter().any(|overlay| overlay.sets(shared))
+        });
+        match self.resolve_with(game, &differing) {
+            // A later line may have taken away what a machine differed in.
+            Err(_) if !differing.is_empty() => self.resolve_with(game, &Changes::new()),
+            resolved => resolved,
+        }
+    }
+
+    fn resolve_with(&self, game: &Node, differing: &Changes) -> Result<Settings> {
         let (mut root, mut overlays) = (game.clone(), self.overlays.clone());
+        if !differing.is_empty() {
+            let mut tables = crate::changes_tree(differing);
+            tables["network"] = json!({});
+            root.merge(Node::from_json(&tables, &Place::named("the traces")), "")?;
+        }
         for node in overlays.iter_mut().map(|overlay| &mut overlay.root).chain([&mut root]) {
             node.remove("actor");
         }
@@ -318,6 +358,9 @@ fn states(values: &Node, key: &str) -> bool {
 
 /// A style or weapon that the game names but does not describe has the default values.
 fn define(settings: &mut Settings, style: Option<&Name>, weapon: Option<&Name>) {
+    for own in settings.network.iter_mut().flat_map(|network| network.machines.values_mut()) {
+        define(Arc::make_mut(&mut own.settings), style, weapon);
+    }
     if let Some(style) = style {
         settings.combat.styles.entry(style.clone()).or_default();
     }
@@ -350,7 +393,7 @@ fn strip_fixed(root: &mut Node, warnings: &mut Vec<String>) {
 }
 
 /// Opens dotted keys, as a `set` has them, into tables.
-fn nested(values: &Json) -> Json {
+pub(super) fn nested(values: &Json) -> Json {
     match values.as_object().filter(|keys| keys.keys().any(|key| key.contains('.'))) {
         Some(keys) => crate::changes_tree(
             &keys

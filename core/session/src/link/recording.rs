@@ -1,0 +1,79 @@
+//! The importer that all connections share, and what goes on while none of them sends.
+
+use super::{SOURCE, Shared, State};
+use crate::trace::{Imported, Importer};
+use crate::{Error, Result};
+use std::sync::PoisonError;
+use std::time::{Duration, Instant};
+
+/// With no new frame for this long, the game has stalled.
+const STALL: Duration = Duration::from_secs(1);
+/// How often frames that wait for a late machine are looked at.
+const TICK: Duration = Duration::from_millis(50);
+
+impl Shared {
+    /// Works on the importer, and tells the link's owner what is new. An error ends the recording.
+    pub(super) fn record<T>(&self, work: impl FnOnce(&mut Importer) -> Result<T>) -> Option<T> {
+        let mut recording = self.recording.lock().unwrap_or_else(PoisonError::into_inner);
+        let importer = recording.as_mut().ok()?;
+        let done = work(importer);
+        let mut news = self.publish(importer);
+        if let Err(error) = &done {
+            *recording = Err(error.clone());
+            (self.board().state, news) = (State::Failed, true);
+        }
+        drop(recording);
+        if news {
+            (self.wake)();
+        }
+        done.ok()
+    }
+
+    fn publish(&self, importer: &mut Importer) -> bool {
+        let (warnings, now) = (importer.take_warnings(), Instant::now());
+        let session = importer.session();
+        let last_frame = session.map(|session| *session.timeline().frames().end());
+        let mut board = self.board();
+        let grew = std::mem::replace(&mut board.last_frame, last_frame) != last_frame;
+        if grew {
+            (board.grew, board.session) = (Some(now), session.cloned());
+            if board.state == State::Stalled {
+                board.state = State::Connected;
+            }
+        }
+        let news = board.sets.give_up(now) | grew | !warnings.is_empty();
+        board.bad_lines = importer.skipped_lines();
+        warnings.into_iter().for_each(|warning| board.warn(warning));
+        news
+    }
+
+    fn has_stalled(&self) -> bool {
+        let board = self.board();
+        // The first frame may wait that long for other machines.
+        let limit = if board.session.is_some() { STALL } else { 2 * STALL };
+        board.state == State::Connected && board.grew.is_some_and(|grew| grew.elapsed() > limit)
+    }
+}
+
+/// Until the link has closed and its connections have ended; then finishes the recording.
+pub(super) fn tend(shared: &Shared) -> Result<Imported> {
+    loop {
+        let board = shared.board();
+        if board.closing && board.seats.is_empty() {
+            break;
+        }
+        drop(shared.freed.wait_timeout(board, TICK));
+        shared.record(Importer::advance);
+        if shared.has_stalled() && shared.record(Importer::save).is_some() && shared.has_stalled() {
+            let mut board = shared.board();
+            if board.state == State::Connected {
+                board.state = State::Stalled;
+            }
+            drop(board);
+            (shared.wake)();
+        }
+    }
+    let mut recording = shared.recording.lock().unwrap_or_else(PoisonError::into_inner);
+    std::mem::replace(&mut *recording, Err(Error::new(SOURCE, "the link has ended already")))?
+        .finish()
+}

@@ -1,0 +1,322 @@
+//! Turns the records of one machine, or of several, into the frames of a session, as they come.
+
+mod events;
+mod feed;
+mod files;
+mod followers;
+mod live;
+mod merge;
+mod resample;
+mod server_clock;
+mod stated;
+mod warnings;
+
+pub use files::{import_machines, machine_of};
+pub(crate) use live::greeting;
+
+use super::parse::Unreadable;
+use super::setup::Setup;
+use super::{ActorRecord, FrameRecord, Given, HeaderRecord, Line, Record, cast};
+use crate::document::Place;
+use crate::recording::Recorder;
+use crate::{Changes, Error, Overlay, Result, Session};
+use feed::Feed;
+use serde_json::Value as Json;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use warnings::Warnings;
+
+const TRACE_VERSION: u32 = 1;
+/// Times this close, in seconds, are one moment.
+pub(super) const SAME_TIME: f64 = 1e-6;
+/// Game times are within this many seconds of zero; a Unix time fits.
+const MAX_TIME: f64 = 1e10;
+
+/// A machine's place among an importer's feeds.
+pub(crate) type FeedId = usize;
+
+#[derive(Debug)]
+pub struct Imported {
+    pub session: Arc<Session>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Importer {
+    source: String,
+    output: Option<PathBuf>,
+    /// The cast, the settings and the level are the same for all machines.
+    setup: Setup,
+    /// One for each machine; never empty.
+    feeds: Vec<Feed>,
+    stated: stated::Stated,
+    pace: merge::Pace,
+    /// Made with the first frame, so that input which is refused touches no file.
+    recorder: Option<Recorder>,
+    /// Whether a value has changed since the last frame, as opposed to the cast or the level growing.
+    retuned: bool,
+    warnings: Warnings,
+}
+
+impl Importer {
+    /// `source` names the input in messages. The session is recorded to `output`, or kept in memory.
+    pub fn new(source: &str, overlays: &[Overlay], output: Option<&Path>) -> Result<Self> {
+        let mut warnings = Vec::new();
+        Ok(Self {
+            source: source.into(),
+            output: output.map(Into::into),
+            setup: Setup::new(overlays, &mut warnings)?,
+            feeds: vec![Feed::new(source, None)],
+            stated: stated::Stated::default(),
+            pace: merge::Pace::default(),
+            recorder: None,
+            retuned: false,
+            warnings: Warnings::new(warnings),
+        })
+    }
+
+    /// The session so far; none before its first frame.
+    pub fn session(&self) -> Option<&Arc<Session>> {
+        self.recorder.as_ref().map(Recorder::session)
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.warnings.take(&self.source)
+    }
+
+    pub fn skipped_lines(&self) -> usize {
+        self.feeds.iter().map(|feed| feed.info.skipped_lines).sum()
+    }
+
+    /// Reads one line of JSON. An `applied` line is handed back, as its `id` and the refused keys.
+    /// A bad line is counted and skipped; an error means that the import cannot go on.
+    pub fn add_line(&mut self, number: usize, line: &Line) -> Result<Option<(Json, Vec<String>)>> {
+        self.add_line_of(0, number, line)
+    }
+
+    /// As [`Self::add_line`], for a record from any source.
+    pub fn add(&mut self, line: usize, record: Record) -> Result<()> {
+        self.add_of(0, line, record)
+    }
+
+    /// Counts and reports a line that cannot be used.
+    pub fn skip(&mut self, line: usize, cause: &str) {
+        self.count_skipped(0, &self.feeds[0].error(line, cause));
+    }
+
+    /// Records that the game has taken these values, from its next frame on.
+    pub fn applied(&mut self, changes: &Changes) -> Result<()> {
+        self.flush()?;
+        self.retuned = true;
+        self.setup.apply(changes)
+    }
+
+    /// Shows the latest frame now, without waiting for events that may still follow it.
+    pub fn flush(&mut self) -> Result<()> {
+        self.flush_of(self.pace.main.unwrap_or(0))
+    }
+
+    /// Puts every frame so far on disk: for a game that has stalled or gone.
+    pub fn save(&mut self) -> Result<()> {
+        self.flush()?;
+        self.recorder.as_mut().map_or(Ok(()), Recorder::end_block)
+    }
+
+    pub fn finish(mut self) -> Result<Imported> {
+        let merged = self.is_merged();
+        self.feeds.iter_mut().for_each(|feed| feed.end(merged));
+        self.record_the_rest()?;
+        let Some(mut recorder) = self.recorder.take() else {
+            return Err(self.no_frame(&self.source));
+        };
+        recorder.trace(&self.info());
+        recorder.finish()?;
+        self.stated.report_actors(&self.feeds, &mut self.warnings);
+        let mut warnings = self.take_warnings();
+        let moves = self.feeds.iter().flat_map(|feed| feed.followers.moves()).cloned();
+        self.setup.check_names(&moves.collect::<Vec<_>>(), &mut warnings)?;
+        let skipped = self.skipped_lines();
+        warnings.extend(
+            (skipped > 0)
+                .then(|| format!("{}: {skipped} bad lines were skipped in all", self.source)),
+        );
+        Ok(Imported { session: recorder.session().clone(), warnings })
+    }
+
+    pub(crate) fn add_line_of(
+        &mut self,
+        id: FeedId,
+        number: usize,
+        line: &Line,
+    ) -> Result<Option<(Json, Vec<String>)>> {
+        let feed = &self.feeds[id];
+        match Record::of_line(line) {
+            Ok(Some(Record::Applied { id, refused })) => return Ok(Some((id, refused))),
+            Ok(Some(record)) => self.add_of(id, number, record)?,
+            Ok(None) => {}
+            Err(Unreadable::UnknownType(kind)) => {
+                let cause = format!("lines of the type `{kind}` are passed over");
+                self.warnings.add_once(kind, feed.error(number, cause));
+            }
+            Err(Unreadable::Line(cause)) => self.count_skipped(id, &feed.error(number, cause)),
+            Err(Unreadable::Header(cause)) => {
+                return Err(feed.error(number, format!("the header: {cause}")));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn flush_of(&mut self, id: FeedId) -> Result<()> {
+        let merged = self.is_merged();
+        self.feeds[id].close_frame(false, merged);
+        self.advance()
+    }
+
+    fn is_merged(&self) -> bool {
+        self.feeds.len() > 1
+    }
+
+    fn no_frame(&self, source: &str) -> Error {
+        let first = self.warnings.first_skip().map_or(String::new(), |first| format!("; {first}"));
+        Error::new(source, format!("it has no frame{first}"))
+    }
+
+    fn count_skipped(&mut self, id: FeedId, error: &Error) {
+        self.feeds[id].info.skipped_lines += 1;
+        self.warnings.skip(error);
+    }
+
+    fn add_of(&mut self, id: FeedId, line: usize, record: Record) -> Result<()> {
+        if let Record::Header(header) = record {
+            return self.add_header(id, line, header);
+        }
+        let feed = &mut self.feeds[id];
+        let Some(header) = feed.header.clone() else { return Err(feed.error(line, no_header())) };
+        let added = match record {
+            Record::Frame(frame) => return self.add_frame(id, line, frame, &header),
+            Record::Settings { values, sources } => {
+                let sources = sources.into_iter().map(|(key, source)| (key, plain(&source)));
+                feed.info.sources.extend(sources);
+                feed.info.given.insert(Given::Settings);
+                let (place, mut warnings) = (feed.place(line), Vec::new());
+                let values = self.stated.settings(&self.feeds, id, values);
+                let added = self.setup.add_values(&values, &place, &mut warnings);
+                warnings.into_iter().for_each(|warning| self.warnings.add(warning));
+                self.retuned = true;
+                added
+            }
+            Record::Actor(actor) if actor.name.is_empty() => {
+                Err(feed.error(line, "the actor's name is empty"))
+            }
+            Record::Actor(actor) => {
+                let place = feed.place(line);
+                self.add_actor(id, &actor, &header, &place)
+            }
+            Record::Geometry(geometry) => {
+                feed.info.given.insert(Given::Geometry);
+                let added = self.setup.add_geometry(&geometry, header.axes);
+                added.map_err(|cause| feed.error(line, cause))
+            }
+            Record::Event(event) => feed
+                .add_event(line, event, header.axes, &mut self.setup, &mut self.warnings)
+                .map(|retuned| self.retuned |= retuned),
+            Record::Log(log) => {
+                feed.add_log(log, &self.setup);
+                Ok(())
+            }
+            Record::Header(_) | Record::Applied { .. } => Ok(()),
+        };
+        if let Err(error) = added {
+            self.count_skipped(id, &error);
+        }
+        Ok(())
+    }
+
+    /// A game that reconnects sends its header again.
+    fn add_header(&mut self, id: FeedId, line: usize, header: HeaderRecord) -> Result<()> {
+        let (merged, feed) = (self.is_merged(), &mut self.feeds[id]);
+        if header.version > TRACE_VERSION {
+            let cause = format!(
+                "its version is {}, newer than this Footwork reads ({TRACE_VERSION}); update Footwork",
+                header.version
+            );
+            return Err(feed.error(line, cause));
+        }
+        match header.machine.as_deref().filter(|&named| named != &*feed.machine) {
+            Some(named) if merged => {
+                let cause = format!("`machine` changes from `{}` to `{named}`", feed.machine);
+                return Err(feed.error(line, cause));
+            }
+            Some(named) if self.recorder.is_none() => feed.machine = named.into(),
+            _ => {}
+        }
+        feed.info.engine = header.axes.engine;
+        feed.info.given.extend(header.reports_hits.then_some(Given::Hit));
+        feed.header = Some(header);
+        Ok(())
+    }
+
+    fn add_actor(
+        &mut self,
+        id: FeedId,
+        actor: &ActorRecord,
+        header: &HeaderRecord,
+        place: &Place,
+    ) -> Result<()> {
+        let keys = self.stated.actor(&self.feeds, id, &actor.name, cast::keys(actor, header));
+        let feed = &mut self.feeds[id];
+        let given = [actor.radius.map(|_| Given::Capsule), actor.team.map(|_| Given::Team)];
+        feed.info.given.extend(given.into_iter().flatten());
+        self.retuned |= feed.cast.describe(actor, &keys, &mut self.setup, place)?;
+        feed.info.sized.extend(actor.radius.and(feed.cast.find(&actor.name)));
+        Ok(())
+    }
+
+    fn add_frame(
+        &mut self,
+        id: FeedId,
+        line: usize,
+        record: FrameRecord,
+        header: &HeaderRecord,
+    ) -> Result<()> {
+        let mut times = [record.time].into_iter().chain(record.server_time);
+        let bad_time = times
+            .any(|time| time.is_nan() || time.abs() > MAX_TIME)
+            .then(|| "its time is out of range".to_string());
+        if let Some(cause) =
+            bad_time.or_else(|| record.actors.iter().find_map(|seen| cast::flaw(seen, header)))
+        {
+            self.count_skipped(id, &self.feeds[id].error(line, cause));
+            return Ok(());
+        }
+        // Another machine's settings may be only half read.
+        if !self.is_merged() {
+            self.settle(id)?;
+        }
+        let merged = self.is_merged();
+        let frame = self.feeds[id].frame_at(line, record.time, merged, &mut self.warnings);
+        self.advance()?;
+        self.feeds[id].fill(frame, record, header, &mut self.setup)
+    }
+
+    fn settle(&mut self, id: FeedId) -> Result<()> {
+        if let Some(error) = self.setup.settle()? {
+            self.count_skipped(id, &error);
+        }
+        Ok(())
+    }
+}
+
+fn no_header() -> String {
+    let example = r#"{"type":"header","version":1,"engine":"unreal"}"#;
+    format!("a trace starts with a header that names its engine: {example}")
+}
+
+/// A source as one line: a string as it is, and an object's values in order.
+fn plain(source: &Json) -> String {
+    match source {
+        Json::String(text) => text.clone(),
+        Json::Object(parts) => parts.values().map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
