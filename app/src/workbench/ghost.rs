@@ -73,7 +73,7 @@ impl Workbench {
 
 impl Takes {
     fn of(trial: Trial) -> Self {
-        Self { tuned: trial.recorded().model.settings.clone(), trial, ghost: None }
+        Self { tuned: trial.recorded().settings().clone(), trial, ghost: None }
     }
 
     pub(crate) fn recorded(&self) -> &Take {
@@ -126,7 +126,7 @@ impl Takes {
             return None;
         }
         (self.tuned, self.ghost) = (tuning.settings().clone(), None);
-        let then = &self.trial.recorded().model.settings;
+        let then = self.trial.recorded().settings();
         let mut changes = changes_between(tuning.recorded(), tuning.settings());
         if with_changes(then, &changes).is_err() {
             // Some are of actors or moves that came later.
@@ -138,7 +138,7 @@ impl Takes {
     }
 
     fn set_ghost(&mut self, ghost: Take) {
-        let then = without_overlays(&self.recorded().model.settings);
-        self.ghost = (without_overlays(&ghost.model.settings) != then).then_some(ghost);
+        let then = without_overlays(self.recorded().settings());
+        self.ghost = (without_overlays(ghost.settings()) != then).then_some(ghost);
     }
 }

@@ -143,6 +143,7 @@ impl Trial {
         // Each what-if of an order simulates the whole crowd.
         let depth = if take.order.is_some() { 1 } else { MAX_FAULTS_PER_FIX };
         let findings = take.faults().into_iter().map(|fault| {
+            let fault = crate::network::acquit(self, fault, changes);
             let fix = self.is_trusted().then(|| self.mend(&fault, changes, depth));
             let mut fix = fix.flatten().unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
@@ -176,7 +177,7 @@ impl Trial {
             let mut tried = changes.clone();
             tried.extend(remedy.clone());
             // A remedy that is refused as a setting is no fix.
-            let settings = with_changes(&self.recorded().model.settings, &tried);
+            let settings = with_changes(self.recorded().settings(), &tried);
             let Ok(take) = settings.and_then(|settings| self.sketch(settings.into())) else {
                 continue;
             };
@@ -196,6 +197,7 @@ pub fn check(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Finding>> 
     let each =
         attempts(session).into_par_iter().map(|a| Trial::new(session, &a)?.findings(changes));
     let mut findings = each.collect::<Result<Vec<_>>>()?.concat();
+    crate::network::add_findings(session, changes, &mut findings)?;
     crate::motion::add_findings(session, changes, &mut findings)?;
     rank(&mut findings);
     Ok(findings)

@@ -53,6 +53,7 @@ pub use game::GameTake;
 pub use log::{Level, LogLine, log_lines};
 pub use measure::Measures;
 pub use motion::MovementWatch;
+pub use network::{Correction, LagSweep, MachineTake};
 pub use outcome::Outcome;
 pub use stride::{FootMeasure, Footing, StrideOutcome};
 pub use study::{Effect, Progress, Proof, ProofRow, Score, Study};

@@ -75,7 +75,7 @@ impl Study {
     pub fn scores(&self, changes: &Changes, progress: &Progress) -> Result<Option<Vec<Score>>> {
         progress.expect(self.cases.len());
         let overlay = [Overlay::changes(changes)];
-        let recorded = |(trial, _): &(Trial, Score)| trial.recorded().model.settings.clone();
+        let recorded = |(trial, _): &(Trial, Score)| trial.recorded().settings().clone();
         // Neighbours share their settings, so those are changed and checked once for each run.
         let runs: Vec<_> =
             self.cases.chunk_by(|a, b| Arc::ptr_eq(&recorded(a), &recorded(b))).collect();

@@ -2,6 +2,7 @@
 
 use crate::crowd::{OrderRules, OrderTake};
 use crate::finding::Fault;
+use crate::network::{self, Online};
 use crate::{Attempt, AttemptKind, GameTake, Outcome, Why, WhyPart, attack, traversal};
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
@@ -24,6 +25,8 @@ pub struct Take {
     pub(crate) sketched: Vec<(Sample, Arc<Frame>)>,
     /// For an order, what was gathered from its frames.
     pub order: Option<Arc<OrderTake>>,
+    /// With several machines.
+    pub(crate) online: Option<Arc<Online>>,
     /// For the recorded take of a trace.
     pub game: Option<GameTake>,
     /// On a trace, the largest flat distance from the game: of this what-if or, for the recorded
@@ -98,6 +101,7 @@ impl Take {
             goal: Goal::None,
             sketched: Vec::new(),
             order: None,
+            online: None,
             game: None,
             model_error: None,
         }
@@ -167,16 +171,26 @@ impl Take {
 
     /// The chain of decisions, with the detail of one frame.
     pub fn why(&self, frame: usize) -> Why {
-        self.rules().why(self, frame)
+        let mut why = self.rules().why(self, frame);
+        if let Some(online) = &self.online {
+            network::explain(self, online, &mut why);
+        }
+        why
     }
 
     /// The tables whose settings decide it, the likeliest to matter first.
     pub fn in_play(&self) -> Vec<Section> {
-        self.rules().in_play(self)
+        let own = self.rules().in_play(self);
+        let of_network = self.online.as_ref().map(|online| online.sections(&own));
+        [own, of_network.unwrap_or_default()].concat()
     }
 
     pub(crate) fn faults(&self) -> Vec<Fault> {
-        self.rules().faults(self)
+        let own = self.rules().faults(self);
+        match &self.online {
+            Some(online) => network::with_disagreements(self, online, own),
+            None => own,
+        }
     }
 
     pub(crate) fn name(&self, actor: ActorId) -> &str {

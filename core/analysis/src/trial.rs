@@ -1,9 +1,10 @@
 //! What-ifs: one attempt is played again from its recorded start with other settings, while
-//! everyone else follows their recorded tracks.
+//! everyone else follows their recorded tracks. With a network, all machines are simulated again.
 
 use crate::attack::AttackRules;
 use crate::crowd;
 use crate::game::Guide;
+use crate::network;
 use crate::stride::StrideRules;
 use crate::take::{Goal, Rules};
 use crate::traversal::{self, TraversalRules};
@@ -45,6 +46,9 @@ impl Trial {
             session.trace().map(|info| GameTake { model: None, info, reach_is_shorter: false });
         if is_order {
             recorded.order = Some(Arc::new(crowd::read(session, &recorded)?));
+        }
+        if !is_order && session.machines().len() > 1 {
+            network::read(session, &mut recorded)?;
         }
         let restart = if recorded.game.is_some() { None } else { session.restart_state(before)? };
         let mut trial = Self {
@@ -159,8 +163,10 @@ impl Trial {
             return Ok(None);
         }
         let mut described = self.clone();
-        described.recorded.model.settings =
-            with_changes(&self.recorded.model.settings, changes)?.into();
+        described.recorded.model.settings = with_changes(self.recorded.settings(), changes)?.into();
+        if let Some(online) = &mut described.recorded.online {
+            Arc::make_mut(online).model = described.recorded.model.clone();
+        }
         described.model_the_game()?;
         described.goal = described.recorded.rules().goal(&described.recorded);
         Ok(Some(described))
@@ -168,7 +174,7 @@ impl Trial {
 
     /// The attempt with `changes` on the settings that it was recorded with.
     pub fn what_if(&self, changes: &Changes) -> Result<Take> {
-        self.play(Arc::new(with_changes(&self.recorded.model.settings, changes)?))
+        self.play(Arc::new(with_changes(self.recorded.settings(), changes)?))
     }
 
     /// The attempt with `settings`, which have the session's actors in the session's order. If they
@@ -199,6 +205,13 @@ impl Trial {
             || is_stride && self.recorded.game.is_some()
         {
             return Ok(self.recorded.clone());
+        }
+        let is_online = self.recorded.online.is_some() || settings.network.is_some();
+        if is_online
+            && self.recorded.game.is_none()
+            && let Some(take) = network::play(&self.session, &self.recorded, settings.clone())?
+        {
+            return Ok(Take { goal: self.goal, ..take });
         }
         let mut model = self.stage.clone();
         model.settings = match guide {

@@ -158,6 +158,8 @@ pub(crate) fn add_findings(
         !findings.iter().any(|known| {
             (known.symptom, known.attempt.actor, known.frame)
                 == (same, new.attempt.actor, new.frame)
+                || (known.symptom, new.symptom) == ("visible_correction", "teleport")
+                    && (known.attempt.actor, known.frame) == (new.attempt.actor, new.frame)
                 || known.attempt.kind == crate::AttemptKind::Order
                     && crate::crowd::is_repeat(known, new)
         })

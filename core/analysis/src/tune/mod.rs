@@ -244,7 +244,7 @@ impl Study {
     fn takes(&self, changes: &Changes) -> Result<Vec<Take>> {
         let each = self.cases.par_iter().zip(self.settings_with(changes)?);
         let each = each.map(|((trial, _), settings)| match trial.recorded() {
-            recorded if recorded.model.settings == settings => Ok(recorded.clone()),
+            recorded if *recorded.settings() == settings => Ok(recorded.clone()),
             _ => trial.play(settings),
         });
         each.collect()

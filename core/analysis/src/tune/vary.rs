@@ -89,7 +89,7 @@ impl Study {
     pub(crate) fn settings_with(&self, changes: &Changes) -> Result<Vec<Arc<Settings>>> {
         let overlay = [Overlay::changes(changes)];
         let recorded: Vec<_> =
-            self.cases.iter().map(|(trial, _)| &trial.recorded().model.settings).collect();
+            self.cases.iter().map(|(trial, _)| trial.recorded().settings()).collect();
         let mut all = Vec::new();
         for run in recorded.chunk_by(|a, b| Arc::ptr_eq(a, b)) {
             let changed = Arc::new(lay_over(run[0], &overlay, Starts::LeftOut, &mut Vec::new())?);
