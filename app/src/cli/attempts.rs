@@ -16,13 +16,16 @@ use std::sync::Arc;
 
 /// Lists every attack, traversal, order and stretch of walking with its outcome; on a recording, --set and --params give the what-ifs'
 #[derive(Args)]
-#[command(after_help = "Example:\n  footwork attempts duel.mcap --json")]
+#[command(after_help = "Examples:\n  footwork attempts duel.mcap --json\n  footwork attempts duel.mcap --lag --set network.loss=0.1")]
 pub(super) struct Attempts {
     /// A recording, or a scenario to simulate
     session: PathBuf,
     /// Prints a JSON list
     #[arg(long)]
     json: bool,
+    /// Plays each attack and jump at round trips of 0 to 400 ms, and lists where it starts to fail
+    #[arg(long)]
+    lag: bool,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -35,6 +38,9 @@ impl Attempts {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         let session = self.machine.view(session)?;
+        if self.lag {
+            return super::lag::run(&session, &changes, self.json, out);
+        }
         let rows = takes(&session, &changes)?;
         if self.json {
             writeln!(

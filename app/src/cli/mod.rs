@@ -10,6 +10,7 @@ mod export;
 mod fit;
 mod import;
 mod inspect;
+mod lag;
 mod listen;
 mod rerun;
 mod rig;

@@ -42,6 +42,7 @@ pub(super) enum Place {
 impl Place {
     pub(super) fn of(section: &Section, key: &str) -> Self {
         match (section, key) {
+            (Section::Machine(_, shared), _) => Self::of(shared, key),
             (Section::Style(_), "steering") => Self::TargetingFragment,
             (Section::Style(_), "target_teams" | "scan_radius") => Self::TargetingConfig,
             (Section::Style(_), "attack_facing") => Self::RotationFragment,
@@ -114,6 +115,10 @@ impl Place {
         settings: &Settings,
         quote: fn(&str) -> String,
     ) -> String {
+        if let Section::Machine(machine, shared) = section {
+            let heading = self.heading(shared, settings, quote);
+            return format!("{heading}, on the {} alone", machine.key());
+        }
         let part = match self {
             Self::ApproachFragment => "Approach fragment",
             Self::TargetingFragment => "Targeting fragment",
@@ -182,6 +187,7 @@ pub(super) fn owner(section: &Section, settings: &Settings, quote: fn(&str) -> S
         Section::Locomotion => "Every character".into(),
         Section::Units(name) => format!("Units {}", quote(name)),
         Section::Crowd => "Every unit".into(),
+        Section::Network => "The simulated link".into(),
         Section::Foot(name) => format!("Foot {}", quote(name)),
         _ => words::heading(section, settings),
     }
@@ -208,6 +214,7 @@ pub(super) fn times(Span { start, end }: Span) -> String {
 /// What the editor calls a setting, where that is not its label.
 pub(super) fn other_name(section: &Section, key: &str) -> Option<&'static str> {
     Some(match (section, key) {
+        (Section::Machine(_, shared), _) => other_name(shared, key)?,
         (Section::Style(_), "steering") => "Steering Mode",
         (Section::Actor(_), "radius") => "Capsule Radius",
         (Section::Actor(_), "half_height") => "Capsule Half Height",

@@ -79,6 +79,7 @@ impl Property {
     /// None for a setting that must be given.
     pub(super) fn default(&self) -> Option<Value> {
         match self.setting.key {
+            _ if matches!(self.section, Section::Machine(..)) => None,
             "montage" | "length" | "start" | "end" => None,
             key if SWITCHES.iter().any(|switch| switch.key == key) => Some(Value::Flag(false)),
             _ => Some((self.setting.default)()),
@@ -98,16 +99,26 @@ impl Export<'_> {
                 continue;
             };
             for property in table {
-                property.old = old.get(&(section.clone(), property.setting.key)).cloned();
+                let held = |section: &Section| old.get(&(section.clone(), property.setting.key));
+                property.old = match &section {
+                    // Until a machine has a value of its own, it has the shared one.
+                    Section::Machine(_, shared) if self.before == self.after => held(shared),
+                    Section::Machine(_, shared) => held(&section).or(held(shared)),
+                    _ => held(&section),
+                }
+                .cloned();
             }
         }
         properties
     }
 
-    /// Without Source 2's, whose labels a pasted category may happen to share.
+    /// Without Source 2's, whose labels a pasted category may happen to share, and without one
+    /// machine's own, which would overwrite an asset that all of them load.
     pub(super) fn unreal_properties(&self) -> Vec<Property> {
         let mut properties = self.properties();
-        properties.retain(|property| property.place != Place::StrideNode);
+        properties.retain(|property| {
+ property.place != Place::StrideNode && !matches!(property.section, Section::Machine(..))
+});
         properties
     }
 
