@@ -16,7 +16,9 @@ use std::sync::Arc;
 
 /// Lists every attack, traversal, order and stretch of walking with its outcome; on a recording, --set and --params give the what-ifs'
 #[derive(Args)]
-#[command(after_help = "Examples:\n  footwork attempts duel.mcap --json\n  footwork attempts duel.mcap --lag --set network.loss=0.1")]
+#[command(
+    after_help = "Examples:\n  footwork attempts duel.mcap --json\n  footwork attempts duel.mcap --lag --set network.loss=0.1"
+)]
 pub(super) struct Attempts {
     /// A recording, or a scenario to simulate
     session: PathBuf,

@@ -62,7 +62,9 @@ fn field(Property { section, place, setting, new, .. }: &Property) -> Option<Str
 
 fn left_out(Property { section, place, setting, new, .. }: &Property) -> String {
     let why = match place {
-        _ if *section == footwork_sim::Section::Network => "it is a test condition, and no setting of the game",
+        _ if *section == footwork_sim::Section::Network => {
+            "it is a test condition, and no setting of the game"
+        }
         Place::Footwork => "it is Footwork's alone",
         Place::StrideNode => "it is set in Source 2, and the kv3 format has it",
         _ => "struct text cannot hold it, so set it by hand",

@@ -59,7 +59,10 @@ fn a_server_that_does_not_steer_pulls_the_player_back() {
         let values = "`style.default.steering` is Toward Target on the";
         assert!(finding.message.contains(values), "{}", finding.message);
         assert!(finding.message.contains("Off on the server"), "{}", finding.message);
-        assert_eq!(finding.fix.keys().collect::<Vec<_>>(), ["machine.server.style.default.steering"]);
+        assert_eq!(
+            finding.fix.keys().collect::<Vec<_>>(),
+            ["machine.server.style.default.steering"]
+        );
         assert_mends(DUEL, &sets, finding);
     }
 }
@@ -112,7 +115,11 @@ fn a_start_that_was_lost_is_blamed_for_its_correction() {
             matches!(decision, footwork_sim::network::NetworkDecision::Sent { seconds: None, .. })
         });
         let found = names(&findings(&session));
-        assert_eq!(found.contains(&("visible_correction", "lost_packet")), was_lost, "{seed} {found:?}");
+        assert_eq!(
+            found.contains(&("visible_correction", "lost_packet")),
+            was_lost,
+            "{seed} {found:?}"
+        );
         corrected += usize::from(was_lost);
     }
     assert!(corrected > 0);

@@ -65,7 +65,8 @@ fn the_sweep_fails_where_the_target_outruns_the_limit() {
     assert!(matches!(verdict, Verdict::Faulty { cause: "moving_target", .. }), "{verdict:?}");
 
     for text in [DUEL, &hurdle()] {
-        let still = first_trial(&run(text, &[LINK])).lag_sweep(&Changes::new(), &Progress::default());
+        let still =
+            first_trial(&run(text, &[LINK])).lag_sweep(&Changes::new(), &Progress::default());
         assert_eq!(still.unwrap().unwrap().first_failure(), None);
     }
 }
