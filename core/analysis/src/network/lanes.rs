@@ -172,11 +172,11 @@ impl Lane {
                 self.begin(AttemptKind::Attack, move_name.clone(), frame, received.take());
             }
             (&TargetPicked { target, .. }, Some(run)) => run.target = Some(target),
-            (StopDistance { sources, .. }, Some(run)) => {
-                // A window's own holds only while it is open, and is the one that it steers by.
-                if run.stop_source != Some(StopSource::Window) {
-                    (run.stop_source, run.stop_distance) = Some(sources.in_force()).unzip();
-                }
+            // A window's own holds only while it is open, and is the one that it steers by.
+            (StopDistance { sources, .. }, Some(run))
+                if run.stop_source != Some(StopSource::Window) =>
+            {
+                (run.stop_source, run.stop_distance) = Some(sources.in_force()).unzip();
             }
             (&(Travel { to, .. } | SteppedBack { to, .. }), _) => *at = Some(to),
             (Hit(_), Some(run)) => run.hit = true,
