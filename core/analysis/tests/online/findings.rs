@@ -4,6 +4,7 @@ use crate::scenes::*;
 use footwork_analysis::words::assignments;
 use footwork_analysis::{Finding, check};
 use footwork_session::Changes;
+use footwork_sim::network::{Message, NetworkDecision};
 use footwork_sim::setting::Value;
 
 const RETREATS: [&str; 2] = ["actor.rival.position=[220,0,0]", "actor.rival.velocity=[200,0,0]"];
@@ -110,17 +111,24 @@ fn a_start_that_was_lost_is_blamed_for_its_correction() {
     for seed in 0..16 {
         let seed = format!("seed={seed}");
         let session = run(DUEL, &[LINK, "network.loss=0.3", &seed]);
-        let sent = session.frame(61).unwrap();
-        let was_lost = sent.events.iter().filter_map(|event| event.network()).any(|decision| {
-            matches!(decision, footwork_sim::network::NetworkDecision::Sent { seconds: None, .. })
-        });
-        let found = names(&findings(&session));
-        assert_eq!(
-            found.contains(&("visible_correction", "lost_packet")),
-            was_lost,
-            "{seed} {found:?}"
-        );
-        corrected += usize::from(was_lost);
+        let (mut was_lost, mut is_visible) = (false, false);
+        for frame in session.frames(0..=usize::MAX) {
+            for decision in frame.unwrap().events.iter().filter_map(|event| event.network()) {
+                match *decision {
+                    NetworkDecision::Sent { message: Message::Attack, seconds: None, .. } => {
+                        was_lost = true
+                    }
+                    NetworkDecision::Corrected { from, to, .. } => {
+                        is_visible |= from.distance(to) > LIMIT
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let wanted = Vec::from_iter(is_visible.then_some(("visible_correction", "lost_packet")));
+        assert_eq!(names(&findings(&session)), wanted, "{seed}");
+        assert!(was_lost || !is_visible, "{seed}");
+        corrected += usize::from(is_visible);
     }
     assert!(corrected > 0);
 }

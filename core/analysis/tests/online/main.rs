@@ -2,5 +2,4 @@
 
 mod findings;
 mod scenes;
-mod traced;
 mod what_if;
