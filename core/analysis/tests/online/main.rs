@@ -2,4 +2,5 @@
 
 mod findings;
 mod scenes;
+mod traced;
 mod what_if;
