@@ -2,6 +2,8 @@
 
 #[path = "cli/audit.rs"]
 mod audit;
+#[path = "cli/clip.rs"]
+mod clip;
 #[path = "cli/fit.rs"]
 mod fit;
 #[path = "cli/rig.rs"]
@@ -292,14 +294,19 @@ fn every_command_has_an_example_in_its_help() {
     }
 }
 
-#[test]
-fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
+/// The scenarios of the sample sessions.
+fn samples() -> Vec<std::path::PathBuf> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../recordings");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let scenarios: Vec<_> =
         files.filter(|path| path.extension() == Some("toml".as_ref())).collect();
-    assert!(!scenarios.is_empty());
-    for path in scenarios {
+    assert!(scenarios.len() >= 7);
+    scenarios
+}
+
+#[test]
+fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
+    for path in samples() {
         let text = std::fs::read_to_string(&path).unwrap();
         let scratch = Scratch::with("sample.toml", &text);
         scratch.write("sample.mcap", std::fs::read(path.with_extension("mcap")).unwrap());
@@ -311,7 +318,8 @@ fn each_sample_replays_and_shows_the_findings_that_its_scenario_names() {
         let found = findings.as_array().unwrap().iter();
         let found =
             found.map(|each| format!("{} ({})", word(each, "symptom"), word(each, "cause")));
-        assert_eq!(found.collect::<Vec<_>>().join(", "), named, "{}", path.display());
+        let found: std::collections::BTreeSet<_> = found.collect();
+        assert_eq!(found, named.split(", ").map(String::from).collect(), "{}", path.display());
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line, the desktop and the Rerun bridge.
 
+mod bookmarks;
 mod cli;
 mod desktop;
 mod draw;

@@ -48,6 +48,13 @@ pub(crate) fn read_scenario(path: &Path, overlays: &[Overlay]) -> Result<Option<
 }
 
 pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
+    let mut opened = open_file(path, overlays)?;
+    let unread = crate::bookmarks::load(path, &opened.session).err();
+    opened.warnings.extend(unread.map(|error| error.to_string()));
+    Ok(opened)
+}
+
+fn open_file(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
     if path.is_dir() {
         return Err(Error::new(
             path.display(),

@@ -4,6 +4,7 @@ mod attempts;
 mod audit;
 mod cast;
 mod check;
+mod clip;
 mod compare;
 mod dump;
 mod export;
@@ -62,6 +63,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Replay(run::Replay),
+    Clip(clip::Clip),
     Import(import::Import),
     Listen(listen::Listen),
     Verify(compare::Verify),
@@ -129,6 +131,7 @@ impl Cli {
         match command {
             Command::Run(command) => command.run(out),
             Command::Replay(command) => command.run(out),
+            Command::Clip(command) => command.run(out),
             Command::Import(command) => command.run(out),
             Command::Listen(command) => command.run(out),
             Command::Verify(command) => command.run(out),

@@ -41,7 +41,8 @@ impl AttemptKind {
 }
 
 impl Attempt {
-    fn of(activity: &Activity) -> Option<Self> {
+    /// `opening` is the session's first frame.
+    fn of(activity: &Activity, opening: usize) -> Option<Self> {
         let &Activity { actor, kind, ref label, first_frame, last_frame, .. } = activity;
         let kind = match kind {
             ActivityKind::Attack => AttemptKind::Attack,
@@ -54,7 +55,9 @@ impl Attempt {
             actor,
             kind,
             label: label.clone(),
-            start_frame: first_frame,
+            // An excerpt may open on a walk, which is judged from that state on.
+            start_frame: first_frame
+                + usize::from(kind == AttemptKind::Stride && first_frame == opening && opening > 0),
             end_frame: last_frame,
         })
     }
@@ -62,8 +65,9 @@ impl Attempt {
 
 /// In the order in which they started. Reads the summary alone.
 pub fn attempts(session: &Session) -> Vec<Attempt> {
-    let mut all: Vec<Attempt> =
-        session.timeline().activities().iter().filter_map(Attempt::of).collect();
+    let timeline = session.timeline();
+    let of = |activity| Attempt::of(activity, *timeline.frames().start());
+    let mut all: Vec<Attempt> = timeline.activities().iter().filter_map(of).collect();
     all.dedup_by(|later, first| {
         let is_one_order = [later.kind, first.kind] == [AttemptKind::Order; 2]
             && later.start_frame == first.start_frame;
@@ -81,7 +85,7 @@ pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Att
     let timeline = session.timeline();
     let begun = timeline.activities().partition_point(|activity| activity.first_frame <= frame);
     let own = timeline.activities()[..begun].iter().rev().filter(|a| a.actor == actor);
-    let mut own = own.filter_map(Attempt::of);
+    let mut own = own.filter_map(|activity| Attempt::of(activity, *timeline.frames().start()));
     let is_stride = |attempt: &Attempt| attempt.kind == AttemptKind::Stride;
     let (stride, other) = (own.clone().find(is_stride), own.find(|each| !is_stride(each)));
     let lasts = |attempt: &Attempt| attempt.end_frame.map_or(frame, |end| end.min(frame));

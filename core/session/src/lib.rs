@@ -10,11 +10,13 @@
 //! # Ok::<(), footwork_session::Error>(())
 //! ```
 
+mod bookmark;
 mod clip;
 mod compare;
 mod crowd;
 mod document;
 mod error;
+mod excerpt;
 mod frame;
 mod gltf_file;
 pub mod link;
@@ -28,11 +30,13 @@ mod text;
 mod timeline;
 pub mod trace;
 
+pub use bookmark::Bookmark;
 pub use clip::mannequin;
 pub use compare::{Comparison, Difference, compare, verify};
 pub use crowd::{CrowdFrame, UnitSample};
 pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
 pub use error::{Error, Result};
+pub use excerpt::excerpt;
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use observation::{Happening, Observation, Try};
 pub use recording::{FORMAT_VERSION, is_recording};

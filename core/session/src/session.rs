@@ -3,7 +3,7 @@
 use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
-use crate::{Error, Frame, Result, Timeline};
+use crate::{Bookmark, Error, Frame, Result, Timeline};
 use footwork_sim::{MODEL_VERSION, Model, Name, Settings, World};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -60,6 +60,7 @@ struct Contents {
     /// By first frame; the most recently used is last.
     cache: VecDeque<(usize, Arc<Block>)>,
     trace: Option<Arc<TraceInfo>>,
+    bookmarks: Vec<Bookmark>,
     complete: bool,
 }
 
@@ -92,6 +93,7 @@ impl Session {
         if let Some(info) = self.trace() {
             writer.trace(&info)?;
         }
+        writer.bookmarks(&self.bookmarks())?;
         let starts: Vec<_> = self.contents().blocks.iter().map(|&(first, _)| first).collect();
         for first in starts {
             writer.block(&*self.block(first)?)?;
@@ -122,6 +124,17 @@ impl Session {
     pub fn trace(&self) -> Option<Arc<TraceInfo>> {
         let info = self.contents().trace.clone()?;
         Some(info.machines.get(&self.header.machine).unwrap_or(&info).clone())
+    }
+
+    /// In order of frame.
+    pub fn bookmarks(&self) -> Vec<Bookmark> {
+        self.contents().bookmarks.clone()
+    }
+
+    /// No file is changed, but [`Self::save`] and an excerpt take them along.
+    pub fn set_bookmarks(&self, mut bookmarks: Vec<Bookmark>) {
+        bookmarks.sort_by_key(|bookmark| bookmark.frame);
+        self.contents().bookmarks = bookmarks;
     }
 
     /// The summary as it stands now.
@@ -208,6 +221,15 @@ impl Session {
             }
         }
         Ok(None)
+    }
+
+    /// The restart states that were stored as `frame` was recorded.
+    pub(crate) fn restarts_with(&self, frame: usize) -> Result<Vec<Arc<World>>> {
+        let block = self.block(frame)?;
+        let opens = block.frames.first().is_some_and(|first| first.number == frame);
+        let mut own = block.restarts.clone();
+        own.retain(|world| world.frame == frame || opens && world.frame + 1 == frame);
+        Ok(own)
     }
 
     /// The model's whole state at `frame`, simulated from the last restart state before it. None

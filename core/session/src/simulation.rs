@@ -2,13 +2,16 @@
 
 use crate::recording::Recorder;
 use crate::scenario::check_crowd;
-use crate::{Error, Frame, Header, Overlay, Result, Session, Starts, lay_over};
+use crate::{Error, Frame, Header, Overlay, Result, Session, Starts, excerpt, lay_over};
 use footwork_sim::{Event, Input, MODEL_VERSION, Model, Settings, World};
 use std::path::Path;
 use std::sync::Arc;
 
 /// A crowd's state is large, so it is stored this often rather than with every block.
 const CROWD_RESTART_SECONDS: f64 = 10.0;
+
+/// A branch keeps this many seconds of what led up to it.
+const BRANCH_PAST_SECONDS: f64 = 10.0;
 
 pub struct Simulation {
     model: Model,
@@ -39,6 +42,38 @@ impl Simulation {
     pub fn live(model: Model, path: &Path) -> Result<Self> {
         let world = model.start();
         Self::new(Header::simulated("live play", model.seed), model, world, Some(path))
+    }
+
+    /// Goes on from `frame` of `session`, which stays as it is. Where the model has no state there, as
+    /// in a trace, the bodies start as they were seen, on a floor if the session has no level.
+    pub fn branch(session: &Arc<Session>, frame: usize, path: &Path) -> Result<Self> {
+        let (session, mut model) = (session.whole(), session.model_at(frame));
+        let seen = session.frame(frame)?;
+        if let Some(world) = session.world_at(frame)? {
+            let first = session.timeline().frame_at(seen.time - BRANCH_PAST_SECONDS);
+            let recorder = excerpt::record(session, first..=frame, Some(path))?;
+            return Ok(Self {
+                model,
+                world,
+                previous: None,
+                previous_time: None,
+                restarted: None,
+                recorder,
+            });
+        }
+        let present = seen.actors.iter().filter(|sample| !sample.absent);
+        if let Some(lowest) =
+            present.map(|sample| sample.position).min_by(|a, b| a.z.total_cmp(&b.z))
+            && model.level.solids().is_empty()
+        {
+            model.level = Arc::new(model.level.with_ground_at(lowest));
+        }
+        let mut world = World { frame, time: seen.time, remote: None, ..model.start() };
+        for (sample, state) in seen.actors.iter().zip(&mut world.actors) {
+            sample.impose(state);
+            state.body.walk_velocity = sample.velocity.truncate();
+        }
+        Self::new(Header::simulated(session.name(), model.seed), model, world, Some(path))
     }
 
     /// The session so far; it grows with each step.
@@ -140,6 +175,7 @@ pub fn replay(
         }
         simulation.step(frame.dt, frame.inputs.clone())?;
     }
+    simulation.recorder.bookmarks(session.bookmarks())?;
     simulation.finish()
 }
 

@@ -42,11 +42,12 @@ enum Channel {
     Navmesh = 11,
     Rigs = 12,
     Poses = 13,
+    Bookmarks = 14,
 }
 
 impl Channel {
     /// Each with its topic and encoding.
-    const ALL: [(Self, &str, &str); 13] = [
+    const ALL: [(Self, &str, &str); 14] = [
         (Self::Header, "/header", "json"),
         (Self::Level, "/level", "msgpack"),
         (Self::Settings, "/settings", "json"),
@@ -60,6 +61,7 @@ impl Channel {
         (Self::Navmesh, "/navmesh", "msgpack"),
         (Self::Rigs, "/rigs", "msgpack"),
         (Self::Poses, "/poses", "msgpack"),
+        (Self::Bookmarks, "/bookmarks", "json"),
     ];
 
     fn from_id(id: u16) -> Option<Self> {

@@ -13,7 +13,7 @@ use crate::document::{Node, Place, Table};
 use crate::scenario::read_settings;
 use crate::session::Block;
 use crate::trace::TraceInfo;
-use crate::{Error, Frame, Header, Result, Session};
+use crate::{Bookmark, Error, Frame, Header, Result, Session};
 use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
 use footwork_sim::{MODEL_VERSION, Model, Name};
@@ -141,6 +141,7 @@ fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome
 struct Contents {
     header: Option<Header>,
     trace: Option<TraceInfo>,
+    bookmarks: Vec<Bookmark>,
     level: Option<Arc<Level>>,
     navmesh: Option<Arc<Navmesh>>,
     rigs: Rigs,
@@ -157,6 +158,7 @@ impl Contents {
         match channel {
             Channel::Header => self.header = Some(read_header(bytes)?),
             Channel::Trace => self.trace = Some(serde_json::from_slice(bytes)?),
+            Channel::Bookmarks => self.bookmarks = serde_json::from_slice(bytes)?,
             Channel::Level => {
                 self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
             }
@@ -236,6 +238,7 @@ pub(crate) fn open(path: &Path) -> Result<Session> {
         ));
     };
     let session = Session::empty(header, first, Some(source));
+    session.set_bookmarks(contents.bookmarks);
     if let Some(info) = contents.trace {
         session.set_trace(info);
     }

@@ -2,7 +2,7 @@
 
 use super::{Source, Writer};
 use crate::trace::TraceInfo;
-use crate::{Frame, Header, Result, Session};
+use crate::{Bookmark, Frame, Header, Result, Session};
 use footwork_sim::{Model, World};
 use std::path::Path;
 use std::sync::Arc;
@@ -62,7 +62,8 @@ impl Recorder {
 
     /// Other values, from a frame on.
     pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
-        if model.settings == self.model.1.settings {
+        let known = &self.model.1.settings;
+        if Arc::ptr_eq(&model.settings, known) || model.settings == *known {
             return Ok(());
         }
         let written = self.write_model();
@@ -87,6 +88,12 @@ impl Recorder {
             self.session.set_trace(info.clone());
             self.trace_written = false;
         }
+    }
+
+    pub(crate) fn bookmarks(&mut self, bookmarks: Vec<Bookmark>) -> Result<()> {
+        let written = self.writer.as_mut().map_or(Ok(()), |writer| writer.bookmarks(&bookmarks));
+        self.session.set_bookmarks(bookmarks);
+        written
     }
 
     /// Writes the open block, after what it needs to be read; the next frame starts another.

@@ -11,7 +11,7 @@ use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decis
 use crate::session::Block;
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
-use crate::{Error, Frame, Header, Result, Starts, settings_tree};
+use crate::{Bookmark, Error, Frame, Header, Result, Starts, settings_tree};
 use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
 use footwork_sim::{Model, Name};
@@ -83,6 +83,13 @@ impl Writer {
 
     pub(crate) fn trace(&mut self, info: &TraceInfo) -> Result<()> {
         self.chunk(|_| Ok(vec![(Channel::Trace, serde_json::to_vec(info)?)])).map(drop)
+    }
+
+    pub(crate) fn bookmarks(&mut self, bookmarks: &[Bookmark]) -> Result<()> {
+        if !bookmarks.is_empty() {
+            self.chunk(|_| Ok(vec![(Channel::Bookmarks, serde_json::to_vec(bookmarks)?)]))?;
+        }
+        Ok(())
     }
 
     /// A block, and after it the summary that makes it count.

@@ -106,12 +106,12 @@ impl Scenario {
 
     /// The built-in stairs: the mannequin, with ground tracing off.
     pub fn stairs() -> Result<Self> {
-        Self::parse("stairs", include_str!("../../../../assets/stairs.toml"), &[])
+        Self::parse("stairs", include_str!("../../../../recordings/stairs.toml"), &[])
     }
 
     /// The built-in crowd: two squads that jam in a door.
     pub fn crowd() -> Result<Self> {
-        Self::parse("crowd", include_str!("../../../../assets/crowd.toml"), &[])
+        Self::parse("crowd", include_str!("../../../../recordings/door-jam.toml"), &[])
     }
 
     fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {

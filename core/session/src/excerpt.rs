@@ -1,0 +1,90 @@
+//! Cuts a range of frames out of a session. They keep their numbers and times.
+
+use crate::recording::Recorder;
+use crate::{ActivityKind, Error, Frame, Happening, Observation, Result, Session};
+use footwork_sim::stride::StrideDecision;
+use footwork_sim::{Decision, Event};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The frames of `range` as a session of their own, on all machines, which replays if `session`
+/// does. An attack, jump or order that began before its second frame is no attempt in it.
+pub fn excerpt(
+    session: &Arc<Session>,
+    range: RangeInclusive<usize>,
+    path: Option<&Path>,
+) -> Result<Arc<Session>> {
+    let mut recorder = record(session.whole(), range, path)?;
+    recorder.finish()?;
+    Ok(recorder.session().clone())
+}
+
+/// A recorder that holds the frames of `range`, and can go on.
+pub(crate) fn record(
+    session: &Session,
+    range: RangeInclusive<usize>,
+    path: Option<&Path>,
+) -> Result<Recorder> {
+    let (first, last) = (*range.start(), *range.end());
+    if first > last {
+        return Err(Error::new(session.name(), format!("frame {first} is after frame {last}")));
+    }
+    let (opening, _) = (session.frame(first)?, session.frame(last)?);
+    let start = session.world_at(first)?.map(Arc::new);
+    let mut recorder = Recorder::new(session.header().clone(), &session.model_at(first), path)?;
+    if let Some(info) = session.trace() {
+        recorder.trace(&info);
+    }
+    let mut bookmarks = session.bookmarks();
+    bookmarks.retain(|bookmark| range.contains(&bookmark.frame));
+    recorder.bookmarks(bookmarks)?;
+    recorder.frame(as_first(&opening, session), start.into_iter().collect())?;
+    for frame in session.frames(first + 1..=last) {
+        let frame = frame?;
+        let model = session.model_at(frame.number);
+        recorder.model(frame.number, &model)?;
+        recorder.grow(&model);
+        let restarts = session.restarts_with(frame.number)?;
+        recorder.frame(Frame::clone(&frame), restarts)?;
+    }
+    Ok(recorder)
+}
+
+/// An attempt needs the frame before it, so none begins here, but a walk that is under way goes on.
+fn as_first(frame: &Frame, session: &Session) -> Frame {
+    let mut first = without_beginnings(frame);
+    let timeline = session.timeline();
+    let walks = timeline.activities().iter().filter(|activity| {
+        activity.kind == ActivityKind::Stride
+            && activity.first_frame <= frame.number
+            && activity.last_frame.is_none_or(|last| last > frame.number)
+    });
+    for actor in walks.map(|walk| walk.actor) {
+        match session.trace() {
+            Some(_) => first.observed.push(Observation {
+                actor,
+                time: frame.time,
+                what: Happening::Stride,
+                inferred: true,
+            }),
+            None => first
+                .events
+                .push(Event { actor, decision: Decision::Stride(StrideDecision::Began) }),
+        }
+    }
+    first
+}
+
+fn without_beginnings(frame: &Frame) -> Frame {
+    use Happening::{Attack, Jump, MoveTo, Stride};
+    let mut frame = frame.clone();
+    frame.events.retain(|event| !event.begins_attempt());
+    frame
+        .observed
+        .retain(|each| !matches!(each.what, Attack { .. } | Jump | MoveTo { .. } | Stride));
+    for (_, other) in &mut frame.machines {
+        *other = Arc::new(without_beginnings(other));
+    }
+    frame
+}
