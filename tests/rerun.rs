@@ -103,6 +103,26 @@ fn a_body_is_where_the_session_has_it_in_right_handed_metres() {
 }
 
 #[test]
+fn each_machine_has_its_copies_its_log_and_its_distance() {
+    // At 200 cm/s, half of the round trip leaves the owner's copy 20 cm behind the server's body.
+    let walker = "actor.walker = { position = [0, 0, 0], velocity = [200, 0, 0] }";
+    let (_, rrd, _scratch) =
+        sent(&format!("seconds = 1\nnetwork.round_trip_ms = 200\n{walker}"), "");
+    assert_near(rrd.capsule("world/machines/server/walker/body", 60).unwrap()[0], 2.0, 1e-3);
+    assert_near(rrd.capsule("world/actors/walker/body", 60).unwrap()[0], 1.8, 1e-3);
+    assert_near(rrd.plotted("plots/copies/walker/server", 60), 20.0, 0.1);
+    assert_near(rrd.plotted("plots/copies/walker/observer", 60), 0.0, 0.1);
+
+    let (_, rrd, _scratch) = sent(include_str!("../recordings/laggy-duel.toml"), "");
+    for (machine, from) in [("server", "owner"), ("observer", "server")] {
+        let lines =
+            rrd.rows::<Text>(format!("log/machines/{machine}/hero"), TextLog::descriptor_text());
+        let start = format!("hero on {machine}: Starts the {from}'s attack");
+        assert_eq!(lines.iter().filter(|(_, text)| text[0].starts_with(&start)).count(), 3);
+    }
+}
+
+#[test]
 fn a_level_five_kilometres_out_keeps_hundredths_of_a_millimetre() {
     let (_, rrd, _scratch) = sent("seconds = 0.1\n[actor.hero]\nposition = [500012.345, 0, 0]", "");
     assert_near(rrd.capsule("world/actors/hero/body", 0).unwrap()[0], 0.12345, 1e-5);

@@ -1,6 +1,6 @@
 //! `screenshot`: the workstation as a picture.
 
-use super::{Failure, Outcome, Overrides, Status};
+use super::{Failure, Machine, Outcome, Overrides, Status};
 use crate::open::Opened;
 use crate::output;
 use clap::Args;
@@ -32,6 +32,8 @@ pub(super) struct Screenshot {
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
     #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
     overrides: Overrides,
 }
 
@@ -45,6 +47,7 @@ impl Screenshot {
     pub(super) fn run(self) -> Outcome {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
+        let session = self.machine.view(session)?;
         self.frame.map(|frame| session.frame(frame)).transpose()?;
         let picture = crate::desktop::screenshot(
             session,

@@ -10,6 +10,7 @@ use footwork_analysis::{Attempt, AttemptKind};
 use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// Orders that overlap are stacked in rows no lower than this, in points.
 const MIN_ROW: f32 = 4.0;
@@ -22,28 +23,47 @@ pub(super) struct Lane {
     pub spawns: bool,
     /// For a lane of contacts, which of the actor's feet.
     pub foot: Option<usize>,
+    /// For an actor with a lane per machine, which one's it is.
+    pub machine: Option<usize>,
 }
 
 impl Lane {
     pub(super) fn of(activity: &Activity) -> Self {
         let spawns = activity.kind == ActivityKind::FailedSpawn
             || activity.kind == ActivityKind::Order && &*activity.label == "spawn";
-        Self { actor: activity.actor, spawns, foot: None }
+        Self { spawns, ..Self::plain(activity.actor) }
+    }
+
+    fn plain(actor: ActorId) -> Self {
+        Self { actor, spawns: false, foot: None, machine: None }
     }
 
     /// One for each actor and squad, another for a squad that spawns, and one for each foot of the
-    /// selected actor.
-    pub(super) fn all(bench: &Workbench, timeline: &Timeline) -> Vec<Self> {
+    /// selected actor. With the timelines of several `machines`, the selected actor and those who
+    /// attack or jump on any of them have one for each.
+    pub(super) fn all(
+        bench: &Workbench,
+        timeline: &Timeline,
+        machines: &[Arc<Timeline>],
+    ) -> Vec<Self> {
         let (settings, actor) = (bench.tuning.settings(), bench.selection.actor);
-        let feet = (0..bench.contacts(actor).count()).map(|foot| Self {
-            actor,
-            spawns: false,
-            foot: Some(foot),
+        let feet = (0..bench.contacts(actor).count())
+            .map(|foot| Self { foot: Some(foot), ..Self::plain(actor) });
+        let activities = machines.iter().flat_map(|timeline| timeline.activities());
+        let acting =
+            activities.filter(|a| matches!(a.kind, ActivityKind::Attack | ActivityKind::Traversal));
+        let acting: BTreeSet<_> = acting.map(|activity| activity.actor).chain([actor]).collect();
+        let own = (0..settings.squad_id(settings.squads.len())).flat_map(|id| {
+            let is_split =
+                acting.contains(&id) && id < settings.actors.len() && !machines.is_empty();
+            let count = if is_split { machines.len() } else { 1 };
+            (0..count).map(move |machine| Self {
+                machine: is_split.then_some(machine),
+                ..Self::plain(id)
+            })
         });
-        let ids = 0..settings.squad_id(settings.squads.len());
         let spawning = timeline.activities().iter().map(Self::of).filter(|lane| lane.spawns);
-        let all =
-            ids.map(|actor| Self { actor, spawns: false, foot: None }).chain(spawning).chain(feet);
+        let all = own.chain(spawning).chain(feet);
         BTreeSet::from_iter(all).into_iter().collect()
     }
 }

@@ -46,7 +46,7 @@ pub(super) struct Panels {
     plots: plots::Plots,
     log: log::Log,
     units: units::UnitsPanel,
-    sweep: sweep::SweepPanel,
+    pub sweep: sweep::SweepPanel,
     tune: tune::TunePanel,
     fit: fit::FitPanel,
     proof: proof::ProofPanel,
@@ -70,6 +70,10 @@ impl Panels {
             proof: Default::default(),
             reach: Default::default(),
         }
+    }
+
+    pub(super) fn forget_log(&mut self) {
+        self.log = Default::default();
     }
 
     pub(super) fn forget_session(&mut self) {
@@ -129,17 +133,30 @@ fn is_in_view(tree: &Tree<Pane>, pane: Pane) -> bool {
 /// A table needs more height than the plots that it shares its row with, so that row grows while
 /// Proof is in front.
 fn make_room_for_proof(tree: &mut Tree<Pane>, had_proof: bool) {
-    if is_in_view(tree, Pane::Proof) == had_proof {
-        return;
+    if is_in_view(tree, Pane::Proof) != had_proof {
+        let row = row_of(tree, Pane::Proof).filter(|(rows, row)| rows.children.last() == Some(row));
+        if let Some((rows, row)) = row {
+            rows.shares[row] *= if had_proof { 1.0 / 1.7 } else { 1.7 };
+        }
     }
-    let Some(root) = tree.root() else { return };
-    let proof = tree.tiles.find_pane(&Pane::Proof);
-    let holders: Vec<_> =
-        std::iter::successors(proof, |&tile| tree.tiles.parent_of(tile)).collect();
-    if let Some(Tile::Container(egui_tiles::Container::Linear(rows))) = tree.tiles.get_mut(root)
-        && let Some(&row) = rows.children.last().filter(|row| holders.contains(row))
-    {
-        rows.shares[row] *= if had_proof { 1.0 / 1.7 } else { 1.7 };
+}
+
+/// The timeline's row grows when lanes per machine come, and shrinks when they go.
+pub(super) fn make_room_for_machines(tree: &mut Tree<Pane>, come: bool) {
+    if let Some((rows, row)) = row_of(tree, Pane::Timeline) {
+        rows.shares[row] *= if come { 1.35 } else { 1.0 / 1.35 };
+    }
+}
+
+/// The window's rows, and the one that holds `pane`.
+fn row_of(tree: &mut Tree<Pane>, pane: Pane) -> Option<(&mut Linear, TileId)> {
+    let root = tree.root()?;
+    let mut holders =
+        std::iter::successors(tree.tiles.find_pane(&pane), |&tile| tree.tiles.parent_of(tile));
+    let row = holders.find(|&tile| tree.tiles.parent_of(tile) == Some(root))?;
+    match tree.tiles.get_mut(root)? {
+        Tile::Container(egui_tiles::Container::Linear(rows)) => Some((rows, row)),
+        _ => None,
     }
 }
 

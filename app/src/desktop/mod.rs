@@ -22,6 +22,8 @@ mod lanes;
 mod layout;
 mod link;
 mod log;
+mod machines;
+mod messages;
 mod parameters;
 mod plots;
 mod proof;
@@ -153,6 +155,8 @@ struct Desktop {
     bench: Workbench,
     tree: egui_tiles::Tree<Pane>,
     panels: Panels,
+    /// Whether the timeline has been given room for several machines.
+    has_machines: bool,
     title: String,
     /// Why a file could not be finished; it outlives the window.
     closing_error: Rc<Cell<Option<String>>>,
@@ -166,6 +170,7 @@ impl Desktop {
             bench: Workbench::new(batch, move || ctx.request_repaint()),
             tree: layout::standard(),
             panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
+            has_machines: false,
             title: String::new(),
             closing_error: Rc::default(),
         }
@@ -180,6 +185,11 @@ impl Desktop {
                         layout::bring_forward(&mut self.tree, Pane::Units);
                     }
                 }
+                Request::ForgetLog => self.panels.forget_log(),
+                Request::SweepRoundTrip => {
+                    layout::bring_forward(&mut self.tree, Pane::Sweep);
+                    self.panels.sweep.vary_round_trip();
+                }
                 Request::FrameSelection => self.panels.scene.frame_selection(),
                 Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
                 Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),
@@ -192,9 +202,15 @@ impl Desktop {
                     layout::bring_forward(&mut self.tree, Pane::Console);
                     self.panels.console.focus();
                 }
-                Request::ResetLayout => self.tree = layout::standard(),
+                Request::ResetLayout => {
+                    (self.tree, self.has_machines) = (layout::standard(), false)
+                }
                 Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             }
+        }
+        if self.has_machines != self.bench.machines().is_some() {
+            self.has_machines ^= true;
+            layout::make_room_for_machines(&mut self.tree, self.has_machines);
         }
         let title = format!("{} - Footwork", self.bench.title());
         if title != self.title {

@@ -47,6 +47,8 @@ enum Row<'a> {
     Setting(&'a Keyed),
     /// Stands for the chooser rows and traversal montages that are not in play.
     Library,
+    /// The buttons that try a network, sweep its round trip and take it away.
+    Link,
     /// One of the rows that a curve's plot covers, counted from its top.
     Plot(&'a Keyed, usize),
     Overrides {
@@ -82,6 +84,11 @@ impl Parameters {
         }
         if ui.ctx().dragged_id().is_none() {
             self.in_play = bench.takes.as_ref().map_or(Vec::new(), |t| t.recorded().in_play());
+            // The link and the machines' differences bear on every attempt.
+            let sections = bench.tuning.entries().iter().map(|(_, entry)| &entry.section);
+            let online =
+                sections.filter(|it| matches!(it, Section::Network | Section::Machine(..)));
+            self.in_play.splice(..0, online.cloned());
         }
         let fix = bench
             .selected_finding()
@@ -125,6 +132,7 @@ impl Parameters {
                     self.unfolded.insert(section.clone());
                 }
             }
+            Row::Link => link_buttons(ui, desk),
             Row::Library => {
                 self.lists_library ^=
                     fold(ui, "Other chooser rows and traversal montages", self.lists_library);
@@ -192,7 +200,9 @@ impl Parameters {
                 open || !is_unset(keyed) || self.revealed.as_ref() == Some(&keyed.0)
             };
             rows.extend(overrides.into_iter().filter(listed).flat_map(rows_of));
+            rows.extend((*section == Section::Network).then_some(Row::Link));
         }
+        rows.extend((!filtering && bench.allows(&Command::TryOnline)).then_some(Row::Link));
         rows
     }
 
@@ -240,6 +250,16 @@ fn fold(ui: &mut Ui, text: &str, open: bool) -> bool {
         .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
         .rest(text, theme::body(), theme::WEAK);
     response.clicked()
+}
+
+fn link_buttons(ui: &mut Ui, desk: &mut Desk) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let ui = &mut cell(ui, ("network", "buttons"), rect.with_min_x(rect.left() + 23.0), true);
+    for command in [Command::TryOnline, Command::SweepRoundTrip, Command::GoOffline] {
+        if desk.bench.allows(&command) {
+            desk.button(ui, command);
+        }
+    }
 }
 
 fn curve_of(entry: &Entry) -> Option<Curve> {

@@ -1,5 +1,6 @@
 //! The measures of the attempt around the cursor, as recorded and in the what-if.
 
+mod copies;
 mod feet;
 
 use super::theme;
@@ -8,7 +9,8 @@ use super::widgets::Desk;
 use crate::draw::palette;
 use crate::workbench::{Command, Takes, Workbench};
 use eframe::egui::{
-    Color32, ComboBox, RichText, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2,
+    Align, Color32, ComboBox, Layout, RichText, Sense, Shape, Stroke, Ui, UiBuilder, WidgetInfo,
+    WidgetType, vec2,
 };
 use egui_plot::{AxisHints, GridMark, HLine, Line, LineStyle, Plot, VLine};
 use footwork_analysis::{FootMeasure, Measures, Outcome, Take, best_try, words};
@@ -36,6 +38,8 @@ struct Reading {
     order: Option<[f64; 3]>,
     foot: Option<FootMeasure>,
     pelvis_height: Option<f64>,
+    /// From the body on show to a machine's copy.
+    apart: Option<f64>,
 }
 
 struct Quantity<'a> {
@@ -112,7 +116,7 @@ const OF_AN_ORDER: [Quantity; 3] = [
 
 /// One take's measures: frame number, time and values.
 struct Series {
-    name: &'static str,
+    name: Name,
     color: Color32,
     samples: Vec<(usize, f64, Reading)>,
     /// The most frames from one sample to the next, unless the actor is absent.
@@ -130,7 +134,7 @@ impl Series {
         });
         let stride = moments.windows(2).map(|pair| pair[1].frame - pair[0].frame).max();
         Some(Self {
-            name,
+            name: name.into(),
             color,
             samples: samples.collect(),
             stride: stride.unwrap_or(1),
@@ -226,7 +230,7 @@ impl Plots {
         });
         let enemy = takes.and_then(Takes::enemy);
         let picked = self.value.clone();
-        let measure = |name, color, frames: &[Arc<Frame>], settings: &Settings| {
+        let measure = |name: &str, color, frames: &[Arc<Frame>], settings: &Settings| {
             let samples = frames.iter().filter_map(|frame| {
                 let measures = Measures::of(frame, settings, bench.selection.actor, enemy)?;
                 let mut values = frame.actors[bench.selection.actor].values.iter();
@@ -234,7 +238,7 @@ impl Plots {
                 let (measures, value) = (Some(measures), value.map(|&(_, value)| value));
                 Some((frame.number, frame.time, Reading { measures, value, ..Reading::default() }))
             });
-            Series { name, color, samples: samples.collect(), stride: 1, faint: false }
+            Series { name: name.into(), color, samples: samples.collect(), stride: 1, faint: false }
         };
         let (frames, model) = (bench.frames(first..=last), bench.session.model_at(cursor));
         let mut series = vec![measure("recorded", theme::STRONG, &frames, &model.settings)];
@@ -269,6 +273,9 @@ impl Plots {
             false => OF_AN_ATTACK.into(),
         };
         quantities.extend(own);
+        let copies = copies::series(bench, first..=last);
+        quantities.extend((!copies.is_empty()).then_some(copies::APART));
+        series.extend(copies);
         if !legs.is_empty() {
             self.foot = self.foot.min(legs.len() - 1);
             let of =
@@ -354,14 +361,14 @@ impl Plots {
             }
             // The recorded line is the wider, so that it still shows where the what-if covers it.
             for each in series {
-                let (color, width) = match each.name {
+                let (color, width) = match &*each.name {
                     _ if each.faint => (each.color.gamma_multiply(0.3), 1.0),
                     "recorded" => (each.color, 2.4),
                     _ => (each.color, 1.5),
                 };
                 // The line breaks while the actor is absent.
                 for run in each.samples.chunk_by(|a, b| b.0 <= a.0 + each.stride) {
-                    plot.line(Line::new(each.name, points(run)).color(color).width(width));
+                    plot.line(Line::new(&*each.name, points(run)).color(color).width(width));
                 }
             }
             plot.vline(VLine::new("cursor", now).color(theme::WEAK));
@@ -381,19 +388,27 @@ pub(super) fn round_steps((from, to): (f64, f64), count: f64) -> Vec<GridMark> {
 
 /// The name, and each take's value at the cursor.
 fn heading(ui: &mut Ui, quantity: &Quantity, series: &[Series], cursor: usize) {
-    ui.horizontal(|ui| {
+    // Many machines are cut off rather than widen the column.
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ui.spacing().interact_size.y));
+    let ui = &mut ui
+        .new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+    ui.shrink_clip_rect(rect);
+    let is_of_copies = quantity.name == copies::APART.name;
+    if is_of_copies {
+        ui.spacing_mut().item_spacing.x = 6.0;
+    } else {
         ui.add_space(30.0);
-        ui.label(RichText::new(quantity.name).small().weak());
-        for each in series.iter().filter(|each| !each.faint) {
-            let here =
-                each.samples.iter().rfind(|(at, ..)| (*at..at + each.stride).contains(&cursor));
-            if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
-                let decimals = if quantity.unit.is_empty() { 3 } else { 0 };
-                let text = format!("{}{}", words::rounded(value, decimals), quantity.unit);
-                ui.label(RichText::new(text).small().color(each.color));
-            }
+    }
+    ui.label(RichText::new(quantity.name).small().weak());
+    for each in series.iter().filter(|each| !each.faint) {
+        let here = each.samples.iter().rfind(|(at, ..)| (*at..at + each.stride).contains(&cursor));
+        if let Some(value) = here.and_then(|(.., measures)| (quantity.of)(measures)) {
+            let decimals = if quantity.unit.is_empty() { 3 } else { 0 };
+            let text = format!("{}{}", words::rounded(value, decimals), quantity.unit);
+            let text = if is_of_copies { format!("{} {text}", each.name) } else { text };
+            ui.label(RichText::new(text).small().color(each.color));
         }
-    });
+    }
 }
 
 /// The selected attempt while the cursor is in it, or else the cursor's surroundings. A walk has

@@ -60,6 +60,10 @@ impl Ranges {
         }
     }
 
+    pub(super) fn begin_with(&mut self, vary: Vary) {
+        (self.varied, self.begun) = (vec![vary], true);
+    }
+
     /// Starts with these settings of the style in play in `take`, as far as they have an effect.
     pub(super) fn begin_with_style(&mut self, bench: &Workbench, take: &Take, names: &[&str]) {
         if !std::mem::replace(&mut self.begun, true) {

@@ -2,7 +2,7 @@
 
 use super::commanding::Commanding;
 use super::widgets::{self, Desk};
-use super::{audit, framing, hud};
+use super::{audit, framing, hud, machines};
 use crate::draw;
 use crate::draw::crowd::CrowdDraw;
 use crate::draw::stride::StrideDraw;
@@ -32,6 +32,9 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
         use Command::*;
         for command in [ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws] {
             desk.checkbox(ui, command);
+        }
+        if desk.bench.machines().is_some() {
+            desk.checkbox(ui, ToggleMachineDraws);
         }
         desk.checkbox(ui, ToggleStrideDraw(StrideDraw::Bodies));
         if desk.bench.tuning.settings().actors.iter().any(|actor| actor.rig.is_some()) {
@@ -89,6 +92,13 @@ impl ScenePanel {
         let history = bench.frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
         let mut shapes =
             draw::shapes(&history, &model.settings, bench.tuning.settings(), bench.view.draws);
+        let machines = bench.machines().filter(|_| bench.view.draws.machines);
+        if let Some(machines) = &machines {
+            machines.tint(&mut shapes);
+            let whole = bench.whole_frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
+            let of = |machine| machines.shapes(&whole, machine, &model.settings, bench.view.draws);
+            shapes.extend((0..machines.names.len()).flat_map(of));
+        }
         shapes.extend(
             bench
                 .ghost()
@@ -149,6 +159,9 @@ impl ScenePanel {
             );
         } else if driving && view.response.clicked() {
             desk.emit(Command::Attack);
+        }
+        if let Some(machines) = &machines {
+            machines::legend(ui, view.response.rect, machines);
         }
         if let Some(live) = &bench.live {
             hud::show(ui, view.response.rect, desk, live);

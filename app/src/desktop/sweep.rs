@@ -6,9 +6,13 @@ use super::icons::Icon;
 use super::ranges::{self, Ranges};
 use super::theme;
 use super::widgets::{self, Desk, marked};
-use crate::workbench::{Command, SWEEPING};
+use crate::workbench::{Command, ROUND_TRIP, SWEEPING};
 use eframe::egui::{Label, Ui};
+use footwork_analysis::{Sweep, Vary, words};
 use std::sync::Arc;
+
+/// One click sweeps the round trip from 0 to this, in milliseconds.
+const LONGEST_ROUND_TRIP: f64 = 600.0;
 
 #[derive(Default)]
 pub(super) struct SweepPanel {
@@ -17,6 +21,11 @@ pub(super) struct SweepPanel {
 }
 
 impl SweepPanel {
+    pub(super) fn vary_round_trip(&mut self) {
+        self.ranges.begin_with(Vary { key: ROUND_TRIP.into(), low: 0.0, high: LONGEST_ROUND_TRIP });
+        self.only_selected = true;
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
         let Some(study) = bench.study().filter(|study| !study.cases.is_empty()) else {
@@ -62,10 +71,42 @@ impl SweepPanel {
             (_, Some((_, Ok(sweep)))) => {
                 // The last answer stays, dimmed, until the new one is in.
                 ui.multiply_opacity(if answered { 1.0 } else { 0.5 });
+                if let Some(text) = first_failure(sweep) {
+                    ui.strong(text);
+                }
                 if let Some(cell) = chart::show(ui, bench, sweep) {
                     desk.emit(Command::TryFix(sweep.changes(cell)));
                 }
             }
         }
     }
+}
+
+/// For a sweep of the round trip alone, where attempts start to fail.
+fn first_failure(sweep: &Sweep) -> Option<String> {
+    if !matches!(&sweep.axes[..], [(key, _)] if key == ROUND_TRIP) {
+        return None;
+    }
+    let cells = sweep
+        .cells
+        .iter()
+        .filter_map(|cell| Some((words::whole(cell.values[0]), cell.tally.as_ref().ok()?)));
+    let cells: Vec<_> = cells.collect();
+    let ((shortest, first), (longest, _)) = cells.first().zip(cells.last())?;
+    let titled = |symptoms: Vec<&&str>| {
+        symptoms.into_iter().map(|it| words::title(it)).collect::<Vec<_>>().join(", ")
+    };
+    if first.sound == 0 {
+        let symptoms = titled(first.symptoms.keys().collect());
+        return Some(format!("Fails even at a round trip of {shortest} ms: {symptoms}"));
+    }
+    let Some([(before, _), (at, tally)]) =
+        cells.windows(2).find(|pair| pair[1].1.sound < first.sound)
+    else {
+        return Some(format!("Nothing starts to fail up to a round trip of {longest} ms"));
+    };
+    let more =
+        tally.symptoms.iter().filter(|&(name, count)| Some(count) > first.symptoms.get(name));
+    let symptoms = titled(more.map(|(name, _)| name).collect());
+    Some(format!("Starts to fail between round trips of {before} and {at} ms: {symptoms}"))
 }

@@ -1,11 +1,13 @@
-//! The timeline: a ruler, and lanes for actors and squads. It reads no frame.
+//! The timeline: a ruler, and lanes for actors and squads. Only messages are read from frames.
 
 use super::contacts;
 use super::edges::{self, EdgeDrag, Handle};
 use super::icons::Icon;
 use super::lanes::{self, Lane};
-use super::theme;
+use super::messages::{Messages, Places};
 use super::widgets::{self, Cells, Desk};
+use super::{machines, theme};
+use crate::draw::machines::Machines;
 use crate::draw::palette;
 use crate::workbench::{Command, Workbench};
 use eframe::egui::{
@@ -17,6 +19,8 @@ use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
 
 const NAMES_WIDTH: f32 = 110.0;
+/// What a machine's name adds to it.
+const MACHINE_WIDTH: f32 = 40.0;
 const RULER_HEIGHT: f32 = 17.0;
 /// The most lines in a tooltip.
 const MAX_LINES: usize = 8;
@@ -34,6 +38,7 @@ pub(super) struct TimelinePanel {
     /// The actor whose lane was last brought into view.
     actor: ActorId,
     edge_drag: EdgeDrag,
+    messages: Messages,
 }
 
 /// Maps the session's time to the screen.
@@ -79,8 +84,14 @@ impl TimelinePanel {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
         let (timeline, area) = (bench.session.timeline(), ui.max_rect());
+        let machines = bench.machines();
+        let views = machines.iter().flat_map(|all| &all.names).map(|name| bench.session.on(name));
+        let timelines: Vec<_> = views.flatten().map(|view| view.timeline()).collect();
+        let timeline_of =
+            |lane: Lane| lane.machine.map_or(&timeline, |machine| &timelines[machine]);
+        let names_width = NAMES_WIDTH + machines.as_ref().map_or(0.0, |_| MACHINE_WIDTH);
         // The scroll bar keeps the right edge.
-        let track = area.with_min_x(area.left() + NAMES_WIDTH).with_max_x(area.right() - 10.0);
+        let track = area.with_min_x(area.left() + names_width).with_max_x(area.right() - 10.0);
         if track.width() < 1.0 {
             return;
         }
@@ -88,7 +99,7 @@ impl TimelinePanel {
         ruler(ui, axis, track);
         ui.add_space(RULER_HEIGHT);
         let settings = bench.tuning.settings();
-        let all = Lane::all(bench, &timeline);
+        let all = Lane::all(bench, &timeline, &timelines);
         // Squads stack their orders, and so take more height if there is any.
         let (count, most) = (all.len(), if settings.actors.is_empty() { 48.0 } else { 32.0 });
         let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, most);
@@ -107,7 +118,7 @@ impl TimelinePanel {
         widgets::list(ui, scroll, (count, height), |ui, row| {
             let lane = all[row];
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
-            name(ui, desk, lane, rect.with_max_x(track.left() - 4.0));
+            name(ui, desk, (lane, machines.as_ref()), rect.with_max_x(track.left() - 4.0));
             let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
             let clip = ui.clip_rect();
             ui.shrink_clip_rect(rect);
@@ -117,13 +128,30 @@ impl TimelinePanel {
             } else if settings.squad_of(lane.actor).is_some() {
                 pointed = pointed.or(lanes::orders(ui, (bench, &timeline), axis, lane, rect));
             } else {
-                let rect = contacts::strides(ui, &timeline, axis, lane.actor, rect);
-                handles.extend(attempts(ui, bench, &timeline, axis, lane.actor, rect));
+                let rect = contacts::strides(ui, timeline_of(lane), axis, lane.actor, rect);
+                handles.extend(attempts(ui, bench, timeline_of(lane), axis, lane.actor, rect));
             }
-            findings(ui, (bench, &timeline), axis, lane, rect);
+            if lane.machine.is_none() || lane.machine == machines.as_ref().map(|all| all.shown) {
+                findings(ui, (bench, &timeline), axis, lane, rect);
+            }
             ui.set_clip_rect(clip);
             lanes.push((lane, rect));
         });
+        let mut passing = Vec::new();
+        if let Some((machines, &(first, rect))) = machines.as_ref().zip(lanes.first()) {
+            let above = all.partition_point(|&lane| lane < first) as f32;
+            let place = |row: usize| rect.translate(vec2(0.0, (row as f32 - above) * height));
+            let placed: Vec<_> =
+                all.iter().enumerate().map(|(row, &lane)| (lane, place(row))).collect();
+            let painter = ui.painter_at(track.with_min_y(track.top() + RULER_HEIGHT));
+            let places = Places { axis, timeline: &timeline, lanes: &placed };
+            passing = self.messages.show(
+                &painter,
+                (bench, machines),
+                &places,
+                ui.ctx().pointer_hover_pos(),
+            );
+        }
         let x = axis.x_of(timeline.time_of(bench.playback.cursor));
         if axis.x.expand(0.5).contains(x) {
             ui.painter().vline(x, track.y_range(), (1.0, theme::STRONG));
@@ -143,14 +171,17 @@ impl TimelinePanel {
             desk.emit(Command::Seek(frame));
         }
         let Some(at) = response.hover_pos() else { return };
-        let Some(&(lane, _)) = lanes.iter().find(|(_, rect)| rect.contains(at)) else { return };
+        let is_here = |(_, rect): &&(_, Rect)| rect.expand2(vec2(0.0, 1.0)).contains(at);
+        let Some(&(lane, _)) = lanes.iter().find(is_here) else { return };
         let frame = nearest_frame(&timeline, axis.time_at(at.x));
-        let here = timeline.activities().iter().filter(|a| {
-            Lane::of(a) == lane
+        let here = timeline_of(lane).activities().iter().filter(|a| {
+            Lane::of(a) == Lane { machine: None, ..lane }
                 && (a.first_frame..=a.last_frame.unwrap_or(usize::MAX)).contains(&frame)
         });
-        let mut lines: Vec<_> = here.clone().take(MAX_LINES).map(describe).collect();
-        let more = here.count() - lines.len();
+        let count = passing.len() + here.clone().count();
+        let mut lines: Vec<_> =
+            passing.into_iter().chain(here.map(describe)).take(MAX_LINES).collect();
+        let more = count - lines.len();
         lines.extend((more > 0).then(|| format!("and {more} more")));
         lines.extend(foot(lane).and_then(|foot| contacts::describe(foot, frame)));
         if !lines.is_empty() {
@@ -222,7 +253,8 @@ fn ruler(ui: &Ui, axis: Axis, track: Rect) {
     }
 }
 
-fn name(ui: &Ui, desk: &mut Desk, Lane { actor: id, spawns, foot }: Lane, rect: Rect) {
+fn name(ui: &Ui, desk: &mut Desk, (lane, all): (Lane, Option<&Machines>), rect: Rect) {
+    let Lane { actor: id, spawns, foot, machine } = lane;
     if let Some((name, _)) = foot.and_then(|foot| desk.bench.contacts(id).nth(foot)) {
         let cells = Cells::new(ui, rect.with_min_x(rect.left() + 17.0));
         return cells.rest(&format!("{name} foot"), theme::small(), theme::WEAK);
@@ -234,17 +266,27 @@ fn name(ui: &Ui, desk: &mut Desk, Lane { actor: id, spawns, foot }: Lane, rect: 
         None if spawns => (theme::solid(palette::WARP), " spawns"),
         None => (theme::ACCENT, " tasks"),
     };
-    let selected = desk.bench.selection.actor == id;
+    let mut text = format!("{}{what}", settings.actor_name(id));
+    let (mut color, mut selected, mut view) = (color, desk.bench.selection.actor == id, None);
+    if let Some((machine, Machines { names, shown })) = machine.zip(all) {
+        text += &format!(" on {}", names[machine]);
+        (color, view) = (machines::color(machine), Some(names[machine].clone()));
+        selected &= machine == *shown;
+    }
     if selected {
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::SELECTED);
     }
     Cells::new(ui, rect).icon(Icon::Disc, color).rest(
-        &format!("{}{what}", settings.actor_name(id)),
+        &text,
         theme::small(),
         if selected { theme::STRONG } else { theme::TEXT },
     );
-    if ui.interact(rect, ui.id().with((id, spawns)), Sense::CLICK).clicked() {
+    let response = ui.interact(rect, ui.id().with((id, spawns, machine)), Sense::CLICK);
+    response
+        .widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Lane of {text}")));
+    if response.clicked() {
         desk.emit(Command::SelectActor(id));
+        desk.commands.extend(view.map(Command::ShowMachine));
     }
 }
 

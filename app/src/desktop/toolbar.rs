@@ -2,7 +2,7 @@
 
 use super::icons::Icon;
 use super::widgets::{Desk, counted};
-use super::{keys, theme};
+use super::{keys, machines, theme};
 use crate::workbench::{Command, Playback, Purpose};
 use eframe::egui::{
     Align, Button, ComboBox, Frame, Label, Layout, Margin, Panel, RichText, Ui, WidgetInfo,
@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 let is_live = desk.bench.live.is_some();
                 desk.button(ui, if is_live { Command::StopLive } else { Command::PlayLive });
                 ui.separator();
+                machines::picker(ui, desk);
                 sessions(ui, desk);
             });
         });

@@ -5,6 +5,7 @@ mod attack;
 pub(crate) mod audit;
 pub(crate) mod crowd;
 pub(crate) mod figure;
+pub(crate) mod machines;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;
@@ -40,6 +41,8 @@ pub(crate) struct Switches {
     pub approach: bool,
     /// A jump's checks, ledges, targets, paths and text.
     pub traversal: bool,
+    /// The other machines' copies of each body, and the corrections.
+    pub machines: bool,
     pub crowd: crowd::CrowdDraws,
     pub stride: StrideDraws,
 }
@@ -50,6 +53,7 @@ impl Default for Switches {
             steering: true,
             approach: true,
             traversal: true,
+            machines: true,
             crowd: Default::default(),
             stride: Default::default(),
         }

@@ -39,6 +39,12 @@ pub(crate) fn squad(squad: usize) -> Rgba {
     [TEAMS[0], [225, 150, 80, 255], TEAMS[2], [80, 185, 165, 255], TEAMS[1], TEAMS[3]][squad % 6]
 }
 
+/// By its place among the session's machines.
+pub(crate) fn machine(machine: usize) -> Rgba {
+    [TEAMS[0], [235, 205, 80, 255], [230, 120, 200, 255], [80, 185, 165, 255], TEAMS[2], NEUTRAL]
+        [machine % 6]
+}
+
 pub(crate) fn foot(leg: usize) -> Rgba {
     [SWING, SPACING, LEDGE, PASSED][leg % 4]
 }

@@ -1,6 +1,6 @@
 //! The viewer's layout. It is written as archetypes, since the SDK's builder cannot place the eye.
 
-use super::plots::{QUANTITIES, VALUES};
+use super::plots::{COPIES, QUANTITIES, VALUES};
 use super::sink::Sink;
 use super::space::Space;
 use super::store::{FRAME_TIMELINE, Store, TIME_TIMELINE};
@@ -32,6 +32,7 @@ pub(super) struct Focus {
     frames: Option<RangeInclusive<usize>>,
     /// Whether a game gives numbers of its own to plot.
     has_values: bool,
+    has_machines: bool,
     /// The quantities that say nothing about this session, and get no view.
     unplotted: Vec<&'static str>,
 }
@@ -84,7 +85,8 @@ impl Focus {
             }
             _ => (me.position + span / 2.0, eye),
         };
-        Ok(Self { center, eye, frames, has_values, unplotted })
+        let has_machines = session.machines().len() > 1;
+        Ok(Self { center, eye, frames, has_values, has_machines, unplotted })
     }
 }
 
@@ -96,6 +98,8 @@ pub(super) fn send(sink: &mut Sink, focus: &Focus, space: Space, time: &Timeline
     let mut side = vec![(findings, 1.0)];
     let plots = QUANTITIES.iter().map(|quantity| (quantity.title, quantity.key));
     let plots = plots.filter(|(_, key)| !focus.unplotted.contains(key));
+    let plots =
+        focus.has_machines.then_some(("Copies apart (cm)", COPIES)).into_iter().chain(plots);
     for (title, key) in plots.chain(focus.has_values.then_some(("Values", VALUES))) {
         let plot = view(&mut store, "TimeSeries", title, &entity::plot(key))?;
         let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);

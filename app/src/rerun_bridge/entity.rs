@@ -19,8 +19,11 @@ pub(super) fn level() -> EntityPath {
     path(&["world", "level"])
 }
 
-pub(super) fn layer(actor: &str, layer: &str) -> EntityPath {
-    path(&["world", "actors", actor, layer])
+pub(super) fn layer(machine: Option<&str>, actor: &str, layer: &str) -> EntityPath {
+    match machine {
+        Some(machine) => path(&["world", "machines", machine, actor, layer]),
+        None => path(&["world", "actors", actor, layer]),
+    }
 }
 
 pub(super) fn plot(quantity: &str) -> EntityPath {
@@ -35,8 +38,13 @@ pub(super) fn log() -> EntityPath {
     path(&["log"])
 }
 
-pub(super) fn log_of(actor: Option<&str>) -> EntityPath {
-    actor.map_or_else(|| path(&["log", "session"]), |actor| path(&["log", "actors", actor]))
+pub(super) fn log_of(machine: Option<&str>, actor: Option<&str>) -> EntityPath {
+    match (machine, actor) {
+        (Some(machine), Some(actor)) => path(&["log", "machines", machine, actor]),
+        (Some(machine), None) => path(&["log", "machines", machine]),
+        (None, Some(actor)) => path(&["log", "actors", actor]),
+        (None, None) => path(&["log", "session"]),
+    }
 }
 
 pub(super) fn findings_log() -> EntityPath {

@@ -2,11 +2,13 @@
 
 use super::Result;
 use super::ghosts::Role;
+use super::machines::MachineSender;
 use super::plots::Plots;
 use super::scene::Scene;
 use super::space::Space;
 use super::store::{Row, Store};
 use super::text::Log;
+use crate::draw::machines::Machines;
 use crate::draw::{self, Switches};
 use footwork_analysis::Take;
 use footwork_session::Frame;
@@ -25,19 +27,22 @@ pub(super) struct FrameSender {
     scene: Scene,
     plots: Plots,
     log: Log,
+    /// For a session of several machines, with the history that holds them all.
+    machines: Option<(MachineSender, VecDeque<Arc<Frame>>)>,
 }
 
 impl FrameSender {
-    pub(super) fn new(space: Space) -> Self {
-        let (scene, plots, log) = (Scene::new(space), Plots::default(), Log::default());
-        Self { history: VecDeque::new(), unsent: 0, scene, plots, log }
+    pub(super) fn new(space: Space, machines: Option<Machines>) -> Self {
+        let (scene, plots, log) = (Scene::new(space, None), Plots::default(), Log::default());
+        let machines = machines.map(|all| (MachineSender::new(all, space), VecDeque::new()));
+        Self { history: VecDeque::new(), unsent: 0, scene, plots, log, machines }
     }
 
-    /// Adds the next frame, with the what-ifs that show in it.
+    /// Adds the next frame, as the machine on show and the whole session have it, with the what-ifs that show in it.
     pub(super) fn add(
         &mut self,
         store: &mut Store,
-        frame: Arc<Frame>,
+        [frame, whole]: [Arc<Frame>; 2],
         model: &Model,
         ghosts: &[(Role, &Take)],
     ) -> Result<()> {
@@ -46,16 +51,16 @@ impl FrameSender {
         self.log.add(&frame, settings);
         self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
 
-        if self.history.len() > draw::HISTORY {
-            self.history.pop_front();
-        }
-        self.history.push_back(frame);
         let tuned = ghosts
             .iter()
             .find(|(role, _)| *role == Role::WhatIf)
             .map_or(settings, |(_, take)| &take.model.settings);
         let mut shapes =
-            draw::shapes(self.history.make_contiguous(), settings, tuned, Switches::default());
+            draw::shapes(remember(&mut self.history, frame), settings, tuned, Switches::default());
+        if let Some((sender, history)) = &mut self.machines {
+            sender.machines.tint(&mut shapes);
+            sender.add(row, remember(history, whole), settings);
+        }
         shapes.extend(ghosts.iter().flat_map(|(role, take)| match role {
             Role::WhatIf => draw::ghost(take, row.frame, Switches::default()),
             Role::Model => draw::model_run(take, row.frame, Switches::default()),
@@ -70,6 +75,18 @@ impl FrameSender {
         self.unsent = 0;
         self.scene.flush(store, settings)?;
         self.plots.flush(store, settings)?;
+        if let Some((sender, _)) = &mut self.machines {
+            sender.flush(store, settings)?;
+        }
         self.log.flush(store, settings)
     }
+}
+
+/// Returns as much of the history as the draws can use, with `frame` last.
+fn remember(history: &mut VecDeque<Arc<Frame>>, frame: Arc<Frame>) -> &[Arc<Frame>] {
+    if history.len() > draw::HISTORY {
+        history.pop_front();
+    }
+    history.push_back(frame);
+    history.make_contiguous()
 }

@@ -4,6 +4,7 @@ mod blueprint;
 mod entity;
 mod frames;
 mod ghosts;
+mod machines;
 mod plots;
 mod scene;
 mod sink;
@@ -13,6 +14,7 @@ mod text;
 mod viewer;
 
 use crate::draw;
+use crate::draw::machines::Machines;
 use blueprint::Focus;
 use footwork_analysis::check;
 use footwork_session::{Changes, Session};
@@ -65,12 +67,13 @@ fn send_session(session: &Arc<Session>, changes: &Changes, sink: &mut Sink) -> R
     text::send_findings(&mut store, session, space, &findings, changes, &what_if)?;
 
     let mut ghosts = Ghosts::new(session, changes);
-    let mut sender = FrameSender::new(space);
+    let mut sender = FrameSender::new(space, Machines::of(session));
     for frame in session.frames(timeline.frames()) {
         let frame = frame?;
         let model = session.model_at(frame.number);
         let takes = ghosts.at(frame.number)?;
-        sender.add(&mut store, frame, &model, &takes)?;
+        let whole = session.whole().frame(frame.number)?;
+        sender.add(&mut store, [frame, whole], &model, &takes)?;
     }
     sender.flush(&mut store, &session.settings())
 }

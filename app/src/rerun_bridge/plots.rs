@@ -4,6 +4,7 @@ use super::ghosts::Role;
 use super::store::{Row, Store, color};
 use super::{Result, entity};
 use crate::draw::palette;
+use crate::draw::shape::Rgba;
 use footwork_analysis::{Measures, Take};
 use footwork_session::Frame;
 use footwork_sim::{ActorId, Name, Settings};
@@ -19,6 +20,8 @@ pub(super) struct Quantity {
 
 /// The plot of a game's own numbers.
 pub(super) const VALUES: &str = "values";
+/// The plot of the distance between the machines' copies.
+pub(super) const COPIES: &str = "copies";
 
 pub(super) const QUANTITIES: [Quantity; 4] = [
     Quantity { key: "height", title: "Height (cm)", value: |measures| Some(measures.height) },
@@ -28,7 +31,7 @@ pub(super) const QUANTITIES: [Quantity; 4] = [
 ];
 
 #[derive(Default)]
-struct Series {
+pub(super) struct Series {
     rows: Vec<Row>,
     values: Vec<f64>,
     drawing: bool,
@@ -37,7 +40,7 @@ struct Series {
 
 impl Series {
     /// The line breaks where there is no value.
-    fn add(&mut self, row: Row, value: Option<f64>) {
+    pub(super) fn add(&mut self, row: Row, value: Option<f64>) {
         if value.is_some() || self.drawing {
             self.rows.push(row);
             self.values.push(value.unwrap_or(f64::NAN));
@@ -45,7 +48,7 @@ impl Series {
         self.drawing = value.is_some();
     }
 
-    fn flush(
+    pub(super) fn flush(
         &mut self,
         store: &mut Store,
         entity: EntityPath,
@@ -132,8 +135,13 @@ fn style(settings: &Settings, actor: ActorId, role: Option<Role>) -> SeriesLines
     } else {
         let teams = settings.actors.iter().map(|each| each.settings.team);
         let team = teams.clone().nth(actor).unwrap_or_default();
-        let shade = (teams.take(actor).filter(|&other| other == team).count() % 3) as u8;
-        (name.into(), palette::team(team).map(|channel| channel + (255 - channel) / 5 * 2 * shade))
+        let earlier = teams.take(actor).filter(|&other| other == team).count();
+        (name.into(), paler(palette::team(team), earlier))
     };
     SeriesLines::new().with_names([name]).with_colors([color(rgba)]).with_widths([1.5])
+}
+
+/// One of three shades, by how many `earlier` lines have the colour.
+pub(super) fn paler(rgba: Rgba, earlier: usize) -> Rgba {
+    rgba.map(|channel| channel + (255 - channel) / 5 * 2 * (earlier % 3) as u8)
 }

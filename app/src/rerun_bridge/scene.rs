@@ -4,7 +4,7 @@ use super::space::{Space, metres, vector};
 use super::store::{Row, Store, color};
 use super::{Result, entity};
 use crate::draw::shape::{BONE_WIDTH, Geometry, Rgba, Shape};
-use footwork_sim::{ActorId, Settings};
+use footwork_sim::{ActorId, Name, Settings};
 use glam::{DVec3, Vec3};
 use rerun::{
     Arrows3D, AsComponents, Capsules3D, FillMode, LineStrip3D, LineStrips3D, Mesh3D, Points3D,
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 /// Rerun hangs a label below its point, so the point is raised by this much a line, in centimetres.
-const LINE_HEIGHT: f64 = 32.0;
+pub(super) const LINE_HEIGHT: f64 = 32.0;
 /// In centimetres.
 const ARROW_RADIUS: f64 = 4.0;
 
@@ -76,12 +76,14 @@ struct Layer {
 
 pub(super) struct Scene {
     space: Space,
+    /// The machine whose copies it holds, if not the session's own shapes.
+    machine: Option<Name>,
     layers: BTreeMap<(ActorId, &'static str, Kind), Layer>,
 }
 
 impl Scene {
-    pub(super) fn new(space: Space) -> Self {
-        Self { space, layers: BTreeMap::new() }
+    pub(super) fn new(space: Space, machine: Option<Name>) -> Self {
+        Self { space, machine, layers: BTreeMap::new() }
     }
 
     /// A layer that has ended gets a row with no instances, which makes it vanish.
@@ -103,7 +105,7 @@ impl Scene {
 
     pub(super) fn flush(&mut self, store: &mut Store, settings: &Settings) -> Result<()> {
         for (&(actor, name, kind), layer) in &mut self.layers {
-            let entity = entity::layer(settings.actor_name(actor), name);
+            let entity = entity::layer(self.machine.as_deref(), settings.actor_name(actor), name);
             if !std::mem::replace(&mut layer.styled, true) {
                 send_style(store, &entity, kind)?;
             }

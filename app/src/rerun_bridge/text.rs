@@ -5,7 +5,7 @@ use super::store::{Row, Store};
 use super::{Result, entity};
 use footwork_analysis::{Finding, Level, log_lines, words};
 use footwork_session::{Changes, Frame, Session};
-use footwork_sim::{ActorId, Settings};
+use footwork_sim::{ActorId, Name, Settings};
 use glam::DVec3;
 use rerun::{EntityPath, TextDocument, TextLog, TextLogLevel};
 use std::collections::BTreeMap;
@@ -29,10 +29,16 @@ fn send_entries(store: &mut Store, entity: EntityPath, entries: &[Entry]) -> Res
 
 #[derive(Default)]
 pub(super) struct Log {
+    /// None for the one on show.
+    machine: Option<Name>,
     unsent: BTreeMap<Option<ActorId>, Vec<Entry>>,
 }
 
 impl Log {
+    pub(super) fn on(machine: Name) -> Self {
+        Self { machine: Some(machine), ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, frame: &Frame, settings: &Settings) {
         for line in log_lines(frame, settings, Level::Verbose) {
             let level = match line.level {
@@ -40,9 +46,11 @@ impl Log {
                 Level::Log => TextLogLevel::INFO,
                 Level::Verbose => TextLogLevel::DEBUG,
             };
-            let text = match line.actor {
-                Some(actor) => format!("{}: {}", settings.actor_name(actor), line.text),
-                None => line.text,
+            let text = match (line.actor.map(|actor| settings.actor_name(actor)), &self.machine) {
+                (Some(actor), Some(machine)) => format!("{actor} on {machine}: {}", line.text),
+                (Some(actor), None) => format!("{actor}: {}", line.text),
+                (None, Some(machine)) => format!("On {machine}: {}", line.text),
+                (None, None) => line.text,
             };
             let entry = Entry { row: Row::single(line.frame, line.time), level, text };
             self.unsent.entry(line.actor).or_default().push(entry);
@@ -51,7 +59,10 @@ impl Log {
 
     pub(super) fn flush(&mut self, store: &mut Store, settings: &Settings) -> Result<()> {
         for (actor, entries) in std::mem::take(&mut self.unsent) {
-            let entity = entity::log_of(actor.map(|actor| settings.actor_name(actor)));
+            let entity = entity::log_of(
+                self.machine.as_deref(),
+                actor.map(|actor| settings.actor_name(actor)),
+            );
             send_entries(store, entity, &entries)?;
         }
         Ok(())

@@ -32,6 +32,8 @@ pub(crate) enum Command {
     CloseImport,
     /// By its index among the open ones.
     ShowSession(usize),
+    /// That machine's view of the session on show.
+    ShowMachine(Name),
     /// The job of this label.
     Cancel(String),
     /// Starts again the checks and the proof, if they were cancelled.
@@ -48,6 +50,11 @@ pub(crate) enum Command {
     Tune(Question),
     Fit(Question),
     Sweep(Question),
+    /// Adds a network to the changes, and takes it away again.
+    TryOnline,
+    GoOffline,
+    /// Of the selected attempt.
+    SweepRoundTrip,
     ResetAll,
     Undo,
     Redo,
@@ -89,6 +96,7 @@ pub(crate) enum Command {
     ToggleSteeringDraws,
     ToggleApproachText,
     ToggleTraversalDraws,
+    ToggleMachineDraws,
     ToggleCrowdDraw(CrowdDraw),
     ToggleStrideDraw(StrideDraw),
     ToggleAudit,
@@ -152,7 +160,8 @@ impl Command {
             vec![NextFinding, PreviousFinding],
             vec![PlayLive, StopLive],
         ];
-        let edit = vec![vec![Undo, Redo], vec![ResetAll]];
+        let edit =
+            vec![vec![Undo, Redo], vec![ResetAll], vec![TryOnline, GoOffline, SweepRoundTrip]];
         [("File", file), ("Edit", edit), ("View", view), ("Playback", play)]
     }
 
@@ -216,6 +225,11 @@ impl Command {
             ToggleSteeringDraws => ("Steering", None),
             ToggleApproachText => ("Approach", None),
             ToggleTraversalDraws => ("Traversal", None),
+            ToggleMachineDraws => ("Machines", None),
+            ShowMachine(_) => ("", None),
+            TryOnline => ("Try Online", None),
+            GoOffline => ("Go Offline", None),
+            SweepRoundTrip => ("Sweep the Round Trip", None),
             OpenDemo => ("Open the Demo Fight", None),
             OpenStairs => ("Open the Stairs", None),
             OpenCourse => ("Open the Obstacle Course", None),

@@ -1,6 +1,7 @@
 //! Live play: the user drives one character or commands units, and every step is recorded.
 
 use super::loadout::{openers, weapon_of};
+use super::network::owning;
 use super::{OpenSession, Request, Tuning, Workbench};
 use footwork_analysis::attempts;
 use footwork_session::{Error, Result, Scenario, Simulation};
@@ -240,6 +241,7 @@ impl Workbench {
             model = Scenario::demo()?.model;
         }
         let (player, settings) = (suited.unwrap_or(0), model.settings.clone());
+        model.settings = owning(&settings, player);
         let path = new_recording(&folder)?;
         let simulation = Simulation::live(model, &path)?;
         let aim = simulation.world().actors.get(player).map(|actor| actor.controls.aim);
@@ -283,7 +285,7 @@ impl Workbench {
 
     pub(super) fn advance_live(&mut self, real_seconds: f64) -> Result<()> {
         let Some(live) = &mut self.live else { return Ok(()) };
-        live.simulation.retune(self.tuning.settings().clone())?;
+        live.simulation.retune(owning(self.tuning.settings(), live.player))?;
         live.advance(real_seconds * self.playback.speed)?;
         self.playback.put(&self.session.timeline(), usize::MAX);
         self.attempts = attempts(&self.session);

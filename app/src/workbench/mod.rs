@@ -15,6 +15,7 @@ mod jobs;
 mod listening;
 mod live;
 mod loadout;
+mod network;
 mod playback;
 mod reach;
 mod searches;
@@ -36,6 +37,7 @@ pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
 pub(crate) use import::CsvImport;
 pub(crate) use live::{Live, Pad};
+pub(crate) use network::ROUND_TRIP;
 pub(crate) use playback::Playback;
 pub(crate) use reach::Mapped;
 pub(crate) use searches::{Answer, FITTING, Question, SWEEPING, TUNING};
@@ -83,6 +85,9 @@ impl Default for View {
 pub(crate) enum Request {
     /// Another session is open: what the panels kept of the last one is void.
     ForgetSession,
+    /// Another machine's view is on show.
+    ForgetLog,
+    SweepRoundTrip,
     FrameSelection,
     ShowScene,
     ShowProof,
@@ -239,6 +244,11 @@ impl Workbench {
             Command::PlayLive | Command::Ask(Purpose::Listen) => {
                 self.live.is_none() && self.listening.is_none()
             }
+            // What is being recorded is checked attempt by attempt, as the first machine has it.
+            Command::ShowMachine(_) => self.live.is_none() && self.listening.is_none(),
+            Command::TryOnline => self.can_go_online() && !self.is_online(),
+            Command::GoOffline => self.is_online() && self.tuning.recorded().network.is_none(),
+            Command::SweepRoundTrip => self.can_go_online(),
             Command::ImportCsv => self.can_import(),
             Command::StopListening => self.listening.is_some(),
             Command::SendToGame => self.can_send(),
@@ -258,6 +268,7 @@ impl Workbench {
             Command::ToggleSteeringDraws => Some(self.view.draws.steering),
             Command::ToggleApproachText => Some(self.view.draws.approach),
             Command::ToggleTraversalDraws => Some(self.view.draws.traversal),
+            Command::ToggleMachineDraws => Some(self.view.draws.machines),
             Command::ToggleStrideDraw(draw) => Some(self.view.draws.stride.has(*draw)),
             Command::ToggleCrowdDraw(draw) => Some(self.view.draws.crowd.has(*draw)),
             Command::ToggleVerbose => Some(self.view.verbosity == Some(Level::Verbose)),
@@ -283,6 +294,7 @@ impl Workbench {
             ImportCsv => self.import_csv(),
             CloseImport => self.close_import(),
             ShowSession(index) => self.switch_to(index)?,
+            ShowMachine(machine) => self.show_machine(&machine)?,
             Cancel(label) => self.jobs.cancel(&label),
             Resume => {
                 self.resume_study();
@@ -307,6 +319,12 @@ impl Workbench {
             Tune(question) => self.tune(question),
             Fit(question) => self.fit(question),
             Sweep(question) => self.sweep(question),
+            TryOnline => self.try_online(),
+            GoOffline => self.tuning.reset_tables(&["network", "machine"]),
+            SweepRoundTrip => {
+                self.try_online();
+                self.requests.push(Request::SweepRoundTrip);
+            }
             ResetAll => self.tuning.reset_all(),
             Undo => self.tuning.undo(),
             Redo => self.tuning.redo(),
@@ -344,6 +362,7 @@ impl Workbench {
             ToggleSteeringDraws => self.view.draws.steering ^= true,
             ToggleApproachText => self.view.draws.approach ^= true,
             ToggleTraversalDraws => self.view.draws.traversal ^= true,
+            ToggleMachineDraws => self.view.draws.machines ^= true,
             ToggleStrideDraw(draw) => self.view.draws.stride.toggle(draw),
             ToggleCrowdDraw(draw) => self.view.draws.crowd.toggle(draw),
             ToggleVerbose => {

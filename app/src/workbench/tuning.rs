@@ -135,6 +135,13 @@ impl Tuning {
         self.change_to(&changes, None);
     }
 
+    pub(super) fn reset_tables(&mut self, tables: &[&str]) {
+        let mut changes = self.now.changes.clone();
+        changes
+            .retain(|key, _| key.split_once('.').is_none_or(|(table, _)| !tables.contains(&table)));
+        self.change_to(&changes, None);
+    }
+
     pub(super) fn reset_all(&mut self) {
         self.change_to(&Changes::new(), None);
     }

@@ -45,7 +45,7 @@ pub(super) fn series(
             let pelvis_height = pelvis_height.filter(|_| !faint);
             Some((frame.number, frame.time, Reading { foot, pelvis_height, ..Reading::default() }))
         });
-        Series { name, color, samples: samples.collect(), stride: 1, faint }
+        Series { name: name.into(), color, samples: samples.collect(), stride: 1, faint }
     });
     lines.collect()
 }
