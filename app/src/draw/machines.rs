@@ -7,6 +7,7 @@ use footwork_analysis::words::cm;
 use footwork_session::{Frame, Sample, Session};
 use footwork_sim::network::NetworkDecision;
 use footwork_sim::{ActorId, Decision, Name, Settings};
+use glam::DVec3;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ const APART: f64 = 2.0;
 const CORRECTION_SECONDS: f64 = 0.75;
 /// From a capsule to its first ring on the ground, and from ring to ring, in centimetres.
 const RING_STEP: f64 = 4.0;
+/// A correction's label hangs this far under its arrow, so as not to cover it.
+const LABEL_DROP: DVec3 = DVec3::new(0.0, 0.0, 65.0);
 const OF_A_BODY: [&str; 3] = ["body", "facing", "skeleton"];
 
 /// A machine is its index in `names`. Frames are those of [`Session::whole`].
@@ -85,7 +88,7 @@ impl Machines {
             pen.ring("ring", color, sample.position, radius);
             let label = match self.distance(whole, machine, id) {
                 Some(distance) if distance < APART => continue,
-                Some(distance) => format!("{name}: {}", cm(distance)),
+                Some(distance) => format!("{name}: {} off", cm(distance)),
                 None => format!("{name}: {}", actor.name),
             };
             let look = (palette::with_alpha(color, 110), switches);
@@ -102,7 +105,7 @@ impl Machines {
                 pen.arrow("corrections", CORRECTION, from, to);
                 if labelled.insert(event.actor) {
                     let text = format!("{name} corrected {}", cm(from.distance(to)));
-                    pen.text("correction_label", CORRECTION, from, text);
+                    pen.text("correction_label", CORRECTION, from.midpoint(to) - LABEL_DROP, text);
                 }
             }
         }

@@ -98,7 +98,7 @@ fn a_copy_is_drawn_named_and_plotted_at_its_distance() {
         });
         texts.collect::<Vec<_>>()
     };
-    assert_eq!(labels("server"), ["server: 20 cm"]);
+    assert_eq!(labels("server"), ["server: 20 cm off"]);
     assert!(labels("observer").is_empty());
 }
 

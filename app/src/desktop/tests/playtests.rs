@@ -95,7 +95,7 @@ fn the_reach_map_follows_a_held_slider_and_a_dot_goes_to_its_attempt() {
 fn an_enemy_picked_during_an_attack_is_explained_and_a_second_pick_selects_it() {
     let folder = playtests();
     let mut window = window(&folder.path().join("far.toml"), [1600.0, 900.0]);
-    window.get_by_label_contains("bystander").scroll_to_me();
+    window.get_by_label_contains("bystander, ").scroll_to_me();
     window.run();
     let line = window.get_by_label_contains("bystander").rect().center();
     click_at(&mut window, line);
