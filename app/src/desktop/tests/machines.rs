@@ -199,3 +199,24 @@ fn live_play_goes_online_midway_and_its_recording_opens_on_any_machine() {
     let saved = Session::open(bench.session.path().unwrap()).unwrap();
     assert_eq!(saved.machines(), bench.session.machines());
 }
+
+#[test]
+fn a_games_machines_have_the_same_views_under_their_own_names() {
+    let folder = tempfile::tempdir().unwrap();
+    for (machine, x) in [("eu_server", 0), ("alice", 30), ("bob", 70), ("carol", 0)] {
+        let header = format!(r#"{{"type":"header","engine":"footwork","machine":"{machine}"}}"#);
+        let actors = format!(r#""actors":[{{"name":"knight","position":[{x},0,0]}}]"#);
+        let frames = (0..20).map(|step| f64::from(step) / 20.0).map(|time| {
+            format!("\n{{\"type\":\"frame\",\"time\":{time},\"server_time\":{time},{actors}}}")
+        });
+        let trace = header + &frames.collect::<String>() + "\n";
+        std::fs::write(folder.path().join(format!("{machine}.jsonl")), trace).unwrap();
+    }
+    let mut window = window(folder.path(), [1600.0, 900.0]);
+    click(&mut window, "Lane of knight on bob");
+    apply(&mut window, Command::Seek(10));
+    for apart in ["alice 40 cm", "carol 70 cm", "eu_server 70 cm"] {
+        window.get_by_label(apart);
+    }
+    assert!(!window.state().bench.allows(&Command::TryOnline));
+}

@@ -97,7 +97,7 @@ fn an_enemy_picked_during_an_attack_is_explained_and_a_second_pick_selects_it() 
     let mut window = window(&folder.path().join("far.toml"), [1600.0, 900.0]);
     window.get_by_label_contains("bystander, ").scroll_to_me();
     window.run();
-    let line = window.get_by_label_contains("bystander").rect().center();
+    let line = window.get_by_label_contains("bystander, ").rect().center();
     click_at(&mut window, line);
     window.run();
     window.get_by_label("Why not bystander?");
