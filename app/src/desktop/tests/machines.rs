@@ -220,3 +220,13 @@ fn a_games_machines_have_the_same_views_under_their_own_names() {
     }
     assert!(!window.state().bench.allows(&Command::TryOnline));
 }
+
+#[test]
+fn the_sweep_says_at_which_round_trip_a_chase_starts_to_fail() {
+    let alike = ONLINE.replace("machine.server.style.default.stop_distance = 60", "");
+    let (mut window, _folder) =
+        online(&alike.replace("team = 1", "team = 1, velocity = [60, 0, 0]"));
+    click(&mut window, "Sweep the Round Trip");
+    settle(&mut window);
+    window.get_by_label_contains("Starts to fail between round trips of");
+}
