@@ -1,6 +1,7 @@
 //! The one cursor, and how it moves.
 
 use footwork_session::Timeline;
+use std::ops::RangeInclusive;
 
 #[derive(Debug)]
 pub(crate) struct Playback {
@@ -9,6 +10,8 @@ pub(crate) struct Playback {
     /// Seconds of the session per second of real time.
     pub speed: f64,
     pub looping: bool,
+    /// The frames that a loop plays; none for all of them.
+    pub range: Option<RangeInclusive<usize>>,
     /// The session's time that play has reached, which lies between two frames.
     time: f64,
 }
@@ -18,7 +21,8 @@ impl Playback {
 
     pub(super) fn new(timeline: &Timeline) -> Self {
         let cursor = *timeline.frames().start();
-        Self { cursor, playing: false, speed: 1.0, looping: false, time: timeline.time_of(cursor) }
+        let time = timeline.time_of(cursor);
+        Self { cursor, playing: false, speed: 1.0, looping: false, range: None, time }
     }
 
     /// Pauses on the frame, or on the nearest that there is.
@@ -43,11 +47,12 @@ impl Playback {
 
     pub(super) fn advance(&mut self, timeline: &Timeline, real_seconds: f64) {
         let last = *timeline.frames().end();
-        if self.cursor == last && self.looping {
-            return self.put(timeline, 0);
+        let looped = self.range.clone().filter(|_| self.looping).unwrap_or(timeline.frames());
+        if self.looping && !(*looped.start()..*looped.end()).contains(&self.cursor) {
+            return self.put(timeline, *looped.start());
         }
         self.time += real_seconds * self.speed;
-        self.cursor = timeline.frame_at(self.time);
+        self.cursor = timeline.frame_at(self.time).min(*looped.end());
         self.playing = self.cursor < last || self.looping;
     }
 }
