@@ -11,17 +11,23 @@ fn beside(session_file: &Path) -> PathBuf {
 
 /// Those beside `session_file`, if there are any, take the place of those in it.
 pub(crate) fn load(session_file: &Path, session: &Session) -> Result<()> {
-    let path = beside(session_file);
-    if path.is_file() {
-        let read = serde_json::from_str::<Vec<Bookmark>>(&read_text(&path)?);
-        session.set_bookmarks(read.map_err(|cause| Error::reading(&path, cause))?);
+    if let Some(bookmarks) = read(&beside(session_file))? {
+        session.set_bookmarks(bookmarks);
     }
     Ok(())
 }
 
-#[expect(dead_code, reason = "the window has no bookmarks yet")]
+fn read(path: &Path) -> Result<Option<Vec<Bookmark>>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    serde_json::from_str(&read_text(path)?).map(Some).map_err(|cause| Error::reading(path, cause))
+}
+
+/// A file there that cannot be read is left as it is, since it may hold notes.
 pub(crate) fn store(session_file: &Path, session: &Session) -> Result<()> {
     let path = beside(session_file);
+    read(&path)?;
     let text = serde_json::to_vec_pretty(&session.bookmarks());
     output::write(&path, &text.map_err(|cause| Error::writing(&path, cause))?)
 }

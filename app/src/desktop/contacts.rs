@@ -1,11 +1,10 @@
 //! Walking on the timeline: a thin bar for each stretch of it, and a lane for each foot.
 
 use super::theme;
-use super::timeline::Axis;
+use super::time_axis::Axis;
 use crate::workbench::FootContacts;
 use eframe::egui::{Color32, Rect, Ui, vec2};
-use footwork_session::{ActivityKind, Timeline};
-use footwork_sim::ActorId;
+use footwork_session::Timeline;
 use std::ops::Range;
 
 /// A foot on the ground.
@@ -14,19 +13,15 @@ pub(super) const CONTACT: Color32 = Color32::from_rgb(74, 150, 128);
 const STRIDE_HEIGHT: f32 = 2.0;
 
 /// Draws along the bottom of an actor's lane, and returns the room that is left above.
-pub(super) fn strides(
-    ui: &Ui,
-    timeline: &Timeline,
-    axis: Axis,
-    actor: ActorId,
-    rect: Rect,
-) -> Rect {
-    let own =
-        timeline.activities().iter().filter(|a| (a.actor, a.kind) == (actor, ActivityKind::Stride));
-    let runs: Vec<_> = own.map(|a| a.first_frame..a.last_frame.unwrap_or(usize::MAX)).collect();
+pub(super) fn strides(ui: &Ui, timeline: &Timeline, axis: Axis, own: &[usize], rect: Rect) -> Rect {
+    let (activities, frames) = (timeline.activities(), axis.frames(timeline));
+    let begun_before = |frame| own.partition_point(|&place| activities[place].first_frame < frame);
+    let in_view = begun_before(*frames.start()).saturating_sub(1)..begun_before(frames.end() + 1);
+    let runs = own[in_view].iter().map(|&place| &activities[place]);
+    let runs: Vec<_> = runs.map(|a| a.first_frame..a.last_frame.unwrap_or(usize::MAX)).collect();
     let strip = rect.with_min_y(rect.bottom() - STRIDE_HEIGHT);
     bars(ui, timeline, axis, &runs, strip, CONTACT);
-    if runs.is_empty() { rect } else { rect.with_max_y(strip.top() - 1.0) }
+    if own.is_empty() { rect } else { rect.with_max_y(strip.top() - 1.0) }
 }
 
 pub(super) fn foot(ui: &Ui, timeline: &Timeline, axis: Axis, foot: &FootContacts, rect: Rect) {

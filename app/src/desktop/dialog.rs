@@ -21,6 +21,9 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
         }
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
         Purpose::Export => ("Export", export::about(dialog.format())),
+        Purpose::ExportTracks => {
+            ("Export", "The plotted tracks as CSV, with a row for each frame in view.")
+        }
         Purpose::RerunFile => ("Save", "The session and its what-if, as a Rerun recording."),
         Purpose::Listen => (
             "Listen",

@@ -1,7 +1,7 @@
 //! The what-if's windows on the timeline, and the drag of a window's edge.
 
 use super::theme;
-use super::timeline::{Axis, nearest_frame, round_step};
+use super::time_axis::{Axis, nearest_frame, round_step};
 use super::widgets::Desk;
 use crate::workbench::{Command, Edge, TunedWindow, Workbench};
 use eframe::egui::{

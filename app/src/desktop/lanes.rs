@@ -1,8 +1,10 @@
 //! Which lanes the timeline has, and those of squads. A bar is a whole order, however many units
 //! it has.
 
+use super::bars::Index;
 use super::theme;
-use super::timeline::{Axis, write_if_it_fits};
+use super::time_axis::Axis;
+use super::timeline::write_if_it_fits;
 use crate::draw::palette;
 use crate::workbench::Workbench;
 use eframe::egui::{Rect, Stroke, StrokeKind, Ui, pos2};
@@ -10,7 +12,6 @@ use footwork_analysis::{Attempt, AttemptKind};
 use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// Orders that overlap are stacked in rows no lower than this, in points.
 const MIN_ROW: f32 = 4.0;
@@ -39,30 +40,23 @@ impl Lane {
     }
 
     /// One for each actor and squad, another for a squad that spawns, and one for each foot of the
-    /// selected actor. With the timelines of several `machines`, the selected actor and those who
+    /// selected actor. With the indices of several `machines`, the selected actor and those who
     /// attack or jump on any of them have one for each.
-    pub(super) fn all(
-        bench: &Workbench,
-        timeline: &Timeline,
-        machines: &[Arc<Timeline>],
-    ) -> Vec<Self> {
+    pub(super) fn all(bench: &Workbench, timeline: &Timeline, machines: &[Index]) -> Vec<Self> {
         let (settings, actor) = (bench.tuning.settings(), bench.selection.actor);
         let feet = (0..bench.contacts(actor).count())
             .map(|foot| Self { foot: Some(foot), ..Self::plain(actor) });
-        let activities = machines.iter().flat_map(|timeline| timeline.activities());
-        let acting =
-            activities.filter(|a| matches!(a.kind, ActivityKind::Attack | ActivityKind::Traversal));
-        let acting: BTreeSet<_> = acting.map(|activity| activity.actor).chain([actor]).collect();
+        let acts = |id| id == actor || machines.iter().any(|index| index.of(id).attacks_or_jumps());
         let own = (0..settings.squad_id(settings.squads.len())).flat_map(|id| {
-            let is_split =
-                acting.contains(&id) && id < settings.actors.len() && !machines.is_empty();
+            let is_split = acts(id) && id < settings.actors.len() && !machines.is_empty();
             let count = if is_split { machines.len() } else { 1 };
             (0..count).map(move |machine| Self {
                 machine: is_split.then_some(machine),
                 ..Self::plain(id)
             })
         });
-        let spawning = timeline.activities().iter().map(Self::of).filter(|lane| lane.spawns);
+        let of_squads = if settings.squads.is_empty() { &[] } else { timeline.activities() };
+        let spawning = of_squads.iter().map(Self::of).filter(|lane| lane.spawns);
         let all = own.chain(spawning).chain(feet);
         BTreeSet::from_iter(all).into_iter().collect()
     }

@@ -5,6 +5,7 @@ use super::{
     actors, attempts, console, findings, fit, log, parameters, plots, proof, reach, rig, scene,
     sweep, theme, timeline, tune, units, why,
 };
+use super::{bookmarks, inspector, tracks};
 use crate::workbench::Command;
 use eframe::egui::{
     CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText, vec2,
@@ -34,6 +35,9 @@ pub(super) enum Pane {
     Console,
     Units,
     Rig,
+    Inspector,
+    Tracks,
+    Bookmarks,
 }
 
 /// What the panels remember between pictures.
@@ -51,6 +55,8 @@ pub(super) struct Panels {
     fit: fit::FitPanel,
     proof: proof::ProofPanel,
     reach: reach::ReachPanel,
+    inspector: inspector::Inspector,
+    tracks: tracks::TracksPanel,
 }
 
 impl Panels {
@@ -69,6 +75,8 @@ impl Panels {
             fit: Default::default(),
             proof: Default::default(),
             reach: Default::default(),
+            inspector: Default::default(),
+            tracks: Default::default(),
         }
     }
 
@@ -89,13 +97,12 @@ pub(super) fn standard() -> Tree<Pane> {
         tiles.insert_tab_tile(panes)
     };
     let lists = tabs(&[Pane::Attempts, Pane::Actors]);
-    let plots = tabs(&[Pane::Plots, Pane::Proof]);
+    let plots = tabs(&[Pane::Plots, Pane::Tracks, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Units, Pane::Rig, Pane::Console]);
     let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
-    let [findings, why, parameters, timeline] = {
-        use Pane::*;
-        [Findings, Why, Parameters, Timeline].map(|pane| tabs(&[pane]))
-    };
+    let findings = tabs(&[Pane::Findings, Pane::Bookmarks]);
+    let why = tabs(&[Pane::Why, Pane::Inspector]);
+    let [parameters, timeline] = [Pane::Parameters, Pane::Timeline].map(|pane| tabs(&[pane]));
     let mut split = |direction, shares: &[(TileId, f32)]| {
         let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
         shares.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
@@ -191,6 +198,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Console => panels.console.show(ui, desk),
             Pane::Log => panels.log.show(ui, desk),
             Pane::Units => panels.units.show(ui, desk),
+            Pane::Inspector => panels.inspector.show(ui, desk),
+            Pane::Tracks => panels.tracks.show(ui, desk, &mut panels.timeline.zoom),
+            Pane::Bookmarks => bookmarks::show(ui, desk),
         }
         UiResponse::None
     }
@@ -219,6 +229,9 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Console => "Console".into(),
             Pane::Log => "Log".into(),
             Pane::Units => "Units".into(),
+            Pane::Inspector => "Inspector".into(),
+            Pane::Tracks => "Tracks".into(),
+            Pane::Bookmarks => "Bookmarks".into(),
         }
     }
 
@@ -242,6 +255,11 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Some(Pane::Plots) => self.panels.plots.controls(ui, self.desk),
             Some(Pane::Log) => self.panels.log.controls(ui, self.desk),
             Some(Pane::Units) => self.panels.units.controls(ui),
+            Some(Pane::Inspector) => self.panels.inspector.controls(ui),
+            Some(Pane::Tracks) => {
+                self.panels.tracks.controls(ui, self.desk, &mut self.panels.timeline.zoom)
+            }
+            Some(Pane::Bookmarks) => bookmarks::controls(ui, self.desk),
             Some(Pane::Rig) => rig::hint(ui, self.desk.bench),
             Some(Pane::Console) => self.desk.checkbox(ui, Command::ToggleVerbose),
             _ => {}

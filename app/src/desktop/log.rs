@@ -1,67 +1,93 @@
-//! The log around the cursor.
+//! The session's log, and its filter.
 
 use super::theme;
-use super::widgets::{self, Cells, Desk};
-use crate::workbench::{Command, Console, Workbench};
-use eframe::egui::{ComboBox, Ui, WidgetInfo, WidgetType};
-use footwork_analysis::{Level, LogLine, log_lines};
-use footwork_session::Frame;
-use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use super::widgets::{self, Cells, Desk, counted};
+use crate::workbench::{Command, LogFilter, Look};
+use eframe::egui::{Button, ComboBox, TextEdit, TextWrapMode, Ui, WidgetInfo, WidgetType};
+use footwork_analysis::Level;
 
 const ROW: f32 = 19.0;
-/// The log holds the cursor's page of this many frames, and the page to each side.
-const PAGE_FRAMES: usize = 600;
-const ALL: &str = "All categories";
 
 #[derive(Default)]
 pub(super) struct Log {
-    lines: Vec<LogLine>,
-    /// Of the lines near the cursor, shown or not.
-    categories: BTreeSet<String>,
-    /// The one category to show.
-    only: Option<String>,
-    /// The frames and the level that `lines` were read for.
-    read: Option<(RangeInclusive<usize>, Option<Level>)>,
-    /// The cursor that the list last scrolled to.
-    followed: Option<usize>,
+    filtering: bool,
+    /// The cursor that the list last scrolled to, and the rows that lay before it.
+    followed: Option<(usize, usize)>,
 }
 
-/// Puts a warning's level before its text, as the game spelled it: it may be an error.
-fn with_level(mut line: LogLine, frame: &Frame) -> LogLine {
-    if line.level == Level::Warning {
-        let note = frame.notes.iter().find(|n| n.category == line.category && n.text == line.text);
-        let level = note.map(|note| note.level.as_str()).filter(|level| !level.is_empty());
-        line.text = format!("{}: {}", level.unwrap_or("Warning"), line.text);
+/// A list that picks one of `choices`, or `all`.
+fn choose<T: PartialEq>(
+    ui: &mut Ui,
+    [label, all]: [&str; 2],
+    chosen: &mut Option<T>,
+    choices: impl Iterator<Item = T>,
+    name: impl Fn(&T) -> String,
+) {
+    let list = ComboBox::from_id_salt(label).height(400.0).width(80.0);
+    let list = list.selected_text(chosen.as_ref().map_or(all.into(), &name)).show_ui(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+        ui.selectable_value(chosen, None, all);
+        for choice in choices {
+            let name = name(&choice);
+            ui.selectable_value(chosen, Some(choice), name);
+        }
+    });
+    list.response.widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, label));
+}
+
+fn filter_bar(ui: &mut Ui, desk: &mut Desk) {
+    let (log, settings) = (&desk.bench.looking.log, desk.bench.tuning.settings());
+    let mut filter = log.filter.clone();
+    ui.horizontal(|ui| {
+        let cast = 0..settings.squad_id(settings.squads.len());
+        choose(ui, ["Log actor", "All actors"], &mut filter.actor, cast, |&id| {
+            settings.actor_name(id).into()
+        });
+        let categories = log.categories.iter().cloned();
+        choose(
+            ui,
+            ["Log category", "All categories"],
+            &mut filter.category,
+            categories,
+            String::clone,
+        );
+        let levels = [Level::Warning, Level::Log, Level::Verbose].into_iter();
+        choose(ui, ["Log level", "All levels"], &mut filter.level, levels, |level| {
+            format!("{level:?}")
+        });
+        let (shown, all) = log.counts();
+        let field = TextEdit::singleline(&mut filter.text).hint_text("Words");
+        ui.add(field.desired_width((ui.available_width() - 120.0).max(50.0)))
+            .widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, "Log text"));
+        ui.small(format!("{shown} of {all}"));
+    });
+    if filter != log.filter {
+        desk.emit(Command::Look(Look::FilterLog(filter)));
     }
-    line
 }
 
 impl Log {
     pub(super) fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
         desk.checkbox(ui, Command::ToggleVerbose);
-        if desk.bench.session.trace().is_none() {
-            return;
-        }
-        let before = self.only.clone();
-        let list = ComboBox::from_id_salt("category").height(400.0);
-        let list = list.selected_text(before.as_deref().unwrap_or(ALL)).show_ui(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
-            ui.selectable_value(&mut self.only, None, ALL);
-            for category in &self.categories {
-                ui.selectable_value(&mut self.only, Some(category.clone()), category);
-            }
-        });
-        list.response
-            .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Log category"));
-        if self.only != before {
-            self.read = None;
+        if ui.add(Button::new("Filter Log").selected(self.filtering)).clicked() {
+            self.filtering ^= true;
+            desk.emit(Command::Look(Look::FilterLog(LogFilter::default())));
         }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
-        self.read(bench);
+        let log = &bench.looking.log;
+        self.filtering |= log.filter != LogFilter::default() && desk.commands.is_empty();
+        if self.filtering {
+            filter_bar(ui, desk);
+        }
+        if bench.log_stopped() {
+            ui.horizontal(|ui| {
+                ui.weak("Reading the log was cancelled.");
+                desk.button(ui, Command::Resume);
+            });
+        }
         let silenced = match (bench.view.draws.approach, bench.view.verbosity) {
             (false, _) => Some(
                 "The approach log is off. Tick Approach above the 3D view, \
@@ -76,26 +102,34 @@ impl Log {
         if let Some(text) = silenced {
             widgets::empty(ui, text);
         }
-        let Some(last) = self.lines.last() else {
-            if silenced.is_none() {
-                widgets::empty(ui, "Nothing was logged near the cursor.");
-            }
-            return;
-        };
+        let (count, all) = log.counts();
+        if count == 0 {
+            let text = match all {
+                _ if silenced.is_some() || bench.log_stopped() => return,
+                _ if log.is_unfinished() => "Reading the log…".into(),
+                0 => "Nothing was logged. Verbose may show more.".into(),
+                _ => format!(
+                    "The filter keeps none of {}. Verbose may add more.",
+                    counted(all, "line")
+                ),
+            };
+            return widgets::empty(ui, &text);
+        }
+        let last = log.line(count - 1);
         let frame_width = 7.0 * last.frame.to_string().len() as f32 + 12.0;
         let is_trace = bench.session.trace().is_some();
-        let longest = self.categories.iter().map(String::len).max().unwrap_or(0).min(20);
+        let longest = log.categories.iter().map(String::len).max().unwrap_or(0).min(20);
         let cursor = bench.playback.cursor;
-        let past = self.lines.partition_point(|line| line.frame <= cursor);
-        let latest = past.checked_sub(1).map(|index| self.lines[index].frame);
+        let past = log.rows_before(cursor + 1);
+        let latest = past.checked_sub(1).map(|index| log.line(index).frame);
         let mut area = widgets::filling();
-        if self.followed.replace(cursor) != Some(cursor) {
+        if self.followed.replace((cursor, past)) != Some((cursor, past)) {
             let above = (ui.available_height() * 0.75 / ROW).floor();
-            let most = self.lines.len() as f32 * ROW - ui.available_height();
+            let most = count as f32 * ROW - ui.available_height();
             area = area.vertical_scroll_offset(((past as f32 - above) * ROW).min(most).max(0.0));
         }
-        widgets::list(ui, area, (self.lines.len(), ROW), |ui, index| {
-            let line = &self.lines[index];
+        widgets::list(ui, area, (count, ROW), |ui, index| {
+            let line = log.line(index);
             let color = match line.level {
                 _ if line.frame > cursor => theme::WEAK,
                 Level::Warning => theme::WARNING,
@@ -129,34 +163,9 @@ impl Log {
             };
             if response.on_hover_text(whole).clicked() {
                 // A line that was clicked stays under the pointer.
-                self.followed = Some(line.frame);
+                self.followed = Some((line.frame, log.rows_before(line.frame + 1)));
                 desk.emit(Command::Seek(line.frame));
             }
         });
-    }
-
-    fn read(&mut self, bench: &Workbench) {
-        let page = bench.playback.cursor / PAGE_FRAMES;
-        let last = ((page + 2) * PAGE_FRAMES).min(*bench.session.timeline().frames().end());
-        let frames = page.saturating_sub(1) * PAGE_FRAMES..=last;
-        let level = bench.view.verbosity.filter(|_| bench.view.draws.approach);
-        let wanted = Some((frames.clone(), level));
-        if self.read != wanted {
-            let (frames, settings) = (bench.frames(frames), bench.session.settings());
-            let most = level.unwrap_or(Level::Warning);
-            let is_trace = bench.session.trace().is_some();
-            let lines = frames.iter().flat_map(|frame| {
-                let lines = log_lines(frame, &settings, most).into_iter();
-                lines.map(move |line| if is_trace { with_level(line, frame) } else { line })
-            });
-            // A game's own notes are not the approach log's to silence.
-            self.lines =
-                lines.filter(|l| level.is_some() || l.category != Console::CATEGORY).collect();
-            self.categories = self.lines.iter().map(|line| line.category.clone()).collect();
-            if let Some(only) = &self.only {
-                self.lines.retain(|line| line.category == *only);
-            }
-            (self.read, self.followed) = (wanted, None);
-        }
     }
 }

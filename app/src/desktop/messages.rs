@@ -3,7 +3,7 @@
 use super::icons::Icon;
 use super::lanes::Lane;
 use super::theme;
-use super::timeline::Axis;
+use super::time_axis::Axis;
 use crate::draw::machines::{CORRECTION, Machines};
 use crate::workbench::Workbench;
 use eframe::egui::{Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};

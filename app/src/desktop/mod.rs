@@ -3,6 +3,8 @@
 mod actors;
 mod attempts;
 mod audit;
+mod bars;
+mod bookmarks;
 mod commanding;
 mod console;
 mod contacts;
@@ -17,12 +19,15 @@ mod framing;
 mod hud;
 mod icons;
 mod import;
+mod inspector;
 mod keys;
 mod lanes;
 mod layout;
 mod link;
 mod log;
+mod loop_range;
 mod machines;
+mod measure;
 mod messages;
 mod parameters;
 mod plots;
@@ -36,8 +41,10 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod time_axis;
 mod timeline;
 mod toolbar;
+mod tracks;
 mod tune;
 mod units;
 mod why;
@@ -193,6 +200,8 @@ impl Desktop {
                 Request::FrameSelection => self.panels.scene.frame_selection(),
                 Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
                 Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),
+                Request::ShowTracks => layout::bring_forward(&mut self.tree, Pane::Tracks),
+                Request::ShowBookmarks => layout::bring_forward(&mut self.tree, Pane::Bookmarks),
                 Request::LookAlong(yaw) => self.panels.scene.look_along(yaw),
                 Request::Reveal(key) => {
                     layout::bring_forward(&mut self.tree, Pane::Parameters);

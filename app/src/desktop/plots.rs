@@ -4,7 +4,7 @@ mod copies;
 mod feet;
 
 use super::theme;
-use super::timeline::{nearest_frame, round_step};
+use super::time_axis::{nearest_frame, round_step};
 use super::widgets::Desk;
 use crate::draw::palette;
 use crate::workbench::{Command, Takes, Workbench};

@@ -1,6 +1,7 @@
 //! The 3D panel: the frame at the cursor, the ghost, and the hints of live play.
 
 use super::commanding::Commanding;
+use super::measure::{self, Ruler};
 use super::widgets::{self, Desk};
 use super::{audit, framing, hud, machines};
 use crate::draw;
@@ -20,6 +21,7 @@ pub(super) struct ScenePanel {
     /// Framing waits until the view has been laid out, since it depends on its shape.
     must_frame: bool,
     commanding: Commanding,
+    ruler: Ruler,
 }
 
 pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
@@ -37,6 +39,8 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
             desk.checkbox(ui, ToggleMachineDraws);
         }
         desk.checkbox(ui, ToggleStrideDraw(StrideDraw::Bodies));
+        ui.separator();
+        crate::workbench::Look::AIDS.into_iter().for_each(|aid| desk.checkbox(ui, Look(aid)));
         if desk.bench.tuning.settings().actors.iter().any(|actor| actor.rig.is_some()) {
             ui.separator();
             StrideDraw::OF_RIGS.iter().for_each(|&draw| desk.checkbox(ui, ToggleStrideDraw(draw)));
@@ -59,6 +63,7 @@ impl ScenePanel {
             mesh: None,
             must_frame: false,
             commanding: Commanding::default(),
+            ruler: Ruler::default(),
         }
     }
 
@@ -123,6 +128,28 @@ impl ScenePanel {
                 draws,
             ));
         }
+        let selected = (bench.selection.actor, bench.selected_unit());
+        if bench.looking.trails {
+            shapes.extend(draw::motion::trails(&history, &model.settings, selected.0, selected.1));
+        }
+        for offset in draw::motion::SKINS.into_iter().filter(|_| bench.looking.onion_skins) {
+            if let Some(Ok(other)) =
+                cursor.checked_add_signed(offset).map(|n| bench.session.frame(n))
+            {
+                let skin = (&*other, offset);
+                shapes.extend(draw::motion::onion_skin(
+                    skin,
+                    &model.settings,
+                    selected,
+                    bench.view.draws,
+                ));
+            }
+        }
+        let measuring = bench.looking.ruler && !driving;
+        if !measuring {
+            self.ruler = Ruler::default();
+        }
+        shapes.extend(self.ruler.shapes());
         let audited = bench.auditing.last.iter();
         shapes.extend(audited.flat_map(|audit| draw::audit::shapes(audit, bench.selection.actor)));
         let feet =
@@ -148,8 +175,25 @@ impl ScenePanel {
             false => PointerMode::Inspect,
         };
         let view = self.viewport.show(ui, &scene);
-        desk.commands.extend(view.clicked_actor.map(Command::PickActor));
-        desk.commands.extend(view.clicked_unit.map(|unit| Command::SelectUnit(Some(unit))));
+        if measuring {
+            if let Some(at) =
+                view.response.interact_pointer_pos().filter(|_| view.response.clicked())
+            {
+                let actor =
+                    view.clicked_actor.and_then(|actor| Some(frame.actors.get(actor)?.position));
+                let unit = view
+                    .clicked_unit
+                    .and_then(|unit| Some(frame.crowd.units.get(unit)?.position()));
+                let ray = self.viewport.ray_through(view.response.rect, at);
+                let ground = measure::point_under(&ray, &model.level, scene.grid_height);
+                actor.or(unit).or(ground).into_iter().for_each(|point| self.ruler.add(point));
+                ui.ctx().request_repaint();
+            }
+            self.ruler.show(ui, view.response.rect);
+        } else {
+            desk.commands.extend(view.clicked_actor.map(Command::PickActor));
+            desk.commands.extend(view.clicked_unit.map(|unit| Command::SelectUnit(Some(unit))));
+        }
         if bench.is_commanding() {
             self.commanding.read(
                 ui,

@@ -7,6 +7,7 @@ mod editing;
 mod export;
 mod importing;
 mod listening;
+mod looking;
 mod machines;
 mod orders;
 mod playtests;

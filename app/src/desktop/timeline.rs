@@ -1,81 +1,45 @@
 //! The timeline: a ruler, and lanes for actors and squads. Only messages are read from frames.
 
+use super::bars::{self, Index};
 use super::contacts;
-use super::edges::{self, EdgeDrag, Handle};
+use super::edges::EdgeDrag;
 use super::icons::Icon;
 use super::lanes::{self, Lane};
+use super::loop_range::LoopRange;
 use super::messages::{Messages, Places};
+use super::time_axis::{self, Axis, RULER_HEIGHT, Zoom, nearest_frame};
 use super::widgets::{self, Cells, Desk};
 use super::{machines, theme};
 use crate::draw::machines::Machines;
 use crate::draw::palette;
 use crate::workbench::{Command, Workbench};
-use eframe::egui::{
-    Align2, Button, Color32, PointerButton, Rangef, Rect, Response, RichText, Sense, Ui, Vec2,
-    WidgetInfo, WidgetType, pos2, vec2,
-};
-use footwork_analysis::words;
+use eframe::egui::{Color32, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
+use std::collections::BTreeSet;
 
 const NAMES_WIDTH: f32 = 110.0;
 /// What a machine's name adds to it.
 const MACHINE_WIDTH: f32 = 40.0;
-const RULER_HEIGHT: f32 = 17.0;
 /// The most lines in a tooltip.
 const MAX_LINES: usize = 8;
-/// The narrowest stretch, in seconds: a few frames.
-const MIN_SPAN: f64 = 0.05;
-/// A young live session is shown as this long, in seconds, so that its lanes do not keep shrinking.
-const LIVE_SPAN: f64 = 15.0;
-
 #[derive(Default)]
 pub(super) struct TimelinePanel {
-    /// The start and length of the stretch in view, in seconds; none fits the session.
-    zoomed: Option<(f64, f64)>,
-    /// The cursor as last drawn. The view follows it only when it moves.
-    cursor: usize,
+    pub zoom: Zoom,
+    loop_range: LoopRange,
+    /// By machine.
+    indices: Vec<Index>,
     /// The actor whose lane was last brought into view.
     actor: ActorId,
     edge_drag: EdgeDrag,
     messages: Messages,
 }
 
-/// Maps the session's time to the screen.
-#[derive(Clone, Copy)]
-pub(super) struct Axis {
-    pub x: Rangef,
-    start: f64,
-    span: f64,
-}
-
-impl Axis {
-    pub(super) fn x_of(self, time: f64) -> f32 {
-        // Far outside the view, an f32 would lose its precision.
-        let share = ((time - self.start) / self.span).clamp(-1.0, 2.0);
-        self.x.min + share as f32 * self.x.span()
-    }
-
-    pub(super) fn time_at(self, x: f32) -> f64 {
-        self.start + f64::from((x - self.x.min) / self.x.span()) * self.span
-    }
-}
-
-/// The frame nearest to `time`.
-pub(super) fn nearest_frame(timeline: &Timeline, time: f64) -> usize {
-    let before = timeline.frame_at(time);
-    let middle = timeline.time_of(before).midpoint(timeline.time_of(before + 1));
-    (before + usize::from(time > middle)).min(*timeline.frames().end())
-}
-
 impl TimelinePanel {
     pub(super) fn controls(&mut self, ui: &mut Ui) {
-        let fit = ui.add_enabled(self.zoomed.is_some(), Button::new("Fit"));
-        if fit.clicked() {
-            self.zoomed = None;
-        }
+        self.zoom.fit_button(ui, "Fit");
         ui.label(
-            RichText::new("Drag a window's edge for a what-if. Wheel zooms, right drag pans ")
+            RichText::new("Drag a window's edge for a what-if, or the ruler for a loop. Wheel zooms, right drag pans ")
                 .small()
                 .weak(),
         );
@@ -95,11 +59,18 @@ impl TimelinePanel {
         if track.width() < 1.0 {
             return;
         }
-        let axis = self.axis(bench, &timeline, track.x_range());
-        ruler(ui, axis, track);
+        let shown = machines.as_ref().map_or(0, |all| all.shown);
+        self.indices.resize_with(timelines.len().max(1), Index::default);
+        for (machine, index) in self.indices.iter_mut().enumerate() {
+            index.catch_up(timelines.get(machine).unwrap_or(&timeline));
+        }
+        let indices = &self.indices;
+        let own = |lane: Lane| indices[lane.machine.unwrap_or(shown)].of(lane.actor);
+        let axis = self.zoom.axis(bench, &timeline, track.x_range());
+        time_axis::ruler(ui, axis, &timeline, track);
         ui.add_space(RULER_HEIGHT);
         let settings = bench.tuning.settings();
-        let all = Lane::all(bench, &timeline, &timelines);
+        let all = Lane::all(bench, &timeline, &indices[..timelines.len()]);
         // Squads stack their orders, and so take more height if there is any.
         let (count, most) = (all.len(), if settings.actors.is_empty() { 48.0 } else { 32.0 });
         let height = (ui.available_height() / count.max(1) as f32).floor().clamp(15.0, most);
@@ -128,8 +99,8 @@ impl TimelinePanel {
             } else if settings.squad_of(lane.actor).is_some() {
                 pointed = pointed.or(lanes::orders(ui, (bench, &timeline), axis, lane, rect));
             } else {
-                let rect = contacts::strides(ui, timeline_of(lane), axis, lane.actor, rect);
-                handles.extend(attempts(ui, bench, timeline_of(lane), axis, lane.actor, rect));
+                let rect = contacts::strides(ui, timeline_of(lane), axis, &own(lane).strides, rect);
+                handles.extend(bars::show(ui, (bench, timeline_of(lane)), axis, own(lane), rect));
             }
             if lane.machine.is_none() || lane.machine == machines.as_ref().map(|all| all.shown) {
                 findings(ui, (bench, &timeline), axis, lane, rect);
@@ -152,29 +123,23 @@ impl TimelinePanel {
                 ui.ctx().pointer_hover_pos(),
             );
         }
-        let x = axis.x_of(timeline.time_of(bench.playback.cursor));
-        if axis.x.expand(0.5).contains(x) {
-            ui.painter().vline(x, track.y_range(), (1.0, theme::STRONG));
-            Icon::Opened.paint(ui.painter(), pos2(x, track.top() + 2.0), theme::STRONG);
-        }
 
         let response = ui.interact(track, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Timeline track"));
-        self.zoom_and_pan(&response, axis, scrolled);
+        let ruler = self.loop_range.show(ui, desk, (axis, &timeline), track);
+        time_axis::cursor(ui, axis, timeline.time_of(bench.playback.cursor), track);
+        let steered = if ruler.hovered() || ruler.dragged() { &ruler } else { &response };
+        self.zoom.zoom_and_pan(steered, axis, scrolled);
         if self.edge_drag.interact(ui, desk, (&response, &timeline, axis), &handles) {
             return;
         }
-        let pressed = ui.input(|input| input.pointer.primary_down()) || response.clicked();
-        if let Some(at) = response.interact_pointer_pos().filter(|_| pressed) {
-            let frame = nearest_frame(&timeline, axis.time_at(axis.x.clamp(at.x)));
-            self.cursor = frame;
-            desk.emit(Command::Seek(frame));
-        }
+        self.zoom.scrub(desk, &response, axis, &timeline);
         let Some(at) = response.hover_pos() else { return };
         let is_here = |(_, rect): &&(_, Rect)| rect.expand2(vec2(0.0, 1.0)).contains(at);
         let Some(&(lane, _)) = lanes.iter().find(is_here) else { return };
         let frame = nearest_frame(&timeline, axis.time_at(at.x));
-        let here = timeline_of(lane).activities().iter().filter(|a| {
+        let activities = timeline_of(lane).activities();
+        let here = own(lane).all.iter().map(|&place| &activities[place]).filter(|a| {
             Lane::of(a) == Lane { machine: None, ..lane }
                 && (a.first_frame..=a.last_frame.unwrap_or(usize::MAX)).contains(&frame)
         });
@@ -190,65 +155,6 @@ impl TimelinePanel {
                 desk.commands.extend(pointed.map(|order| Command::PinOrder(order.start_frame)));
             }
             response.on_hover_text_at_pointer(lines.join("\n"));
-        }
-    }
-
-    fn axis(&mut self, bench: &Workbench, timeline: &Timeline, x: Rangef) -> Axis {
-        let first = timeline.time_of(0);
-        let grows =
-            bench.live.is_some() || bench.listening.as_ref().is_some_and(|l| l.has_frames());
-        let least = if grows { LIVE_SPAN } else { MIN_SPAN };
-        let whole = timeline.seconds().max(least);
-        let now = timeline.time_of(bench.playback.cursor);
-        let moved = std::mem::replace(&mut self.cursor, bench.playback.cursor) != self.cursor;
-        self.zoomed.take_if(|(_, span)| *span >= whole);
-        let Some((start, span)) = &mut self.zoomed else {
-            return Axis { x, start: first, span: whole };
-        };
-        if moved && !(*start..=*start + *span).contains(&now) {
-            *start = now - *span * 0.2;
-        }
-        *start = start.min(first + whole - *span).max(first);
-        Axis { x, start: *start, span: *span }
-    }
-
-    fn zoom_and_pan(&mut self, response: &Response, axis: Axis, (wheel, pinch): (Vec2, f32)) {
-        let pans =
-            [PointerButton::Secondary, PointerButton::Middle].map(|b| response.dragged_by(b));
-        let (mut slide, mut zoom) = (0.0, 1.0);
-        if pans.contains(&true) {
-            slide = response.drag_delta().x;
-        } else if response.hovered() {
-            (slide, zoom) = (wheel.x, f64::from((wheel.y / 200.0).exp() * pinch));
-        }
-        if slide != 0.0 || zoom != 1.0 {
-            let pivot = axis.time_at(response.hover_pos().map_or(axis.x.center(), |at| at.x));
-            let span = (axis.span / zoom).max(MIN_SPAN);
-            let start = pivot - (pivot - axis.start) * span / axis.span;
-            self.zoomed = Some((start - f64::from(slide / axis.x.span()) * span, span));
-            response.ctx.request_repaint();
-        }
-    }
-}
-
-/// The first of 1, 2, 5, 10, 20 and so on, in any decade, that is at least `least`.
-pub(super) fn round_step(least: f64) -> f64 {
-    let decade = 10_f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0].map(|n| n * decade).into_iter().find(|&step| step >= least);
-    step.unwrap_or(10.0 * decade)
-}
-
-fn ruler(ui: &Ui, axis: Axis, track: Rect) {
-    let step = round_step(axis.span * 80.0 / f64::from(axis.x.span()));
-    let painter = ui.painter_at(track.expand2(vec2(1.0, 0.0)));
-    let first = (axis.start / step - 1e-9).ceil() as i64;
-    for tick in first..=((axis.start + axis.span) / step) as i64 {
-        let time = tick as f64 * step;
-        let x = axis.x_of(time);
-        painter.vline(x, track.y_range(), (1.0, theme::LINE));
-        if x + 36.0 < track.right() {
-            let (at, text) = (pos2(x + 4.0, track.top()), format!("{} s", words::rounded(time, 3)));
-            painter.text(at, Align2::LEFT_TOP, text, theme::small(), theme::WEAK);
         }
     }
 }
@@ -290,84 +196,6 @@ fn name(ui: &Ui, desk: &mut Desk, (lane, all): (Lane, Option<&Machines>), rect: 
     }
 }
 
-fn attempts(
-    ui: &mut Ui,
-    bench: &Workbench,
-    timeline: &Timeline,
-    axis: Axis,
-    actor: ActorId,
-    rect: Rect,
-) -> Vec<Handle> {
-    let painter = ui.painter();
-    let x_of = |frame| axis.x_of(timeline.time_of(frame));
-    let activities = timeline.activities();
-    let begun = activities.partition_point(|a| x_of(a.first_frame) <= rect.right());
-    let own = activities[..begun]
-        .iter()
-        .enumerate()
-        .filter(|(_, a)| a.actor == actor && a.kind != ActivityKind::Stride);
-    // Where a jump and an attack overlap, attacks take the upper half and jumps the lower.
-    let attempts = own.clone().map(|(_, a)| a).filter(|a| a.kind == a.kind.attempt());
-    let overlaps = attempts.clone().zip(attempts.skip(1)).any(|(a, next)| {
-        a.kind != next.kind && a.last_frame.is_none_or(|last| last > next.first_frame)
-    });
-    let rows: [Rect; 2] =
-        if overlaps { rect.split_top_bottom_at_fraction(0.5).into() } else { [rect; 2] };
-    // Zoomed out, many attempts share a point of the screen, and one of them is enough.
-    let mut drawn = [(f32::MIN, false); 2];
-    let (mut wide, mut unnamed) = (Vec::new(), None);
-    for (index, activity) in own {
-        let row = usize::from(activity.kind.attempt() == ActivityKind::Traversal);
-        let (rect, (covered, detailed)) = (rows[row], &mut drawn[row]);
-        let (left, right) =
-            (x_of(activity.first_frame), x_of(activity.last_frame.unwrap_or(usize::MAX)));
-        let bar = Rect::from_x_y_ranges(left..=right.max(left + 1.5), rect.y_range());
-        match activity.kind {
-            _ if right < rect.left() => {}
-            ActivityKind::Order | ActivityKind::FailedSpawn | ActivityKind::Stride => {}
-            ActivityKind::Attack | ActivityKind::Traversal => {
-                *detailed = bar.width() >= 6.0;
-                if activity.kind == ActivityKind::Traversal {
-                    unnamed = Some(&activity.label);
-                }
-                if *detailed || right > *covered {
-                    *covered = bar.right();
-                    painter.rect_filled(bar, 3.0, theme::LINE.lerp_to_gamma(theme::ACCENT, 0.18));
-                }
-                if bar.width() > 44.0 {
-                    wide.push(index);
-                    let own = activities[index + 1..].iter().filter(|a| a.actor == actor);
-                    let own = own.filter(|a| a.kind.attempt() == activity.kind);
-                    let parts = own.take_while(|part| part.kind != part.kind.attempt());
-                    let ends = parts.map(|part| x_of(part.last_frame.unwrap_or(usize::MAX)));
-                    let free = bar.with_min_x(ends.fold(left, f32::max));
-                    write_if_it_fits(ui, free.intersect(rect), &activity.label, theme::STRONG);
-                }
-            }
-            _ if !*detailed => {}
-            ActivityKind::Window(window) => {
-                let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
-                painter.rect_filled(bar, 2.0, theme::solid(palette::window(window)));
-                let text = window.label().trim_end_matches(" Window").trim_start_matches("UPC ");
-                write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
-            }
-            ActivityKind::LedgeWarp => {
-                let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
-                painter.rect_filled(bar, 2.0, theme::solid(palette::WARP));
-                // Warps cover most of a traversal, so the first one bears the action's name.
-                let text = unnamed.take().unwrap_or(&activity.label);
-                write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
-            }
-            ActivityKind::Hit => {
-                let color = theme::solid(palette::HIT);
-                painter.circle(pos2(left, rect.center().y), 4.5, color, (1.5, theme::CHROME));
-            }
-        }
-    }
-    let edges = |index| edges::show(ui, (bench, timeline), axis, &activities[index..], rows[0]);
-    wide.into_iter().flat_map(edges).collect()
-}
-
 fn findings(
     ui: &Ui,
     (bench, timeline): (&Workbench, &Timeline),
@@ -375,10 +203,16 @@ fn findings(
     lane: Lane,
     rect: Rect,
 ) {
+    // Zoomed out, many share a place, and one mark there is enough.
+    let mut taken = BTreeSet::new();
     for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == lane.actor) {
         let spawns = finding.subject.is_some() && &*finding.attempt.label == "spawn";
         let at = pos2(axis.x_of(timeline.time_of(finding.frame)), rect.center().y);
-        if spawns == lane.spawns && lane.foot.is_none() && rect.expand(7.0).contains(at) {
+        if spawns == lane.spawns
+            && lane.foot.is_none()
+            && rect.expand(7.0).contains(at)
+            && taken.insert((at.x / 5.0) as i32)
+        {
             ui.painter().circle_filled(at, 7.5, theme::CHROME);
             Icon::Diamond.paint(ui.painter(), at, theme::solid(palette::MISS));
         }

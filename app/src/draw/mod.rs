@@ -6,6 +6,7 @@ pub(crate) mod audit;
 pub(crate) mod crowd;
 pub(crate) mod figure;
 pub(crate) mod machines;
+pub(crate) mod motion;
 pub(crate) mod palette;
 mod pen;
 pub(crate) mod shape;

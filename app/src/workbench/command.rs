@@ -70,6 +70,7 @@ pub(crate) enum Command {
     Seek(usize),
     SetSpeed(f64),
     ToggleLoop,
+    Look(super::Look),
 
     SelectActor(ActorId),
     /// Of the orders that overlap at the cursor, shows the one that began in this frame.
@@ -151,6 +152,7 @@ impl Command {
         ];
         let view = vec![
             vec![FrameSelection, ToggleFollow, ToggleTopView],
+            super::Look::AIDS.map(Look).into(),
             vec![ToggleVerbose, FocusConsole],
             vec![ToggleAudit, ShowProof, ResetLayout],
         ];
@@ -158,6 +160,9 @@ impl Command {
             vec![TogglePlay, Pause, ToggleLoop],
             vec![StepBack, StepForward, GoToStart, GoToEnd],
             vec![NextFinding, PreviousFinding],
+            super::Look::STEPS.map(Look).into(),
+            super::Look::BOOKMARKS.map(Look).into(),
+            super::Look::RANGE.map(Look).into(),
             vec![PlayLive, StopLive],
         ];
         let edit =
@@ -217,6 +222,8 @@ impl Command {
             GoToStart => ("First Frame", key("Home")),
             GoToEnd => ("Last Frame", key("End")),
             ToggleLoop => ("Loop", key("L")),
+            Look(look) => look.entry(),
+            Ask(Purpose::ExportTracks) => ("Export Tracks…", None),
             NextFinding => ("Next Finding", key("N")),
             PreviousFinding => ("Previous Finding", keys(false, true, "N")),
             ToggleFollow => ("Follow", key("C")),

@@ -13,6 +13,7 @@ pub(crate) enum Purpose {
     LayLog,
     SaveSession,
     Export,
+    ExportTracks,
     RerunFile,
     RerunViewer,
     Listen,
@@ -64,6 +65,7 @@ impl Workbench {
             }
             Purpose::SaveSession => beside(format!("{stem}.mcap")),
             Purpose::Export => beside(format!("{stem}-params.toml")),
+            Purpose::ExportTracks => beside(format!("{stem}-tracks.csv")),
             Purpose::RerunFile => beside(format!("{stem}.rrd")),
             Purpose::Listen => footwork_session::link::DEFAULT_ADDRESS.to_string(),
             Purpose::RerunViewer => "127.0.0.1:9876".into(),
@@ -126,6 +128,7 @@ impl Workbench {
             Purpose::LayLog => self.lay_logs(vec![path]),
             Purpose::SaveSession => self.save_session(path),
             Purpose::Export => self.export(dialog)?,
+            Purpose::ExportTracks => self.export_tracks(path),
             Purpose::RerunFile => self.send_to_rerun(Destination::File(path)),
             Purpose::Listen => self.listen(dialog.place.trim(), &[])?,
             Purpose::RerunViewer => {

@@ -15,15 +15,20 @@ mod jobs;
 mod listening;
 mod live;
 mod loadout;
+mod log;
+mod looking;
 mod network;
 mod playback;
+mod quantity;
 mod reach;
+mod scan;
 mod searches;
 mod selection;
 mod sessions;
 mod study;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tracks;
 mod tuning;
 mod windows;
 
@@ -37,10 +42,14 @@ pub(crate) use findings::{Checking, Found};
 pub(crate) use ghost::Takes;
 pub(crate) use import::CsvImport;
 pub(crate) use live::{Live, Pad};
+pub(crate) use log::LogFilter;
+pub(crate) use looking::Look;
 pub(crate) use network::ROUND_TRIP;
 pub(crate) use playback::Playback;
+pub(crate) use quantity::{Quantity, Subject};
 pub(crate) use reach::Mapped;
 pub(crate) use searches::{Answer, FITTING, Question, SWEEPING, TUNING};
+pub(crate) use tracks::{Series, Track};
 pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
@@ -91,6 +100,8 @@ pub(crate) enum Request {
     FrameSelection,
     ShowScene,
     ShowProof,
+    ShowTracks,
+    ShowBookmarks,
     /// Puts the camera behind a player who faces this yaw.
     LookAlong(f64),
     Reveal(String),
@@ -125,6 +136,7 @@ pub(crate) struct Workbench {
     pub listening: Option<listening::Listening>,
     pub mapping: reach::Mapping,
     pub auditing: audit::Auditing,
+    pub looking: looking::Looking,
     pub jobs: Jobs,
     pub view: View,
     pub console: Console,
@@ -163,6 +175,7 @@ impl Workbench {
             listening: None,
             mapping: Default::default(),
             auditing: Default::default(),
+            looking: Default::default(),
             jobs: Jobs::new(wake),
             view: View::default(),
             console: Console::default(),
@@ -198,6 +211,7 @@ impl Workbench {
         while self.finish_job(false) {}
         let followed = self.follow_game();
         self.report(followed);
+        self.refresh_looking();
         if self.is_driving() {
             let result = self.advance_live(real_seconds);
             self.playback.playing = result.is_ok();
@@ -249,6 +263,7 @@ impl Workbench {
             Command::TryOnline => self.can_go_online() && !self.is_online(),
             Command::GoOffline => self.is_online() && self.tuning.recorded().network.is_none(),
             Command::SweepRoundTrip => self.can_go_online(),
+            Command::Look(Look::ClearRange) => self.playback.range.is_some(),
             Command::ImportCsv => self.can_import(),
             Command::StopListening => self.listening.is_some(),
             Command::SendToGame => self.can_send(),
@@ -262,6 +277,7 @@ impl Workbench {
     pub(crate) fn is_on(&self, command: &Command) -> Option<bool> {
         match command {
             Command::ToggleLoop => Some(self.playback.looping),
+            Command::Look(look) => self.looking.is_on(look),
             Command::ToggleFollow => Some(self.view.follow),
             Command::ToggleAudit => Some(self.auditing.on),
             Command::ToggleTopView => Some(self.view.top),
@@ -299,6 +315,7 @@ impl Workbench {
             Resume => {
                 self.resume_study();
                 self.resume_contacts();
+                self.looking.resume();
                 self.takes.take_if(|takes| takes.recorded().order.is_some());
                 self.forget_map();
                 if self.checking() == Checking::Unfinished {
@@ -340,6 +357,7 @@ impl Workbench {
             Seek(frame) => self.seek(frame),
             SetSpeed(speed) => self.playback.speed = speed,
             ToggleLoop => self.playback.looping ^= true,
+            Look(look) => self.look(look),
 
             SelectActor(actor) => self.select_actor(actor),
             SelectUnit(unit) => self.select_unit(unit)?,
@@ -447,5 +465,6 @@ impl Workbench {
         self.refresh_contacts();
         self.refresh_audit();
         self.refresh_inspection();
+        self.refresh_looking();
     }
 }

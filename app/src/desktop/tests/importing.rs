@@ -81,6 +81,7 @@ fn a_dropped_log_joins_the_trace_and_is_filtered_by_category() {
     drop_text(&mut window, folder.path().join("game.log"), LOG);
     assert_eq!(window.state().bench.title(), "run.csv");
     window.get_by_label("Frame 0: LogAI: Warning: lost the path");
+    click(&mut window, "Filter Log");
     pick(&mut window, "Log category", "LogNet");
     window.get_by_label("Frame 30: LogNet: Error: timed out");
     assert!(window.query_by_label_contains("lost the path").is_none());

@@ -1,0 +1,227 @@
+//! The plotted tracks: each one's value in every frame, read once, and a summary to draw from.
+
+use super::quantity::{Quantity, Subject};
+use super::scan::{self, Scanned};
+use super::{Request, Workbench};
+use crate::output;
+use footwork_analysis::Progress;
+use footwork_session::{Cell, Frame, Session, Timeline};
+use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const READING: &str = "Reading tracks";
+/// The summary has the least and the most of each run of this many frames.
+const RUN: usize = 16;
+const NO_EXTENT: [f64; 2] = [f64::NAN; 2];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Track {
+    pub subject: Subject,
+    pub quantity: Quantity,
+}
+
+#[derive(Clone)]
+pub(crate) struct Series {
+    pub track: Track,
+    /// Such as `hero.speed`.
+    pub name: String,
+    /// From the session's first frame; NaN where there is none.
+    values: Vec<f64>,
+    runs: Vec<[f64; 2]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Tracks {
+    pub series: Vec<Series>,
+    session: Option<Arc<Session>>,
+    /// Whether a job was started that has not delivered.
+    pub(super) asked: bool,
+    pub(super) to_export: Option<RangeInclusive<usize>>,
+}
+
+impl Track {
+    fn value(&self, frame: Option<&Frame>) -> f64 {
+        match frame.map(|frame| self.subject.read(&self.quantity, frame)) {
+            Some(Cell::Number(number)) if number.is_finite() => number,
+            Some(Cell::Flag(flag)) => f64::from(u8::from(flag)),
+            _ => f64::NAN,
+        }
+    }
+}
+
+/// `min` and `max` pass over NaN.
+fn widen([least, most]: [f64; 2], [low, high]: [f64; 2]) -> [f64; 2] {
+    [least.min(low), most.max(high)]
+}
+
+impl Series {
+    fn push(&mut self, value: f64) {
+        if self.values.len().is_multiple_of(RUN) {
+            self.runs.push(NO_EXTENT);
+        }
+        let run = &mut self.runs[self.values.len() / RUN];
+        *run = widen(*run, [value; 2]);
+        self.values.push(value);
+    }
+
+    /// `row` counts from the session's first frame.
+    pub(crate) fn value(&self, row: usize) -> Option<f64> {
+        self.values.get(row).copied().filter(|value| !value.is_nan())
+    }
+
+    /// The least and the most in these rows, exactly.
+    pub(crate) fn extent(&self, rows: Range<usize>) -> Option<[f64; 2]> {
+        let (mut row, end, mut extent) = (rows.start, rows.end.min(self.values.len()), NO_EXTENT);
+        while row < end {
+            let whole = row.is_multiple_of(RUN) && row + RUN <= end;
+            extent =
+                widen(extent, if whole { self.runs[row / RUN] } else { [self.values[row]; 2] });
+            row += if whole { RUN } else { 1 };
+        }
+        (!extent[0].is_nan()).then_some(extent)
+    }
+}
+
+impl Tracks {
+    pub(crate) fn has(&self, track: &Track) -> bool {
+        self.series.iter().any(|series| series.track == *track)
+    }
+
+    /// Whether some are still to be read.
+    pub(crate) fn are_unread(&self) -> bool {
+        self.asked
+    }
+}
+
+impl Workbench {
+    /// Whether the reading of the tracks was cancelled.
+    pub(crate) fn tracks_stopped(&self) -> bool {
+        self.looking.tracks.asked && !self.jobs.is_running(READING)
+    }
+
+    fn track_name(&self, Track { subject, quantity }: &Track) -> String {
+        let (frame, settings) = (self.session.frame(self.playback.cursor), self.session.settings());
+        let owner = subject.name(&frame.unwrap_or_default(), &settings);
+        format!("{owner}.{}", subject.label(quantity, &settings))
+    }
+
+    pub(super) fn toggle_track(&mut self, track: Track) {
+        if self.looking.tracks.has(&track) {
+            self.looking.tracks.series.retain(|series| series.track != track);
+        } else {
+            let name = self.track_name(&track);
+            self.looking.tracks.series.push(Series { track, name, values: vec![], runs: vec![] });
+            self.requests.push(Request::ShowTracks);
+        }
+        self.jobs.cancel(READING);
+        self.looking.tracks.asked = false;
+    }
+
+    pub(super) fn refresh_tracks(&mut self) {
+        let session = self.session.clone();
+        if !self.looking.tracks.session.as_ref().is_some_and(|read| Arc::ptr_eq(read, &session)) {
+            self.jobs.cancel(READING);
+            // A track stays plotted where the new session has the same actor.
+            let kept = std::mem::take(&mut self.looking.tracks.series).into_iter();
+            let kept = kept.filter(|series| series.name == self.track_name(&series.track));
+            let series = kept.map(|old| Series { values: vec![], runs: vec![], ..old }).collect();
+            self.looking.tracks =
+                Tracks { series, session: Some(session.clone()), ..Tracks::default() };
+        }
+        let tracks = &mut self.looking.tracks;
+        let Some(done) = tracks.series.iter().map(|series| series.values.len()).min() else {
+            return;
+        };
+        let frames = scan::rest(&session, done);
+        if tracks.asked || frames.is_empty() {
+            return;
+        }
+        let wanted: Vec<_> = tracks.series.iter().map(|series| series.track.clone()).collect();
+        let at_once = frames.len() <= scan::AT_ONCE;
+        let read = move |progress: &Progress| {
+            scan::scan(
+                &session,
+                frames,
+                progress,
+                vec![Vec::new(); wanted.len()],
+                |columns, frame| {
+                    columns
+                        .iter_mut()
+                        .zip(&wanted)
+                        .for_each(|(column, track)| column.push(track.value(frame)));
+                },
+            )
+        };
+        let take_in = move |bench: &mut Self, scanned: Scanned<Vec<Vec<f64>>>| {
+            let columns = scanned.accept(bench);
+            bench.looking.tracks.asked = false;
+            for (series, column) in bench.looking.tracks.series.iter_mut().zip(columns) {
+                let known = series.values.len() - done;
+                column.into_iter().skip(known).for_each(|value| series.push(value));
+            }
+        };
+        if !at_once {
+            tracks.asked = true;
+            self.jobs.start_latest(READING, move |progress| Ok(read(progress)), take_in);
+        } else if let Some(scanned) = read(&Progress::default()) {
+            take_in(self, scanned);
+        }
+    }
+
+    pub(super) fn export_tracks(&mut self, path: PathBuf) {
+        let (series, timeline) = (self.looking.tracks.series.clone(), self.session.timeline());
+        let frames = self.looking.tracks.to_export.clone().unwrap_or(timeline.frames());
+        let name = path.display().to_string();
+        let write = move || {
+            let bytes = to_csv(&series, &timeline, frames).map_err(|error| error.to_string())?;
+            output::write(&path, &bytes).map_err(|error| error.to_string())
+        };
+        self.jobs.start(format!("Exporting {name}"), true, write, move |bench, ()| {
+            bench.status = format!("Exported {name}");
+        });
+    }
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{name}", if is_formula { "'" } else { "" })
+}
+
+fn to_csv(
+    series: &[Series],
+    timeline: &Timeline,
+    frames: RangeInclusive<usize>,
+) -> csv::Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let names = series.iter().map(|series| as_text(&series.name));
+    csv.write_record(["frame".into(), "time".into()].into_iter().chain(names))?;
+    for frame in frames {
+        let row = frame.saturating_sub(*timeline.frames().start());
+        let cells =
+            series.iter().map(|series| series.value(row).map_or(String::new(), |n| n.to_string()));
+        csv.write_record(
+            [frame.to_string(), timeline.time_of(frame).to_string()].into_iter().chain(cells),
+        )?;
+    }
+    Ok(csv.into_inner().map_err(|error| error.into_error())?)
+}
+
+#[test]
+fn a_summary_keeps_a_spike_of_one_frame_and_only_where_it_is() {
+    let track = Track { subject: Subject::Actor(0), quantity: Quantity::Speed };
+    let mut series = Series { track, name: String::new(), values: vec![], runs: vec![] };
+    for row in 0..216_000 {
+        series.push(match row {
+            100_003 => 900.0,
+            ..50 => f64::NAN,
+            _ => 1.0,
+        });
+    }
+    assert_eq!(series.extent(0..usize::MAX), Some([1.0, 900.0]));
+    assert_eq!(series.extent(100_003..100_004), Some([900.0, 900.0]));
+    assert_eq!(series.extent(0..100_003), Some([1.0, 1.0]));
+    assert_eq!(series.extent(100_004..216_000), Some([1.0, 1.0]));
+    assert_eq!(series.extent(0..50), None);
+}
