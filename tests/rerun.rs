@@ -1,6 +1,14 @@
 //! `footwork rerun`: what reaches a file or a viewer, and what is said when nothing can.
 
+#[path = "support/game.rs"]
+mod game;
+#[path = "rerun/live.rs"]
+mod live;
+#[path = "rerun/samples.rs"]
+mod samples;
 mod support;
+#[path = "rerun/viewer.rs"]
+mod viewer;
 
 use footwork_analysis::{Level, check, log_lines};
 use footwork_session::{Changes, Session};
@@ -25,8 +33,12 @@ struct Rrd(Vec<Chunk>);
 
 impl Rrd {
     fn read(bytes: &[u8]) -> Self {
+        Self::of_kind(bytes, StoreKind::Recording)
+    }
+
+    fn of_kind(bytes: &[u8], kind: StoreKind) -> Self {
         let chunks = DecoderApp::decode_lazy(bytes).filter_map(|message| match message.unwrap() {
-            LogMsg::ArrowMsg(store, message) if store.kind() == StoreKind::Recording => {
+            LogMsg::ArrowMsg(store, message) if store.kind() == kind => {
                 Some(Chunk::from_arrow_msg(&message).unwrap())
             }
             _ => None,

@@ -2,6 +2,7 @@
 
 use super::{Failure, Outcome, Overrides, Status, counted, report, warn};
 use crate::output;
+use crate::rerun_bridge::{Stream, StreamState};
 use clap::Args;
 use footwork_analysis::{Attempt, Finding, MovementWatch, Trial, attempts, words};
 use footwork_session::link::{DEFAULT_ADDRESS, Fate, Link, State, parse_change};
@@ -30,6 +31,9 @@ pub(super) struct Listen {
     /// Waits this long for a game that has gone to come back
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     reconnect: Duration,
+    /// Streams to the Rerun viewer at HOST:PORT, which may start later; with no URL, starts a viewer
+    #[arg(long, value_name = "URL")]
+    rerun: Option<Option<String>>,
     #[command(flatten)]
     overrides: Overrides,
 }
@@ -44,6 +48,12 @@ impl Listen {
         output::check_distinct(&self.output, self.overrides.params.iter().map(PathBuf::as_path))?;
         let (wake, woken) = sync_channel(1);
         let typed = read_input(wake.clone());
+        let stream = self.rerun.map(|address| {
+            let wake = wake.clone();
+            Stream::start(address, move || wake.try_send(()).unwrap_or(()))
+        });
+        let stream = stream.transpose().map_err(Failure::Other)?;
+        let mut streaming = StreamState::Starting;
         let mut link = Link::listen(
             SocketAddr::new(self.address, self.port),
             &self.overrides.overlays()?,
@@ -80,6 +90,10 @@ impl Listen {
                     }
                 }
             }
+            if let Some(stream) = &stream {
+                link.session().inspect(|session| stream.follow(session, &Changes::new()));
+                announce_stream(&mut streaming, stream.state());
+            }
             printer.news(&link);
             match (state, self.reconnect.checked_sub(since.elapsed())) {
                 (State::Failed, _) | (State::Gone, None) => break,
@@ -90,6 +104,10 @@ impl Listen {
         let imported = link.finish()?;
         warn(&imported.warnings);
         printer.summary(&imported.session)?;
+        if let Some(stream) = stream {
+            stream.follow(&imported.session, &Changes::new());
+            announce_stream(&mut streaming, stream.finish());
+        }
         Ok(Status::Fine)
     }
 }
@@ -102,6 +120,16 @@ fn announce(state: State) {
         State::Waiting | State::Failed => return,
     };
     writeln!(io::stderr(), "{news}").ok();
+}
+
+/// The recording does not depend on the stream, so its failure is only a warning.
+fn announce_stream(last: &mut StreamState, state: StreamState) {
+    match &state {
+        _ if state == *last => {}
+        StreamState::Failed(_) => warn(&[state.to_string()]),
+        _ => drop(writeln!(io::stderr(), "{state}")),
+    }
+    *last = state;
 }
 
 /// The lines of standard input, a few at a time.

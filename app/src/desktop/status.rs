@@ -34,6 +34,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 }
                 ui.label(RichText::new(summary).small().weak());
                 ui.add_space(12.0);
+                if let Some(state) = bench.stream_state() {
+                    ui.label(RichText::new(state.to_string()).small().color(theme::ACCENT));
+                    ui.add_space(12.0);
+                }
                 let changes = bench.tuning.changes().len();
                 if changes > 0 {
                     super::proof::summary(ui, desk);

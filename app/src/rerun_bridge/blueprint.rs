@@ -1,13 +1,13 @@
 //! The viewer's layout. It is written as archetypes, since the SDK's builder cannot place the eye.
 
-use super::plots::{COPIES, QUANTITIES, VALUES};
+use super::focus::{Focus, Layout, System};
+use super::plots::{Quantity, VALUES};
 use super::sink::Sink;
 use super::space::Space;
 use super::store::{FRAME_TIMELINE, Store, TIME_TIMELINE};
 use super::{Result, entity};
-use footwork_analysis::{Finding, Measures};
-use footwork_session::{ActivityKind, Session, Timeline};
-use footwork_sim::math::facing;
+use footwork_session::{Session, Timeline};
+use footwork_sim::Settings;
 use glam::DVec3;
 use rerun::blueprint::components::{
     BackgroundKind, ContainerKind, Corner2D, LinkAxis, LoopMode, PanelState, PlayState,
@@ -21,97 +21,25 @@ use rerun::external::re_sdk_types::blueprint::archetypes::{
 };
 use rerun::external::re_sdk_types::external::uuid;
 use rerun::{EntityPath, StoreKind};
-use std::ops::RangeInclusive;
 
-/// The action that the viewer opens on: the worst finding's attempt, or else the first actor.
-pub(super) struct Focus {
-    /// On the ground, between the actor and its enemy.
-    pub center: DVec3,
-    /// From the centre to the eye.
-    eye: DVec3,
-    frames: Option<RangeInclusive<usize>>,
-    /// Whether a game gives numbers of its own to plot.
-    has_values: bool,
-    has_machines: bool,
-    /// The quantities that say nothing about this session, and get no view.
-    unplotted: Vec<&'static str>,
-}
+/// The stride node's draws, which only its own tab shows.
+const STRIDE_LAYERS: [&str; 6] =
+    ["footprints", "next_steps", "swing_paths", "foot_locks", "ground_rays", "hip_offset"];
+/// Each heat map's layer, and the name of the 3D view that shows it.
+const HEAT_MAPS: [(&str, &str); 2] = [("density", "Density"), ("waiting", "Waiting")];
 
-impl Focus {
-    /// An enemy further away than this, in centimetres, is left out of the picture.
-    const REACH: f64 = 1500.0;
-    /// The way from units to the eye.
-    const OVER_UNITS: DVec3 = DVec3::new(0.0, 0.6, 1.0);
-
-    pub(super) fn of(session: &Session, worst: Option<&Finding>) -> Result<Self> {
-        let (first, last) = session.timeline().frames().into_inner();
-        let attempt = worst.map(|finding| &finding.attempt);
-        let (actor, start) = attempt.map_or((0, first), |each| (each.actor, each.start_frame));
-        let frame = session.frame(start)?;
-        let me = frame
-            .actors
-            .get(actor)
-            .into_iter()
-            .chain(&frame.actors)
-            .find(|s| !s.absent)
-            .cloned()
-            .unwrap_or_default();
-        let enemy = Measures::of(&frame, &session.model_at(start).settings, actor, None)
-            .and_then(|measures| frame.actors.get(measures.enemy?))
-            .filter(|enemy| !enemy.absent);
-        let span = enemy
-            .map(|enemy| enemy.position - me.position)
-            .filter(|span| span.length() < Self::REACH)
-            .unwrap_or_default();
-        // From the side and above, with the actor on the left.
-        let forward = span.truncate().normalize_or(facing(me.yaw));
-        let eye = (forward.perp() - forward * 0.2).extend(0.65) * (450.0 + 0.4 * span.length());
-        let frames = attempt.map(|each| each.start_frame..=each.end_frame.unwrap_or(last));
-        let has_values = session.trace().is_some_and(|trace| !trace.values.is_empty());
-        let has = |kind| session.timeline().activities().iter().any(|each| each.kind == kind);
-        let unplotted = match (has(ActivityKind::Attack), has(ActivityKind::Traversal)) {
-            // The plots are of actors.
-            _ if frame.actors.is_empty() => QUANTITIES.iter().map(|each| each.key).collect(),
-            (_, false) => vec!["height"],
-            (false, true) => vec!["gap", "facing_error"],
-            (true, true) => Vec::new(),
-        };
-        let places = frame.crowd.units.iter().map(|unit| unit.position());
-        let bounds = places.clone().reduce(DVec3::min).zip(places.reduce(DVec3::max));
-        let (center, eye) = match (worst.and_then(|finding| finding.subject.as_ref()), bounds) {
-            (Some(subject), _) => (subject.place, Self::OVER_UNITS * 1200.0),
-            (None, Some((low, high))) if frame.actors.is_empty() => {
-                (low.midpoint(high), Self::OVER_UNITS * (1500.0 + 0.5 * low.distance(high)))
-            }
-            _ => (me.position + span / 2.0, eye),
-        };
-        let has_machines = session.machines().len() > 1;
-        Ok(Self { center, eye, frames, has_values, has_machines, unplotted })
-    }
-}
-
-pub(super) fn send(sink: &mut Sink, focus: &Focus, space: Space, time: &Timeline) -> Result<()> {
+pub(super) fn send(
+    sink: &mut Sink,
+    layout: &Layout,
+    space: Space,
+    session: &Session,
+) -> Result<()> {
     let mut store = Store::open(sink, StoreKind::Blueprint)?;
-    let scene = scene_view(&mut store, focus, space)?;
-    let log = log_view(&mut store)?;
-    let findings = view(&mut store, "TextDocument", "Findings", &entity::findings())?;
-    let mut side = vec![(findings, 1.0)];
-    let plots = QUANTITIES.iter().map(|quantity| (quantity.title, quantity.key));
-    let plots = plots.filter(|(_, key)| !focus.unplotted.contains(key));
-    let plots =
-        focus.has_machines.then_some(("Copies apart (cm)", COPIES)).into_iter().chain(plots);
-    for (title, key) in plots.chain(focus.has_values.then_some(("Values", VALUES))) {
-        let plot = view(&mut store, "TimeSeries", title, &entity::plot(key))?;
-        let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);
-        store.constant(format!("{plot}/TimeAxis"), &axis)?;
-        let legend = PlotLegend::new().with_corner(Corner2D::RightTop);
-        store.constant(format!("{plot}/PlotLegend"), &legend)?;
-        side.push((plot, 1.0));
+    let mut systems = Vec::new();
+    for focus in &layout.tabs {
+        systems.push(container_path(system_tab(&mut store, focus, space, session)?));
     }
-    let main = split(&mut store, ContainerKind::Vertical, &[(scene, 3.0), (log, 1.0)])?;
-    let side = split(&mut store, ContainerKind::Vertical, &side)?;
-    let columns = [(container_path(main), 2.2), (container_path(side), 1.0)];
-    let root = split(&mut store, ContainerKind::Horizontal, &columns)?;
+    let root = tabs(&mut store, &systems, layout.active)?;
 
     let viewport = ViewportBlueprint::new()
         .with_root_container(RootContainer(Uuid::from(root)))
@@ -121,26 +49,100 @@ pub(super) fn send(sink: &mut Sink, focus: &Focus, space: Space, time: &Timeline
     for panel in ["blueprint_panel", "selection_panel"] {
         store.constant(panel, &PanelBlueprint::new().with_state(PanelState::Collapsed))?;
     }
-    store.constant("time_panel", &time_panel(focus, time))?;
+    store.constant("time_panel", &time_panel(layout, &session.timeline()))?;
     store.activate()
 }
 
-fn time_panel(focus: &Focus, time: &Timeline) -> TimePanelBlueprint {
+/// The 3D view over the log, and beside them the findings over the plots.
+fn system_tab(
+    store: &mut Store,
+    focus: &Focus,
+    space: Space,
+    session: &Session,
+) -> Result<uuid::Uuid> {
+    let settings = session.settings();
+    let mut scene = scene_view(store, "World", &hidden(focus, &settings, None), focus, space)?;
+    if focus.system == System::Crowd && !settings.squads.is_empty() {
+        let mut views = vec![scene];
+        for (layer, name) in HEAT_MAPS {
+            let hidden = hidden(focus, &settings, Some(layer));
+            views.push(scene_view(store, name, &hidden, focus, space)?);
+        }
+        scene = container_path(tabs(store, &views, 0)?);
+    }
+    let log = log_view(store, focus.system)?;
+    let findings = view(store, "TextDocument", "Findings", &entity::findings(), everything())?;
+    let mut side = vec![(findings, 1.2)];
+    for &quantity in focus.system.plots() {
+        let actors = focus.plotted.iter().map(|&actor| settings.actor_name(actor));
+        side.push((plot_view(store, quantity, &actors.collect::<Vec<_>>())?, 1.0));
+    }
+    if Layout::has_values(session) {
+        side.push((plot_view(store, VALUES, &[])?, 1.0));
+    }
+    let main = split(store, ContainerKind::Vertical, &[(scene, 3.0), (log, 1.0)])?;
+    let side = split(store, ContainerKind::Vertical, &side)?;
+    let columns = [(container_path(main), 2.2), (container_path(side), 1.0)];
+    let tab = split(store, ContainerKind::Horizontal, &columns)?;
+    let name = ContainerBlueprint::update_fields().with_display_name(focus.system.title());
+    store.constant(container_path(tab), &name)?;
+    Ok(tab)
+}
+
+/// What a 3D view leaves out: the other systems' clutter, and the heat maps but `heat_map`.
+fn hidden(focus: &Focus, settings: &Settings, heat_map: Option<&str>) -> Vec<EntityPath> {
+    let mut hidden = Vec::from_iter((focus.system != System::Online).then(entity::machines));
+    if let Some(squad) = settings.squads.first() {
+        let mut layers: Vec<_> = HEAT_MAPS.iter().map(|&(layer, _)| layer).collect();
+        layers.retain(|&layer| Some(layer) != heat_map);
+        layers.extend((focus.system != System::Crowd || heat_map.is_some()).then_some("navmesh"));
+        hidden.extend(layers.iter().map(|layer| entity::layer(None, &squad.name, layer)));
+    }
+    for squad in settings.squads.iter().filter(|_| heat_map.is_some()) {
+        let ways = ["paths", "waypoints", "slots"];
+        hidden.extend(ways.map(|layer| entity::layer(None, &squad.name, layer)));
+    }
+    let rigged = settings.actors.iter().filter(|actor| actor.rig.is_some());
+    for actor in rigged.filter(|_| focus.system != System::Stride) {
+        hidden.extend(STRIDE_LAYERS.map(|layer| entity::layer(None, &actor.name, layer)));
+    }
+    hidden
+}
+
+/// With no `actors`, everyone's lines.
+fn plot_view(store: &mut Store, quantity: Quantity, actors: &[&str]) -> Result<String> {
+    let own = actors.iter().map(|actor| rule('+', &entity::series(quantity.key, actor, &[])));
+    let rules = if actors.is_empty() { everything() } else { own.collect() };
+    let plot = view(store, "TimeSeries", quantity.title, &entity::plot(quantity.key), rules)?;
+    let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);
+    store.constant(format!("{plot}/TimeAxis"), &axis)?;
+    let legend = PlotLegend::new().with_corner(Corner2D::RightTop);
+    store.constant(format!("{plot}/PlotLegend"), &legend)?;
+    Ok(plot)
+}
+
+fn time_panel(layout: &Layout, time: &Timeline) -> TimePanelBlueprint {
     let mut panel = TimePanelBlueprint::new()
         .with_state(PanelState::Collapsed)
         .with_timeline(FRAME_TIMELINE)
-        .with_play_state(PlayState::Paused);
+        .with_play_state(if layout.is_live { PlayState::Following } else { PlayState::Paused });
     if time.seconds() > 0.0 {
         panel = panel.with_fps(((time.frame_count() - 1) as f64 / time.seconds()).round().max(1.0));
     }
     // A blueprint cannot place the cursor, so the attempt is marked as the loop.
-    let Some(frames) = &focus.frames else { return panel };
+    let Some(frames) = &layout.opens_on().frames else { return panel };
     let [min, max] = [frames.start(), frames.end()].map(|&frame| (frame as i64).into());
     panel.with_time_selection(AbsoluteTimeRange { min, max }).with_loop_mode(LoopMode::Selection)
 }
 
-fn scene_view(store: &mut Store, focus: &Focus, space: Space) -> Result<String> {
-    let path = view(store, "3D", "World", &entity::world())?;
+fn scene_view(
+    store: &mut Store,
+    name: &str,
+    hidden: &[EntityPath],
+    focus: &Focus,
+    space: Space,
+) -> Result<String> {
+    let path = view(store, "3D", name, &entity::world(), all_but(hidden))?;
     let chest = focus.center + DVec3::Z * 90.0;
     let eye = EyeControls3D::new()
         .with_position(space.point(chest + focus.eye))
@@ -157,8 +159,9 @@ fn scene_view(store: &mut Store, focus: &Focus, space: Space) -> Result<String> 
     Ok(path)
 }
 
-fn log_view(store: &mut Store) -> Result<String> {
-    let path = view(store, "TextLog", "Log", &entity::log())?;
+fn log_view(store: &mut Store, system: System) -> Result<String> {
+    let hidden = (system != System::Online).then(entity::machine_logs);
+    let path = view(store, "TextLog", "Log", &entity::log(), all_but(hidden.as_slice()))?;
     let timelines = [(FRAME_TIMELINE, true), (TIME_TIMELINE, false)]
         .map(|(name, shown)| TimelineColumn { visible: shown.into(), timeline: name.into() });
     // The viewer cuts the path's column too short to read, so each line names its actor instead.
@@ -172,13 +175,32 @@ fn log_view(store: &mut Store) -> Result<String> {
     Ok(path)
 }
 
-/// A view of everything under `origin`. Returns its path in the blueprint.
-fn view(store: &mut Store, class: &str, name: &str, origin: &EntityPath) -> Result<String> {
+fn everything() -> Vec<String> {
+    vec!["+ $origin/**".into()]
+}
+
+fn all_but(hidden: &[EntityPath]) -> Vec<String> {
+    everything().into_iter().chain(hidden.iter().map(|entity| rule('-', entity))).collect()
+}
+
+/// Takes in or leaves out an entity and all below it.
+fn rule(sign: char, entity: &EntityPath) -> String {
+    format!("{sign} {entity}/**")
+}
+
+/// Returns its path in the blueprint.
+fn view(
+    store: &mut Store,
+    class: &str,
+    name: &str,
+    origin: &EntityPath,
+    rules: Vec<String>,
+) -> Result<String> {
     let path = format!("view/{}", uuid::Uuid::new_v4());
     let view =
         ViewBlueprint::new(class).with_display_name(name).with_space_origin(origin.to_string());
     store.constant(path.as_str(), &view)?;
-    store.constant(format!("{path}/ViewContents"), &ViewContents::new(["$origin/**"]))?;
+    store.constant(format!("{path}/ViewContents"), &ViewContents::new(rules))?;
     Ok(path)
 }
 
@@ -192,6 +214,15 @@ fn split(store: &mut Store, kind: ContainerKind, parts: &[(String, f32)]) -> Res
         ContainerKind::Horizontal => container.with_col_shares(shares),
         _ => container.with_row_shares(shares),
     };
+    store.constant(container_path(id), &container)?;
+    Ok(id)
+}
+
+fn tabs(store: &mut Store, parts: &[String], active: usize) -> Result<uuid::Uuid> {
+    let id = uuid::Uuid::new_v4();
+    let container = ContainerBlueprint::new(ContainerKind::Tabs)
+        .with_contents(parts.iter().map(String::as_str))
+        .with_active_tab(parts[active].as_str());
     store.constant(container_path(id), &container)?;
     Ok(id)
 }

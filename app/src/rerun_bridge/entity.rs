@@ -26,16 +26,24 @@ pub(super) fn layer(machine: Option<&str>, actor: &str, layer: &str) -> EntityPa
     }
 }
 
+pub(super) fn machines() -> EntityPath {
+    path(&["world", "machines"])
+}
+
 pub(super) fn plot(quantity: &str) -> EntityPath {
     path(&["plots", quantity])
 }
 
-pub(super) fn series(quantity: &str, actor: &str, line: &str) -> EntityPath {
-    path(&["plots", quantity, actor, line])
+pub(super) fn series(quantity: &str, actor: &str, line: &[&str]) -> EntityPath {
+    path(&[&["plots", quantity, actor], line].concat())
 }
 
 pub(super) fn log() -> EntityPath {
     path(&["log"])
+}
+
+pub(super) fn machine_logs() -> EntityPath {
+    path(&["log", "machines"])
 }
 
 pub(super) fn log_of(machine: Option<&str>, actor: Option<&str>) -> EntityPath {

@@ -1,7 +1,7 @@
 //! Turns frames, given in order, into batches of shapes, plot points and log lines.
 
 use super::Result;
-use super::ghosts::Role;
+use super::feet::Feet;
 use super::machines::MachineSender;
 use super::plots::Plots;
 use super::scene::Scene;
@@ -10,21 +10,27 @@ use super::store::{Row, Store};
 use super::text::Log;
 use crate::draw::machines::Machines;
 use crate::draw::{self, Switches};
-use footwork_analysis::Take;
 use footwork_session::Frame;
 use footwork_sim::{Model, Settings};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many frames go out as one set of columns. It bounds the memory used.
-const BATCH: usize = 1024;
+pub(super) const BATCH: usize = 1024;
 /// A frame counts once more for each this many units.
-const UNITS_PER_FRAME: usize = 50;
+pub(super) const UNITS_PER_FRAME: usize = 50;
+/// The heat maps are means over seconds, so they are renewed only once in this many frames.
+const HEAT_STEP: usize = 15;
 
 pub(super) struct FrameSender {
     history: VecDeque<Arc<Frame>>,
     unsent: usize,
+    space: Space,
+    /// The settings of the what-if, which say whose overlay is on.
+    tuned: Option<Settings>,
     scene: Scene,
+    heat: Scene,
+    feet: Feet,
     plots: Plots,
     log: Log,
     /// For a session of several machines, with the history that holds them all.
@@ -32,47 +38,53 @@ pub(super) struct FrameSender {
 }
 
 impl FrameSender {
-    pub(super) fn new(space: Space, machines: Option<Machines>) -> Self {
-        let (scene, plots, log) = (Scene::new(space, None), Plots::default(), Log::default());
-        let machines = machines.map(|all| (MachineSender::new(all, space), VecDeque::new()));
-        Self { history: VecDeque::new(), unsent: 0, scene, plots, log, machines }
+    pub(super) fn new(space: Space, tuned: Option<Settings>) -> Self {
+        let [scene, heat] = [(); 2].map(|()| Scene::new(space, None));
+        let (history, feet, plots, log, machines) = Default::default();
+        Self { history, unsent: 0, space, tuned, scene, heat, feet, plots, log, machines }
     }
 
-    /// Adds the next frame, as the machine on show and the whole session have it, with the what-ifs that show in it.
+    pub(super) fn show(&mut self, machines: Option<Machines>) {
+        let Some(machines) = machines else { return };
+        let new = || (MachineSender::new(machines.clone()), VecDeque::new());
+        self.machines.get_or_insert_with(new).0.show(machines, self.space);
+    }
+
+    /// Adds the next frame, as the machine on show and the whole session have it.
     pub(super) fn add(
         &mut self,
         store: &mut Store,
         [frame, whole]: [Arc<Frame>; 2],
         model: &Model,
-        ghosts: &[(Role, &Take)],
     ) -> Result<()> {
         let (row, settings) = (Row::single(frame.number, frame.time), &*model.settings);
-        self.plots.add(row, &frame, settings, ghosts);
+        self.plots.add_frame(&frame, settings);
+        self.plots.end_frame(row);
+        self.feet.add(&frame);
         self.log.add(&frame, settings);
         self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
 
-        let tuned = ghosts
-            .iter()
-            .find(|(role, _)| *role == Role::WhatIf)
-            .map_or(settings, |(_, take)| &take.model.settings);
-        let mut shapes =
-            draw::shapes(remember(&mut self.history, frame), settings, tuned, Switches::default());
+        let history = remember(&mut self.history, frame);
+        let tuned = self.tuned.as_ref().unwrap_or(settings);
+        let mut shapes = draw::shapes(history, settings, tuned, Switches::default());
+        if row.frame.is_multiple_of(HEAT_STEP) {
+            self.heat.add(row, draw::crowd::ground::heat_maps(history, settings));
+        }
         if let Some((sender, history)) = &mut self.machines {
             sender.machines.tint(&mut shapes);
             sender.add(row, remember(history, whole), settings);
         }
-        shapes.extend(ghosts.iter().flat_map(|(role, take)| match role {
-            Role::WhatIf => draw::ghost(take, row.frame, Switches::default()),
-            Role::Model => draw::model_run(take, row.frame, Switches::default()),
-        }));
         shapes.extend(draw::crowd::ground::navmesh(model));
         self.scene.add(row, shapes);
 
-        if self.unsent < BATCH { Ok(()) } else { self.flush(store, settings) }
+        if self.unsent < BATCH { Ok(()) } else { self.flush(store, model) }
     }
 
-    pub(super) fn flush(&mut self, store: &mut Store, settings: &Settings) -> Result<()> {
+    pub(super) fn flush(&mut self, store: &mut Store, model: &Model) -> Result<()> {
+        let settings = &*model.settings;
         self.unsent = 0;
+        self.heat.flush(store, settings)?;
+        self.feet.flush(store, model)?;
         self.scene.flush(store, settings)?;
         self.plots.flush(store, settings)?;
         if let Some((sender, _)) = &mut self.machines {

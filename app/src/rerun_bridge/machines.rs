@@ -24,10 +24,15 @@ pub(super) struct MachineSender {
 }
 
 impl MachineSender {
-    pub(super) fn new(machines: Machines, space: Space) -> Self {
-        let names = machines.names.iter().cloned();
-        let each = names.map(|name| (Scene::new(space, Some(name.clone())), Log::on(name)));
-        Self { each: each.collect(), distances: BTreeMap::new(), machines }
+    pub(super) fn new(machines: Machines) -> Self {
+        Self { each: Vec::new(), distances: BTreeMap::new(), machines }
+    }
+
+    /// A game's machines may join at any time; the earlier ones keep their places.
+    pub(super) fn show(&mut self, machines: Machines, space: Space) {
+        let new = machines.names.iter().skip(self.each.len()).cloned();
+        self.each.extend(new.map(|name| (Scene::new(space, Some(name.clone())), Log::on(name))));
+        self.machines = machines;
     }
 
     /// Adds the last of `history`, whose frames hold all machines.
@@ -62,7 +67,7 @@ impl MachineSender {
         for (&(id, machine), series) in &mut self.distances {
             let (actor, name) = (settings.actor_name(id), &self.machines.names[machine]);
             let rgba = super::plots::paler(palette::machine(machine), id);
-            series.flush(store, entity::series(COPIES, actor, name), || {
+            series.flush(store, entity::series(COPIES.key, actor, &[name]), || {
                 let names = [format!("{actor} on {name}")];
                 SeriesLines::new().with_names(names).with_colors([color(rgba)]).with_widths([1.5])
             })?;

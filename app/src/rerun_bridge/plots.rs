@@ -1,34 +1,44 @@
-//! The plots: a line per actor and quantity, and another for the actor's what-ifs.
+//! The plots: a line per actor and quantity, and others for the actor's what-ifs.
 
 use super::ghosts::Role;
 use super::store::{Row, Store, color};
 use super::{Result, entity};
 use crate::draw::palette;
 use crate::draw::shape::Rgba;
-use footwork_analysis::{Measures, Take};
+use footwork_analysis::{Footing, Measures, Take};
 use footwork_session::Frame;
 use footwork_sim::{ActorId, Name, Settings};
 use rerun::{EntityPath, Scalars, SeriesLines};
 use std::collections::BTreeMap;
 use std::mem::take;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Quantity {
+    /// Its part of an entity's path.
     pub key: &'static str,
     pub title: &'static str,
-    value: fn(&Measures) -> Option<f64>,
 }
 
-/// The plot of a game's own numbers.
-pub(super) const VALUES: &str = "values";
-/// The plot of the distance between the machines' copies.
-pub(super) const COPIES: &str = "copies";
+const fn quantity(key: &'static str, title: &'static str) -> Quantity {
+    Quantity { key, title }
+}
 
-pub(super) const QUANTITIES: [Quantity; 4] = [
-    Quantity { key: "height", title: "Height (cm)", value: |measures| Some(measures.height) },
-    Quantity { key: "gap", title: "Gap (cm)", value: |measures| measures.gap },
-    Quantity { key: "speed", title: "Speed (cm/s)", value: |measures| Some(measures.speed) },
-    Quantity { key: "facing_error", title: "Facing error (°)", value: |each| each.facing_error },
-];
+pub(super) const HEIGHT: Quantity = quantity("height", "Height (cm)");
+pub(super) const GAP: Quantity = quantity("gap", "Gap (cm)");
+pub(super) const SPEED: Quantity = quantity("speed", "Speed (cm/s)");
+pub(super) const RISE: Quantity = quantity("vertical_speed", "Vertical speed (cm/s)");
+pub(super) const FACING_ERROR: Quantity = quantity("facing_error", "Facing error (°)");
+pub(super) const SLIDE: Quantity = quantity("slide", "Slide (cm/s)");
+pub(super) const FOOT_HEIGHT: Quantity = quantity("foot_height", "Foot height (cm)");
+pub(super) const EXTENSION: Quantity = quantity("leg_extension", "Leg extension (%)");
+pub(super) const PELVIS_HEIGHT: Quantity = quantity("pelvis_height", "Pelvis height (cm)");
+pub(super) const FINISHED: Quantity = quantity("finished", "Finished (units)");
+pub(super) const HELD_UP: Quantity = quantity("held_up", "Held up (units)");
+pub(super) const MEAN_SPEED: Quantity = quantity("mean_speed", "Mean speed (cm/s)");
+/// A game's own numbers.
+pub(super) const VALUES: Quantity = quantity("values", "Values");
+/// The distance between the machines' copies.
+pub(super) const COPIES: Quantity = quantity("copies", "Copies apart (cm)");
 
 #[derive(Default)]
 pub(super) struct Series {
@@ -64,81 +74,131 @@ impl Series {
     }
 }
 
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Line {
+    quantity: Quantity,
+    actor: ActorId,
+    role: Role,
+    /// A foot with its index, or the name of a game's value.
+    part: Option<(usize, Name)>,
+}
+
+/// Each frame's values are put in, and then [`Self::end_frame`] breaks the lines that got none.
 #[derive(Default)]
 pub(super) struct Plots {
-    /// By actor and role; the recorded line has none.
-    series: BTreeMap<(ActorId, Option<Role>), [Series; QUANTITIES.len()]>,
-    /// A game's own numbers, by actor and name.
-    values: BTreeMap<(ActorId, Name), Series>,
+    lines: BTreeMap<Line, (Series, Option<f64>)>,
 }
 
 impl Plots {
-    pub(super) fn add(
-        &mut self,
-        row: Row,
-        frame: &Frame,
-        settings: &Settings,
-        ghosts: &[(Role, &Take)],
-    ) {
-        for actor in 0..frame.actors.len() {
-            let replayed = |role| {
-                let (_, take) =
-                    ghosts.iter().find(|(r, take)| (*r, take.attempt.actor) == (role, actor))?;
-                Measures::of(take.frame(frame.number)?, &take.model.settings, actor, None)
-            };
-            for role in [None, Some(Role::WhatIf), Some(Role::Model)] {
-                let measures =
-                    role.map_or_else(|| Measures::of(frame, settings, actor, None), replayed);
-                let lines = self.series.entry((actor, role)).or_default();
-                for (series, quantity) in lines.iter_mut().zip(&QUANTITIES) {
-                    series.add(row, measures.as_ref().and_then(quantity.value));
-                }
-            }
-            for (name, _) in &frame.actors[actor].values {
-                self.values.entry((actor, name.clone())).or_default();
+    fn put(&mut self, line: Line, value: Option<f64>) {
+        if value.is_some() {
+            self.lines.entry(line).or_default().1 = value;
+        }
+    }
+
+    pub(super) fn end_frame(&mut self, row: Row) {
+        self.lines.values_mut().for_each(|(series, value)| series.add(row, value.take()));
+    }
+
+    pub(super) fn add_frame(&mut self, frame: &Frame, settings: &Settings) {
+        for (actor, sample) in frame.actors.iter().enumerate() {
+            self.add_body(actor, Role::Recorded, frame, settings);
+            for (name, value) in &sample.values {
+                let part = Some((0, name.clone()));
+                self.put(
+                    Line { quantity: VALUES, actor, role: Role::Recorded, part },
+                    Some(*value),
+                );
             }
         }
-        for ((actor, name), series) in &mut self.values {
-            let mut values = frame.actors.get(*actor).into_iter().flat_map(|sample| &sample.values);
-            series.add(row, values.find(|(known, _)| known == name).map(|&(_, value)| value));
+    }
+
+    pub(super) fn add_take(&mut self, row: Row, role: Role, take: &Take) {
+        let actor = take.attempt.actor;
+        if let Some(order) = &take.order {
+            // A large order keeps only some of its frames, and each holds until the next.
+            let begun = order.moments.partition_point(|moment| moment.frame <= row.frame);
+            let Some(now) = order.moments[..begun].last() else { return };
+            let values = [now.finished as f64, now.blocked as f64, now.mean_speed];
+            for (quantity, value) in [FINISHED, HELD_UP, MEAN_SPEED].into_iter().zip(values) {
+                self.put(Line { quantity, actor, role, part: None }, Some(value));
+            }
+        } else if let Some(frame) = take.frame(row.frame) {
+            self.add_body(actor, role, frame, &take.model.settings);
+            let before = row.frame.checked_sub(1).and_then(|number| take.frame(number));
+            if let Some(footing) = Footing::of(frame, before.map(|it| &**it), &take.model, actor) {
+                self.add_feet(actor, role, &footing);
+            }
+        }
+    }
+
+    fn add_body(&mut self, actor: ActorId, role: Role, frame: &Frame, settings: &Settings) {
+        let Some(measures) = Measures::of(frame, settings, actor, None) else { return };
+        for (quantity, value) in [
+            (HEIGHT, Some(measures.height)),
+            (GAP, measures.gap),
+            (SPEED, Some(measures.speed)),
+            (RISE, Some(measures.rise)),
+            (FACING_ERROR, measures.facing_error),
+        ] {
+            self.put(Line { quantity, actor, role, part: None }, value);
+        }
+    }
+
+    pub(super) fn add_feet(&mut self, actor: ActorId, role: Role, footing: &Footing) {
+        self.put(Line { quantity: PELVIS_HEIGHT, actor, role, part: None }, footing.pelvis_height);
+        for (index, foot) in footing.feet.iter().enumerate() {
+            for (quantity, value) in [
+                (SLIDE, Some(foot.slide)),
+                (FOOT_HEIGHT, Some(foot.height)),
+                (EXTENSION, foot.extension.map(|share| share * 100.0)),
+            ] {
+                let part = Some((index, foot.name.clone()));
+                self.put(Line { quantity, actor, role, part }, value);
+            }
         }
     }
 
     pub(super) fn flush(&mut self, store: &mut Store, settings: &Settings) -> Result<()> {
-        for (&(actor, role), lines) in &mut self.series {
-            let line = match role {
-                None => "recorded",
-                Some(Role::WhatIf) => "what_if",
-                Some(Role::Model) => "model",
-            };
-            for (series, quantity) in lines.iter_mut().zip(&QUANTITIES) {
-                let entity = entity::series(quantity.key, settings.actor_name(actor), line);
-                series.flush(store, entity, || style(settings, actor, role))?;
-            }
-        }
-        for ((actor, name), series) in &mut self.values {
-            let actor = settings.actor_name(*actor);
-            let style = || SeriesLines::new().with_names([format!("{actor}, {name}")]);
-            series.flush(store, entity::series(VALUES, actor, name), style)?;
+        for (line, (series, _)) in &mut self.lines {
+            series.flush(store, line.entity(settings), || line.style(settings))?;
         }
         Ok(())
     }
 }
 
-/// A line has its body's colour, paler for each earlier actor of the same team.
-fn style(settings: &Settings, actor: ActorId, role: Option<Role>) -> SeriesLines {
-    let name = settings.actor_name(actor);
-    let (name, rgba) = if role == Some(Role::Model) {
-        (format!("{name}, model"), palette::MODEL)
-    } else if role == Some(Role::WhatIf) {
-        (format!("{name}, what-if"), palette::GHOST)
-    } else {
+impl Line {
+    fn entity(&self, settings: &Settings) -> EntityPath {
+        let role = match self.role {
+            Role::Recorded => "recorded",
+            Role::WhatIf => "what_if",
+            Role::Model => "model",
+        };
+        let role = (self.quantity != VALUES).then_some(role);
+        let last: Vec<_> = self.part.iter().map(|(_, name)| &**name).chain(role).collect();
+        entity::series(self.quantity.key, settings.actor_name(self.actor), &last)
+    }
+
+    /// A line has the colour of its foot, squad or body, paler for each earlier actor of the team.
+    fn style(&self, settings: &Settings) -> SeriesLines {
+        let mut name = settings.actor_name(self.actor).to_owned();
+        name.extend(self.part.iter().map(|(_, part)| format!(", {part}")));
+        if self.quantity == VALUES {
+            return SeriesLines::new().with_names([name]);
+        }
         let teams = settings.actors.iter().map(|each| each.settings.team);
-        let team = teams.clone().nth(actor).unwrap_or_default();
-        let earlier = teams.take(actor).filter(|&other| other == team).count();
-        (name.into(), paler(palette::team(team), earlier))
-    };
-    SeriesLines::new().with_names([name]).with_colors([color(rgba)]).with_widths([1.5])
+        let team = teams.clone().nth(self.actor).unwrap_or_default();
+        let earlier = teams.take(self.actor).filter(|&other| other == team).count();
+        let earlier = if settings.squad_of(self.actor).is_some() { 0 } else { earlier };
+        let foot = self.part.as_ref().map(|&(index, _)| index);
+        let body = settings.squad_of(self.actor).map_or(palette::team(team), palette::squad);
+        let (suffix, rgba) = match self.role {
+            Role::Recorded => ("", paler(foot.map_or(body, palette::foot), earlier)),
+            Role::WhatIf => (", what-if", paler(palette::GHOST, foot.unwrap_or(0))),
+            Role::Model => (", model", paler(palette::MODEL, foot.unwrap_or(0))),
+        };
+        SeriesLines::new().with_names([name + suffix]).with_colors([color(rgba)]).with_widths([1.5])
+    }
 }
 
 /// One of three shades, by how many `earlier` lines have the colour.

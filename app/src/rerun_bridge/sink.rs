@@ -1,6 +1,6 @@
 //! Where messages go: a file or a viewer.
 
-use super::viewer::Viewer;
+use super::viewer::{self, Viewer};
 use super::{Destination, Result};
 use rerun::external::re_log_encoding::{CrateVersion, Encoder, EncodingOptions};
 use rerun::log::LogMsg;
@@ -27,7 +27,7 @@ impl Sink {
                 Self::File { path: target, encoder }
             }
             Destination::Viewer(address) => Self::Viewer(Viewer::connect(address)?),
-            Destination::Spawn => Self::Viewer(Viewer::spawn()?),
+            Destination::Spawn => Self::Viewer(Viewer::connect(&viewer::launch()?)?),
         })
     }
 
@@ -38,6 +38,14 @@ impl Sink {
                 Ok(())
             }
             Self::Viewer(viewer) => viewer.send(message),
+        }
+    }
+
+    /// Fails if a viewer has gone, without sending it anything.
+    pub(super) fn check(&self) -> Result<()> {
+        match self {
+            Self::File { .. } => Ok(()),
+            Self::Viewer(viewer) => viewer.check(),
         }
     }
 

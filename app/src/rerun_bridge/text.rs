@@ -69,19 +69,15 @@ impl Log {
     }
 }
 
-/// `what_if` is what is still found with `changes`.
-pub(super) fn send_findings(
+pub(super) fn log_findings(
     store: &mut Store,
     session: &Session,
-    space: Space,
-    recorded: &[Finding],
-    changes: &Changes,
-    what_if: &[Finding],
+    [recorded, what_if]: [Vec<&Finding>; 2],
 ) -> Result<()> {
     let (timeline, settings) = (session.timeline(), session.settings());
     let mut entries = Vec::new();
     for (take, findings) in [("", recorded), (", what-if", what_if)] {
-        entries.extend(findings.iter().map(|finding| {
+        entries.extend(findings.into_iter().map(|finding| {
             let Finding { symptom, cause, attempt, frame, message, .. } = finding;
             let actor = settings.actor_name(attempt.actor);
             let text = format!("{actor}{take}: {symptom} ({cause}): {message}");
@@ -90,12 +86,21 @@ pub(super) fn send_findings(
         }));
     }
     entries.sort_by_key(|entry| entry.row.frame);
-    send_entries(store, entity::findings_log(), &entries)?;
+    send_entries(store, entity::findings_log(), &entries)
+}
 
-    let mut paragraphs = list(recorded, &settings);
+/// `what_if` is what is still found with `changes`.
+pub(super) fn list_findings(
+    store: &mut Store,
+    settings: &Settings,
+    space: Space,
+    [recorded, what_if]: &[Vec<Finding>; 2],
+    changes: &Changes,
+) -> Result<()> {
+    let mut paragraphs = list(recorded, settings);
     if !changes.is_empty() {
         paragraphs.push(format!("---\n\n**What-if** with {}:", assignments(changes)));
-        paragraphs.extend(list(what_if, &settings));
+        paragraphs.extend(list(what_if, settings));
     }
     if space.origin != DVec3::ZERO {
         let [x, y, z] = space.origin.to_array().map(words::whole);

@@ -9,7 +9,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream, ToSocketAddrs};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -18,11 +20,24 @@ const INSTALL: &str = "pip install rerun-sdk==0.36.3";
 const GREETING: Duration = Duration::from_secs(2);
 /// How long a viewer may take to start, or to take one message.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// The same, once a live session has ended and someone may be waiting to close.
+const LAST_PATIENCE: Duration = Duration::from_secs(5);
+
+/// A viewer went away or stopped taking messages.
+#[derive(Debug, thiserror::Error)]
+#[error("the Rerun viewer at {uri} did not take the whole session: {cause}")]
+pub(super) struct Lost {
+    uri: String,
+    cause: String,
+}
 
 /// Rerun's client can block for ever on a viewer that hangs, so it has a thread of its own.
 pub(super) struct Viewer {
     uri: ProxyUri,
-    messages: Sender<LogMsg>,
+    /// With none, the client only says whether it is still connected.
+    messages: Sender<Option<LogMsg>>,
+    client: Weak<()>,
+    hurry: Arc<AtomicBool>,
     receipts: Receiver<std::result::Result<(), String>>,
 }
 
@@ -39,19 +54,6 @@ impl Viewer {
         Self::open(uri)
     }
 
-    /// Starts a viewer on a free port that only this machine can reach.
-    pub(super) fn spawn() -> Result<Self> {
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        let uri = parse(&address.to_string())?;
-        let mut output = tempfile::tempfile()?;
-        let mut child = start(address.port(), output.try_clone()?)?;
-        let listening = wait_for(&mut child, &uri, &mut output);
-        // Collects its exit status, whenever the user closes it.
-        thread::Builder::new().spawn(move || child.wait())?;
-        listening?;
-        Self::open(uri)
-    }
-
     fn open(uri: ProxyUri) -> Result<Self> {
         let (messages, inbox) = mpsc::channel();
         let (outbox, receipts) = mpsc::channel();
@@ -59,9 +61,13 @@ impl Viewer {
         let compression =
             if uri.origin.is_localhost() { Compression::Off } else { Compression::LZ4 };
         let client = Client::new(uri.clone(), Options { compression, ..Options::default() });
+        let alive = Arc::new(());
+        let watched = Arc::downgrade(&alive);
         thread::Builder::new().name("rerun".into()).spawn(move || {
             for message in inbox {
-                client.send_blocking(message);
+                if let Some(message) = message {
+                    client.send_blocking(message);
+                }
                 let taken = client.flush_blocking(PATIENCE).map_err(|cause| match cause {
                     // What the client reports when the viewer is closed under it.
                     GrpcFlushError::InternalError(_) => "the connection closed".into(),
@@ -72,20 +78,41 @@ impl Viewer {
                 }
             }
             // This waits for the viewer's answer, and only then is `outbox` closed.
-            drop(client);
+            drop((client, alive));
         })?;
-        Ok(Self { uri, messages, receipts })
+        Ok(Self { uri, messages, receipts, client: watched, hurry: Arc::default() })
+    }
+
+    /// Once `hurry` is set, it gives up sooner on a viewer that takes nothing.
+    pub(super) fn hurried_by(self, hurry: Arc<AtomicBool>) -> Self {
+        Self { hurry, ..self }
+    }
+
+    /// Lives as long as the client's thread, which may outlast this connection.
+    pub(super) fn client(&self) -> Weak<()> {
+        self.client.clone()
     }
 
     pub(super) fn send(&self, message: LogMsg) -> Result<()> {
+        self.ask(Some(message))
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        self.ask(None)
+    }
+
+    fn ask(&self, message: Option<LogMsg>) -> Result<()> {
         self.messages.send(message).map_err(|_| lost(&self.uri, "the connection closed"))?;
-        let receipt = self.receipts.recv_timeout(PATIENCE).map_err(|cause| cause.to_string());
+        let receipt = receive(&self.receipts, &self.hurry).map_err(|cause| match cause {
+            RecvTimeoutError::Timeout => "it stopped answering".into(),
+            RecvTimeoutError::Disconnected => "the connection closed".into(),
+        });
         Ok(receipt.flatten().map_err(|cause| lost(&self.uri, cause))?)
     }
 
     pub(super) fn finish(self) -> Result<()> {
         drop(self.messages);
-        if self.receipts.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+        if receive(&self.receipts, &self.hurry) == Err(RecvTimeoutError::Timeout) {
             return Err(lost(&self.uri, "it stopped answering").into());
         }
         // The client keeps quiet about a viewer that went away during the last messages.
@@ -93,11 +120,34 @@ impl Viewer {
     }
 }
 
-fn lost(uri: &ProxyUri, cause: impl std::fmt::Display) -> String {
-    format!("the Rerun viewer at {uri} did not take the whole session: {cause}")
+fn receive<T>(from: &Receiver<T>, hurry: &AtomicBool) -> std::result::Result<T, RecvTimeoutError> {
+    let started = Instant::now();
+    loop {
+        let received = from.recv_timeout(Duration::from_millis(200));
+        let patience = if hurry.load(Ordering::Relaxed) { LAST_PATIENCE } else { PATIENCE };
+        if !matches!(received, Err(RecvTimeoutError::Timeout)) || started.elapsed() > patience {
+            return received;
+        }
+    }
 }
 
-fn parse(address: &str) -> Result<ProxyUri> {
+fn lost(uri: &ProxyUri, cause: impl std::fmt::Display) -> Lost {
+    Lost { uri: uri.to_string(), cause: cause.to_string() }
+}
+
+/// Starts a viewer on a free port that only this machine can reach, and returns its address.
+pub(super) fn launch() -> Result<String> {
+    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+    let uri = parse(&address.to_string())?;
+    let mut output = tempfile::tempfile()?;
+    let mut child = start(address.port(), output.try_clone()?)?;
+    let listening = wait_for(&mut child, &uri, &mut output);
+    // Collects its exit status, whenever the user closes it.
+    thread::Builder::new().spawn(move || child.wait())?;
+    listening.map(|()| address.to_string())
+}
+
+pub(super) fn parse(address: &str) -> Result<ProxyUri> {
     let given = address.trim().trim_end_matches('/');
     let scheme = if given.contains("://") { "" } else { "rerun+http://" };
     let path = if given.ends_with("/proxy") { "" } else { "/proxy" };

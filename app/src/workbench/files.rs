@@ -163,6 +163,13 @@ impl Workbench {
     }
 
     pub(super) fn send_to_rerun(&mut self, to: Destination) {
+        match to {
+            Destination::Spawn if self.is_recording() => return self.stream_to_rerun(None),
+            Destination::Viewer(at) if self.is_recording() => {
+                return self.stream_to_rerun(Some(at));
+            }
+            _ => {}
+        }
         let session = self.session.clone();
         let changes = changes_between(&session.settings(), self.tuning.settings());
         let (writes_file, done) = match &to {

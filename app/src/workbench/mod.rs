@@ -25,6 +25,7 @@ mod scan;
 mod searches;
 mod selection;
 mod sessions;
+mod streaming;
 mod study;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -151,6 +152,7 @@ pub(crate) struct Workbench {
     inspecting: Option<inspecting::Inspecting>,
     contacts: contacts::Contacts,
     studies: study::Studies,
+    streaming: Option<streaming::Streaming>,
     searches: searches::Searches,
     requests: Vec<Request>,
     /// Until the user moves the cursor, the worst finding takes it as soon as it is known.
@@ -187,6 +189,7 @@ impl Workbench {
             unchecked: Vec::new(),
             searches: Default::default(),
             studies: Default::default(),
+            streaming: None,
             contacts: Default::default(),
             inspecting: None,
             requests: Vec::new(),
@@ -212,6 +215,7 @@ impl Workbench {
         let followed = self.follow_game();
         self.report(followed);
         self.refresh_looking();
+        self.tend_stream();
         if self.is_driving() {
             let result = self.advance_live(real_seconds);
             self.playback.playing = result.is_ok();

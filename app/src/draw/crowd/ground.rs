@@ -5,8 +5,8 @@ use crate::draw::palette::{self, with_alpha};
 use crate::draw::pen::Pen;
 use crate::draw::shape::Shape;
 use footwork_session::{Frame, UnitSample};
-use footwork_sim::Model;
 use footwork_sim::crowd::{GRID_CELL, UnitState};
+use footwork_sim::{Model, Settings};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +32,14 @@ pub(crate) fn navmesh(model: &Model) -> Vec<Shape> {
     for (island, edges) in islands {
         pen.segments("navmesh", with_alpha(palette::island(island), 80), edges, 1.0);
     }
+    shapes
+}
+
+/// Both heat maps of the last of `frames`, and nothing else.
+pub(crate) fn heat_maps(frames: &[Arc<Frame>], settings: &Settings) -> Vec<Shape> {
+    let (mut shapes, mut draws) = (Vec::new(), CrowdDraws::default());
+    CrowdDraw::HEAT_MAPS.into_iter().for_each(|draw| draws.toggle(draw));
+    cells(&mut Pen { shapes: &mut shapes, actor: settings.squad_id(0) }, frames, draws);
     shapes
 }
 

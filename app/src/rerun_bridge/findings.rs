@@ -1,0 +1,80 @@
+//! A session's findings, found at once or as its attempts end, and which of them the viewer has.
+
+use super::space::Space;
+use super::store::Store;
+use super::{Result, text};
+use footwork_analysis::{AttemptKind, Finding, MovementWatch, Trial, attempts, check, rank};
+use footwork_session::{Changes, Session};
+use footwork_sim::ActorId;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(super) struct Findings<'a> {
+    session: &'a Arc<Session>,
+    changes: &'a Changes,
+    /// As recorded, and what remains with the changes; worst first.
+    found: [Vec<Finding>; 2],
+    /// The frame, actor and message of those that are in the viewer's log.
+    logged: [BTreeSet<(usize, ActorId, String)>; 2],
+    checked: BTreeSet<(usize, ActorId, AttemptKind)>,
+    watch: MovementWatch,
+    /// The first frame that `watch` has not read.
+    watched: usize,
+    is_sent: bool,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(session: &'a Arc<Session>, changes: &'a Changes) -> Self {
+        let (found, logged, checked, watch) = Default::default();
+        Self { session, changes, found, logged, checked, watch, watched: 0, is_sent: false }
+    }
+
+    pub(super) fn recorded(&self) -> &[Finding] {
+        &self.found[0]
+    }
+
+    pub(super) fn check_whole(&mut self) -> Result<()> {
+        self.found[0] = check(self.session, &Changes::new())?;
+        if !self.changes.is_empty() {
+            self.found[1] = check(self.session, self.changes)?;
+        }
+        self.is_sent = false;
+        Ok(())
+    }
+
+    /// Checks the attempts and the episodes that have ended since the last call.
+    pub(super) fn check_news(&mut self) -> Result<()> {
+        let before = self.found.each_ref().map(Vec::len);
+        for attempt in attempts(self.session).iter().filter(|each| each.end_frame.is_some()) {
+            if self.checked.insert((attempt.start_frame, attempt.actor, attempt.kind)) {
+                let trial = Trial::new(self.session, attempt)?;
+                self.found[0].extend(trial.findings(&Changes::new())?);
+                if !self.changes.is_empty() {
+                    self.found[1].extend(trial.findings(self.changes)?);
+                }
+            }
+        }
+        let last = *self.session.timeline().frames().end();
+        let frames = std::mem::replace(&mut self.watched, last + 1)..=last;
+        self.found[0].extend(self.watch.advance(self.session, frames)?);
+        if before != self.found.each_ref().map(Vec::len) {
+            self.found.iter_mut().for_each(rank);
+            self.is_sent = false;
+        }
+        Ok(())
+    }
+
+    /// Logs the new ones, and replaces the document.
+    pub(super) fn send(&mut self, store: &mut Store, space: Space) -> Result<()> {
+        if std::mem::replace(&mut self.is_sent, true) {
+            return Ok(());
+        }
+        let new = [0, 1].map(|take| {
+            let logged = &mut self.logged[take];
+            let found = self.found[take].iter();
+            found.filter(|f| logged.insert((f.frame, f.attempt.actor, f.message.clone()))).collect()
+        });
+        text::log_findings(store, self.session, new)?;
+        text::list_findings(store, &self.session.settings(), space, &self.found, self.changes)
+    }
+}
