@@ -69,13 +69,17 @@ fn every_sample_has_its_positions_colours_log_and_findings() {
             AttemptKind::Traversal => "Traversal",
             AttemptKind::Order => "Crowd",
             AttemptKind::Stride => "Stride",
-            AttemptKind::Movement => "Online",
+            AttemptKind::Movement => "Movement",
         };
         let (tabs, active) = tabs(&bytes);
         let mut systems: BTreeSet<_> = attempts(&session).iter().map(|it| title(it.kind)).collect();
         systems.extend((session.machines().len() > 1).then_some("Online"));
         assert_eq!(tabs.iter().map(String::as_str).collect::<BTreeSet<_>>(), systems, "{name}");
-        assert!(findings.first().is_none_or(|worst| title(worst.attempt.kind) == active), "{name}");
+        match findings.first() {
+            // Its faults are those of the link.
+            _ if name == "laggy-duel" => assert_eq!(active, "Online"),
+            worst => assert!(worst.is_none_or(|it| title(it.attempt.kind) == active), "{name}"),
+        }
     }
 }
 

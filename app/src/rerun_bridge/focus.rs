@@ -11,6 +11,9 @@ use std::ops::RangeInclusive;
 
 /// A tab's plots have the lines of at most this many actors.
 const MOST_PLOTTED: usize = 4;
+/// The symptoms that show among machines, whatever the attempt.
+const AMONG_MACHINES: [&str; 5] =
+    ["visible_correction", "stops_differ", "started_twice", "never_started", "drifted_apart"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum System {
@@ -36,14 +39,13 @@ impl System {
         if all.is_empty() { vec![Self::Movement] } else { all }
     }
 
-    /// The findings among machines are episodes of movement.
     fn of(attempt: &Attempt) -> Self {
         match attempt.kind {
             AttemptKind::Attack => Self::Attack,
             AttemptKind::Traversal => Self::Traversal,
             AttemptKind::Order => Self::Crowd,
             AttemptKind::Stride => Self::Stride,
-            AttemptKind::Movement => Self::Online,
+            AttemptKind::Movement => Self::Movement,
         }
     }
 
@@ -82,12 +84,16 @@ impl Layout {
     /// `findings` are worst first.
     pub(super) fn of(session: &Session, findings: &[Finding], is_live: bool) -> Result<Self> {
         let (systems, attempts) = (System::all_of(session), attempts(session));
-        let tab_of = |attempt: &Attempt| {
-            systems.iter().position(|&system| system == System::of(attempt)).unwrap_or(0)
+        let place = |system| systems.iter().position(|&each| each == system);
+        let tab_of = |attempt: &Attempt| place(System::of(attempt)).unwrap_or(0);
+        let tab_for = |finding: &Finding| {
+            let online =
+                place(System::Online).filter(|_| AMONG_MACHINES.contains(&finding.symptom));
+            online.unwrap_or_else(|| tab_of(&finding.attempt))
         };
         let mut tabs = Vec::new();
         for (tab, &system) in systems.iter().enumerate() {
-            let found = findings.iter().filter(|finding| tab_of(&finding.attempt) == tab);
+            let found = findings.iter().filter(|finding| tab_for(finding) == tab);
             let tried = attempts.iter().filter(|attempt| tab_of(attempt) == tab);
             let mut own = found.clone().map(|finding| &finding.attempt).chain(tried);
             let mut plotted = Vec::new();
@@ -101,8 +107,9 @@ impl Layout {
             tabs.push(Focus { plotted, ..Focus::of(session, system, attempt, worst)? });
         }
         // Live, it is the system that has just come into play.
-        let shown = if is_live { attempts.last() } else { findings.first().map(|it| &it.attempt) };
-        Ok(Self { tabs, active: shown.map_or(0, tab_of), is_live })
+        let active =
+            if is_live { attempts.last().map(tab_of) } else { findings.first().map(tab_for) };
+        Ok(Self { tabs, active: active.unwrap_or(0), is_live })
     }
 
     pub(super) fn opens_on(&self) -> &Focus {
@@ -132,7 +139,7 @@ impl Focus {
     /// An enemy or an end further away than this, in centimetres, is left out of the picture.
     const REACH: f64 = 1500.0;
     /// The way from units to the eye.
-    const OVER_UNITS: DVec3 = DVec3::new(0.0, 0.6, 1.0);
+    const OVER_UNITS: DVec3 = DVec3::new(-0.2, 0.6, 1.0);
 
     fn of(
         session: &Session,
@@ -159,7 +166,9 @@ impl Focus {
             .unwrap_or_default();
         // From the side and above, with the actor on the left.
         let forward = span.truncate().normalize_or(facing(me.yaw));
-        let eye = (forward.perp() - forward * 0.2).extend(0.65) * (450.0 + 0.4 * span.length());
+        // An obstacle would hide whoever stands at it, so a jump is seen from further behind.
+        let (behind, away) = if system == System::Traversal { (0.6, 600.0) } else { (0.2, 450.0) };
+        let eye = (forward.perp() - forward * behind).extend(0.65) * (away + 0.4 * span.length());
         let ends = [frame.clone(), session.frame(end)?];
         let places = ends.iter().flat_map(|each| &each.crowd.units).map(|unit| unit.position());
         let bounds = places.clone().reduce(DVec3::min).zip(places.reduce(DVec3::max));

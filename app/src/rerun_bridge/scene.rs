@@ -25,7 +25,15 @@ pub(super) fn send_level(
 ) -> Result<()> {
     store.constant(entity::world(), &ViewCoordinates::RIGHT_HAND_Z_UP())?;
     let (mut positions, mut normals, mut colors) = (Vec::new(), Vec::new(), Vec::new());
-    for ([a, b, c], rgba) in triangles {
+    let triangles: Vec<_> = triangles.collect();
+    let area = |&([a, b, c], _): &([DVec3; 3], Rgba)| (b - a).cross(c - a).z.abs();
+    let widest = triangles.iter().max_by(|a, b| area(a).total_cmp(&area(b)));
+    let ground = widest.map_or(0.0, |(corners, _)| corners[0].z);
+    for ([a, b, c], mut rgba) in triangles {
+        // Rerun draws no shadows or edges, so a top would melt into the ground unless it is paler.
+        if a.z.min(b.z).min(c.z) > ground + 1.0 {
+            rgba[..3].iter_mut().for_each(|channel| *channel += (255 - *channel) / 6);
+        }
         // Rerun lights a mesh only if it has normals. A level's winding is arbitrary, so each
         // normal is turned to the side that Rerun's main light is on.
         let normal = Vec3::from(vector((b - a).cross(c - a))).normalize_or(Vec3::Z);
