@@ -35,9 +35,11 @@ pub(super) fn send(
     session: &Session,
 ) -> Result<()> {
     let mut store = Store::open(sink, StoreKind::Blueprint)?;
+    // Live, the newest values are at the right.
+    let legend = if layout.is_live { Corner2D::LeftTop } else { Corner2D::RightTop };
     let mut systems = Vec::new();
     for focus in &layout.tabs {
-        systems.push(container_path(system_tab(&mut store, focus, space, session)?));
+        systems.push(container_path(system_tab(&mut store, focus, space, session, legend)?));
     }
     let root = tabs(&mut store, &systems, layout.active)?;
 
@@ -59,6 +61,7 @@ fn system_tab(
     focus: &Focus,
     space: Space,
     session: &Session,
+    legend: Corner2D,
 ) -> Result<uuid::Uuid> {
     let settings = session.settings();
     let mut scene = scene_view(store, "World", &hidden(focus, &settings, None), focus, space)?;
@@ -75,10 +78,10 @@ fn system_tab(
     let mut side = vec![(findings, 1.2)];
     for &quantity in focus.system.plots() {
         let actors = focus.plotted.iter().map(|&actor| settings.actor_name(actor));
-        side.push((plot_view(store, quantity, &actors.collect::<Vec<_>>())?, 1.0));
+        side.push((plot_view(store, quantity, &actors.collect::<Vec<_>>(), legend)?, 1.0));
     }
     if Layout::has_values(session) {
-        side.push((plot_view(store, VALUES, &[])?, 1.0));
+        side.push((plot_view(store, VALUES, &[], legend)?, 1.0));
     }
     let main = split(store, ContainerKind::Vertical, &[(scene, 3.0), (log, 1.0)])?;
     let side = split(store, ContainerKind::Vertical, &side)?;
@@ -110,13 +113,18 @@ fn hidden(focus: &Focus, settings: &Settings, heat_map: Option<&str>) -> Vec<Ent
 }
 
 /// With no `actors`, everyone's lines.
-fn plot_view(store: &mut Store, quantity: Quantity, actors: &[&str]) -> Result<String> {
+fn plot_view(
+    store: &mut Store,
+    quantity: Quantity,
+    actors: &[&str],
+    legend: Corner2D,
+) -> Result<String> {
     let own = actors.iter().map(|actor| rule('+', &entity::series(quantity.key, actor, &[])));
     let rules = if actors.is_empty() { everything() } else { own.collect() };
     let plot = view(store, "TimeSeries", quantity.title, &entity::plot(quantity.key), rules)?;
     let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);
     store.constant(format!("{plot}/TimeAxis"), &axis)?;
-    let legend = PlotLegend::new().with_corner(Corner2D::RightTop);
+    let legend = PlotLegend::new().with_corner(legend);
     store.constant(format!("{plot}/PlotLegend"), &legend)?;
     Ok(plot)
 }
