@@ -7,7 +7,9 @@ mod draw;
 mod offscreen;
 mod open;
 mod output;
+mod preferences;
 mod rerun_bridge;
+mod samples;
 mod viewport;
 mod workbench;
 

@@ -29,6 +29,10 @@ pub(crate) fn is_scenario(path: &Path) -> bool {
     has_extension(path, "toml") && !is_recording(path)
 }
 
+pub(crate) fn is_mesh(path: &Path) -> bool {
+    ["obj", "gltf", "glb"].iter().any(|extension| has_extension(path, extension))
+}
+
 pub(crate) fn is_csv(path: &Path) -> bool {
     let named = ["csv", "tsv", "txt"].iter().any(|extension| has_extension(path, extension));
     named && !is_json_lines(path) && !is_recording(path)
@@ -41,7 +45,7 @@ pub(crate) fn is_json_lines(path: &Path) -> bool {
 
 /// None for a file that is neither a scenario nor a bare mesh.
 pub(crate) fn read_scenario(path: &Path, overlays: &[Overlay]) -> Result<Option<Scenario>> {
-    if ["obj", "gltf", "glb"].iter().any(|extension| has_extension(path, extension)) {
+    if is_mesh(path) {
         return Scenario::of_mesh(path, overlays).map(Some);
     }
     is_scenario(path).then(|| Scenario::read(path, overlays)).transpose()
@@ -125,11 +129,19 @@ pub(crate) struct Batch {
     rest: Vec<(Opened, Option<PathBuf>)>,
     /// Of the files that could not be read.
     pub errors: Vec<String>,
+    /// The files and folders that were asked for, and what was laid over them.
+    pub paths: Vec<PathBuf>,
+    pub overlays: Vec<Overlay>,
 }
 
 impl Batch {
     pub(crate) fn one(opened: Opened, file: Option<PathBuf>) -> Self {
-        Self { first: (opened, file), rest: Vec::new(), errors: Vec::new() }
+        let (paths, overlays) = (Vec::from_iter(file.clone()), Vec::new());
+        Self { first: (opened, file), rest: Vec::new(), errors: Vec::new(), paths, overlays }
+    }
+
+    pub(crate) fn under(self, overlays: &[Overlay]) -> Self {
+        Self { overlays: overlays.into(), ..self }
     }
 
     pub(crate) fn into_files(self) -> impl Iterator<Item = (Opened, Option<PathBuf>)> {
@@ -162,7 +174,8 @@ pub(crate) fn open_all(
         match import_machines(&traces, overlays, None) {
             Ok(Imported { session, warnings }) => {
                 // No one file holds it, so none is read again in its place.
-                return Ok(Batch::one(Opened { session, changes: Changes::new(), warnings }, None));
+                let batch = Batch::one(Opened { session, changes: Changes::new(), warnings }, None);
+                return Ok(Batch { paths: paths.into(), ..batch });
             }
             Err(error) => unmerged = Some(format!("The traces were not merged: {error}")),
         }
@@ -182,7 +195,7 @@ pub(crate) fn open_all(
     }
     let mut first = rest.remove(0);
     first.0.warnings.splice(..0, unmerged);
-    Ok(Batch { first, rest, errors })
+    Ok(Batch { first, rest, errors, paths: paths.into(), overlays: overlays.into() })
 }
 
 #[cfg(test)]

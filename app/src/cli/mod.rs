@@ -153,6 +153,17 @@ impl Cli {
     }
 }
 
+/// The commands that need neither a display nor a graphics adapter.
+pub(crate) fn windowless_commands() -> Vec<String> {
+    let cli = <Cli as clap::CommandFactory>::command();
+    let names = cli.get_subcommands().filter_map(|command| match command.get_name() {
+        "screenshot" => None,
+        "rerun" => Some("rerun --save".into()),
+        name => Some(name.into()),
+    });
+    names.collect()
+}
+
 /// Unlike `eprintln!`, this does not panic when standard error is closed.
 fn report(kind: &str, message: &dyn std::fmt::Display) {
     writeln!(io::stderr(), "{kind}: {message}").ok();

@@ -1,6 +1,6 @@
 //! Turns keys and dropped files into commands.
 
-use crate::workbench::{Command, Pad, Shortcut, Workbench};
+use crate::workbench::{Command, Pad, Sheet, ShellCommand, Shortcut, Workbench};
 use eframe::egui::{
     Context, Event, FocusDirection, InputState, Key, KeyboardShortcut, Modifiers, Popup,
 };
@@ -31,6 +31,31 @@ pub(super) fn text(ctx: &Context, command: &Command) -> Option<String> {
     binding(command).map(|binding| ctx.format_shortcut(&binding))
 }
 
+/// Further keys. A sign takes Shift on some keyboards and not on others, so Shift is ignored.
+const ALIASES: [(Modifiers, Key, ShellCommand); 4] = [
+    (Modifiers::COMMAND, Key::K, ShellCommand::Toggle(Sheet::Palette)),
+    (Modifiers::NONE, Key::Questionmark, ShellCommand::Toggle(Sheet::Shortcuts)),
+    (Modifiers::COMMAND, Key::Equals, ShellCommand::Larger),
+    (Modifiers::COMMAND, Key::Plus, ShellCommand::Larger),
+];
+
+fn alias(key: Key, held: Modifiers) -> Option<Command> {
+    let found = ALIASES.iter().find(|alias| alias.1 == key && held.matches_logically(alias.0));
+    found.map(|alias| Command::Shell(alias.2))
+}
+
+/// As [`text`], with its first alias.
+pub(super) fn all_text(ctx: &Context, command: &Command) -> Option<String> {
+    let first = text(ctx, command)?;
+    Some(match ALIASES.iter().find(|alias| Command::Shell(alias.2) == *command) {
+        Some(&(modifiers, key, _)) => {
+            let held = if modifiers.command { "Ctrl+" } else { "" };
+            format!("{first}, {held}{}", key.symbol_or_name())
+        }
+        None => first,
+    })
+}
+
 /// `aim` is the camera's yaw.
 pub(super) fn read(ctx: &Context, bench: &Workbench, aim: f64) -> Vec<Command> {
     let dropped: Vec<_> =
@@ -43,6 +68,11 @@ pub(super) fn read(ctx: &Context, bench: &Workbench, aim: f64) -> Vec<Command> {
     {
         if bench.is_driving() {
             commands.push(Command::Steer(Pad { aim, ..Pad::default() }));
+        } else if bench.dialog.is_none() && bench.import.is_none() {
+            // No text field has a use for the keys of the palette and the scale.
+            let mut pressed = Vec::new();
+            ctx.input(|input| shortcuts(input, true, &mut pressed));
+            commands.extend(pressed.into_iter().filter(|it| matches!(it, Command::Shell(_))));
         }
     } else if bench.is_driving() {
         // Tab and Space are the player's, and must not walk through the widgets or press them.
@@ -69,10 +99,13 @@ fn shortcuts(input: &InputState, widget_has_keys: bool, commands: &mut Vec<Comma
             binding(command)
                 .is_some_and(|b| b.logical_key == key && modifiers.matches_exact(b.modifiers))
         });
+        let command = command.or_else(|| alias(key, modifiers));
         use Command::{Redo, StepBack, StepForward, Undo};
         commands.extend(
             command
-                .filter(|_| modifiers.command || !widget_has_keys || key == Key::Backtick)
+                .filter(|_| {
+                    modifiers.command || !widget_has_keys || matches!(key, Key::Backtick | Key::F1)
+                })
                 .filter(|command| {
                     !repeat || matches!(command, StepBack | StepForward | Undo | Redo)
                 }),

@@ -16,9 +16,10 @@ use egui_tiles::{
     UiResponse,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Pane {
     Findings,
+    Sessions,
     Attempts,
     Actors,
     Scene,
@@ -96,7 +97,7 @@ pub(super) fn standard() -> Tree<Pane> {
         let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(panes)
     };
-    let lists = tabs(&[Pane::Attempts, Pane::Actors]);
+    let lists = tabs(&[Pane::Attempts, Pane::Actors, Pane::Sessions]);
     let plots = tabs(&[Pane::Plots, Pane::Tracks, Pane::Proof]);
     let log = tabs(&[Pane::Log, Pane::Units, Pane::Rig, Pane::Console]);
     let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
@@ -182,6 +183,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
         ui.shrink_clip_rect(rect);
         match pane {
             Pane::Findings => panels.findings.show(ui, desk),
+            Pane::Sessions => super::sessions::show(ui, desk),
             Pane::Attempts => attempts::show(ui, desk),
             Pane::Actors => actors::show(ui, desk),
             Pane::Scene => panels.scene.show(ui, desk),
@@ -213,6 +215,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
         };
         match pane {
             Pane::Findings => counted("Findings", bench.findings.len()),
+            Pane::Sessions => "Sessions".into(),
             Pane::Attempts => counted("Attempts", bench.attempts.len()),
             Pane::Actors => "Actors".into(),
             Pane::Scene => "3D".into(),

@@ -23,12 +23,14 @@ mod inspector;
 mod keys;
 mod lanes;
 mod layout;
+mod layouts;
 mod link;
 mod log;
 mod loop_range;
 mod machines;
 mod measure;
 mod messages;
+mod palette;
 mod parameters;
 mod plots;
 mod proof;
@@ -36,6 +38,9 @@ mod ranges;
 mod reach;
 mod rig;
 mod scene;
+mod sessions;
+mod sheets;
+mod shell;
 mod status;
 mod sweep;
 #[cfg(test)]
@@ -47,12 +52,13 @@ mod toolbar;
 mod tracks;
 mod tune;
 mod units;
+mod welcome;
 mod why;
 mod widgets;
 
 use crate::offscreen;
 use crate::open::{Batch, Opened, open_all};
-use crate::workbench::{Command, CsvImport, Request, Workbench};
+use crate::workbench::{Command, CsvImport, Request, Sheet, Workbench};
 use eframe::egui::{self, Ui, ViewportCommand};
 use footwork_analysis::Progress;
 use footwork_session::{Changes, Overlay, Scenario, Session};
@@ -70,8 +76,10 @@ pub(crate) fn run(
     listen: Option<String>,
 ) -> Result<(), String> {
     let listen = listen.map(|address| (address, std::mem::take(&mut overlays)));
-    let on_demo = |overlays| {
-        demo(overlays).map(|demo| Batch::one(demo, None)).map_err(|error| error.to_string())
+    let welcomes = file.is_none() && listen.is_none();
+    let on_demo = |overlays: &[Overlay]| {
+        let batch = demo(overlays).map(|demo| Batch::one(demo, None));
+        batch.map(|batch| batch.under(overlays)).map_err(|error| error.to_string())
     };
     let (batch, import) = match file.as_slice() {
         [] => (on_demo(&overlays)?, None),
@@ -91,6 +99,11 @@ pub(crate) fn run(
     let closing_error = Rc::default();
     let build = |creation: &eframe::CreationContext<'_>| {
         let mut desktop = Desktop::new(creation, batch);
+        let [config, data] =
+            [dirs::config_dir(), dirs::data_dir()].map(|it| Some(it?.join("footwork")));
+        desktop.bench.settle_in(config.as_deref(), data.as_deref());
+        let shell = &mut desktop.bench.shell;
+        shell.sheet = (welcomes && shell.preferences.welcome_at_start).then_some(Sheet::Welcome);
         if let Some(import) = import {
             desktop.bench.ask_about(import);
         }
@@ -152,9 +165,9 @@ fn no_window(error: &eframe::Error) -> String {
         other => other.to_string(),
     };
     format!(
-        "cannot open a window: {cause}\nThese commands work without one: run, check, attempts, \
-         listen, info, log, dump, diff, replay, verify, export, rerun --save and, given a graphics \
-         adapter, screenshot"
+        "cannot open a window: {cause}\nThese commands work without one: {} and, given a graphics \
+         adapter, screenshot",
+        crate::cli::windowless_commands().join(", ")
     )
 }
 
@@ -162,6 +175,7 @@ struct Desktop {
     bench: Workbench,
     tree: egui_tiles::Tree<Pane>,
     panels: Panels,
+    shell: shell::Shell,
     /// Whether the timeline has been given room for several machines.
     has_machines: bool,
     title: String,
@@ -172,11 +186,12 @@ struct Desktop {
 impl Desktop {
     fn new(creation: &eframe::CreationContext<'_>, batch: Batch) -> Self {
         let ctx = creation.egui_ctx.clone();
-        theme::install(&ctx);
+        theme::install(&ctx, Default::default());
         Self {
             bench: Workbench::new(batch, move || ctx.request_repaint()),
             tree: layout::standard(),
             panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
+            shell: Default::default(),
             has_machines: false,
             title: String::new(),
             closing_error: Rc::default(),
@@ -184,6 +199,7 @@ impl Desktop {
     }
 
     fn serve_requests(&mut self, ctx: &egui::Context) {
+        self.follow_preferences(ctx);
         for request in self.bench.take_requests() {
             match request {
                 Request::ForgetSession => {
@@ -211,9 +227,8 @@ impl Desktop {
                     layout::bring_forward(&mut self.tree, Pane::Console);
                     self.panels.console.focus();
                 }
-                Request::ResetLayout => {
-                    (self.tree, self.has_machines) = (layout::standard(), false)
-                }
+                Request::ResetLayout => self.reset_layout(),
+                Request::ShowSessions => layout::bring_forward(&mut self.tree, Pane::Sessions),
                 Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             }
         }
@@ -232,6 +247,10 @@ impl Desktop {
 impl eframe::App for Desktop {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         for command in keys::read(ui.ctx(), &self.bench, self.panels.scene.aim()) {
+            // Any other key or a drop goes through a sheet, and closes it.
+            if self.bench.shell.sheet.is_some() && !matches!(command, Command::Shell(_)) {
+                self.bench.apply(sheets::CLOSE);
+            }
             self.bench.apply(command);
         }
         self.bench.advance(ui.input(|input| input.stable_dt).into());
@@ -244,6 +263,9 @@ impl eframe::App for Desktop {
         layout::show(ui, &mut self.tree, &mut self.panels, &mut desk);
         dialog::show(ui.ctx(), &mut desk);
         import::show(ui.ctx(), &mut desk);
+        if let Some(pane) = sheets::show(ui.ctx(), &mut self.shell.palette, &mut desk) {
+            layout::bring_forward(&mut self.tree, pane);
+        }
         if self.bench.tuning.is_editing() && !ui.input(|input| input.pointer.any_down()) {
             desk.emit(Command::EndEdit);
         }
@@ -255,6 +277,7 @@ impl eframe::App for Desktop {
         for command in commands {
             self.bench.apply(command);
         }
+        self.remember(ui.ctx());
     }
 
     fn on_exit(&mut self) {

@@ -7,10 +7,10 @@ use super::{curve, editors, link};
 use crate::workbench::{Command, Curve, CurveKind, Workbench};
 use eframe::egui::{
     Align, Align2, Frame, Id, Label, Layout, Panel, Rect, RichText, Sense, TextEdit, Ui, UiBuilder,
-    vec2,
+    WidgetInfo, WidgetType, vec2,
 };
 use footwork_analysis::words;
-use footwork_sim::setting::Value;
+use footwork_sim::setting::{Origin, Value};
 use footwork_sim::{Entry, Section, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,6 +34,8 @@ pub(super) struct Parameters {
     lists_library: bool,
     /// Only settings with all these words in their label or key are listed.
     filter: String,
+    /// Whether only the settings that differ from the recorded ones are listed.
+    changed_only: bool,
     /// The key last brought into view: the one that the selected finding blames, or its fix's first.
     followed: Option<String>,
 }
@@ -63,7 +65,12 @@ impl Parameters {
         for command in [Command::ResetAll, Command::Redo, Command::Undo] {
             desk.button(ui, command);
         }
-        let width = (ui.available_width() - 120.0).clamp(30.0, 150.0);
+        let only = ui.toggle_value(&mut self.changed_only, "Δ");
+        only.widget_info(|| {
+            WidgetInfo::selected(WidgetType::Checkbox, true, self.changed_only, "Changed only")
+        });
+        only.on_hover_text("Changed only: list the settings that you have changed");
+        let width = (ui.available_width() - 100.0).clamp(30.0, 150.0);
         let filter = TextEdit::singleline(&mut self.filter).hint_text("Filter");
         ui.add(filter.background_color(theme::RAISED).desired_width(width));
     }
@@ -71,6 +78,7 @@ impl Parameters {
     pub(super) fn reveal(&mut self, key: String) {
         (self.revealed, self.scroll_to_revealed) = (Some(key), true);
         self.filter.clear();
+        self.changed_only = false;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -105,6 +113,13 @@ impl Parameters {
             self.opened.insert(entry.section.clone(), true);
         }
         let rows = self.rows(bench);
+        if rows.is_empty() {
+            let text = match self.filter.trim() {
+                "" => "You have changed nothing yet. Turn Δ off to list every setting.",
+                _ => "No setting matches. The filter looks in keys and labels.",
+            };
+            return widgets::empty(ui, text);
+        }
         let mut area = widgets::filling();
         if let Some(index) =
             rows.iter().position(|row| matches!(row, Row::Setting(k) if is_wanted(k)))
@@ -158,7 +173,8 @@ impl Parameters {
         };
         tables.sort_by_cached_key(|table| (place(table).unwrap_or(usize::MAX), is_shelved(table)));
         let mut has_library_row = false;
-        let (mut rows, filtering) = (Vec::new(), !self.filter.trim().is_empty());
+        let (mut rows, filtering) =
+            (Vec::new(), self.changed_only || !self.filter.trim().is_empty());
         for table in tables {
             let in_play = place(table).is_some();
             let open = self.opened.get(&table[0].1.section).copied().unwrap_or(in_play);
@@ -171,7 +187,14 @@ impl Parameters {
                     continue;
                 }
             }
-            let matching: Vec<_> = table.iter().filter(|keyed| self.matches(keyed)).collect();
+            let mut matching: Vec<_> = table.iter().filter(|keyed| self.matches(keyed)).collect();
+            // A row stays while it is dragged through its recorded value.
+            let tuning = &bench.tuning;
+            matching.retain(|(key, _)| {
+                let is_changed =
+                    tuning.changes().contains_key(key) || tuning.replaced_list(key).is_some();
+                !self.changed_only || is_changed || tuning.is_editing_key(key)
+            });
             if matching.is_empty() {
                 continue;
             }
@@ -363,7 +386,13 @@ fn help(ui: &mut Ui, key: &str, Entry { setting, enabled, .. }: &Entry, recorded
     }
     let recorded = recorded.map_or("another list".into(), |value| words::shown(setting, value));
     let default = words::shown(setting, &(setting.default)());
-    ui.weak(format!("Recorded: {recorded}. Default: {default}."));
+    let origin = match setting.origin {
+        Origin::Plugin => "from the plugin's documentation",
+        Origin::Unreal => "from Unreal",
+        Origin::Source => "from Source 2",
+        Origin::Footwork => "Footwork's own choice",
+    };
+    ui.weak(format!("Recorded: {recorded}. Default: {default}, {origin}."));
     if setting.range.min < setting.range.max {
         let range = setting.range;
         ui.weak(format!("From {} to {} {}", range.min, range.max, range.unit));

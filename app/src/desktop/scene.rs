@@ -24,6 +24,25 @@ pub(super) struct ScenePanel {
     ruler: Ruler,
 }
 
+/// Those that the session has a use for, in groups.
+pub(super) fn draw_switches(bench: &crate::workbench::Workbench) -> Vec<Vec<Command>> {
+    use Command::*;
+    let settings = bench.tuning.settings();
+    let mut common = vec![ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws];
+    common.extend(bench.machines().map(|_| ToggleMachineDraws));
+    common.push(ToggleStrideDraw(StrideDraw::Bodies));
+    let mut groups = vec![common, crate::workbench::Look::AIDS.map(Look).into()];
+    if settings.actors.iter().any(|actor| actor.rig.is_some()) {
+        groups.push(StrideDraw::OF_RIGS.map(ToggleStrideDraw).into());
+    }
+    if !settings.squads.is_empty() {
+        for group in [&CrowdDraw::OF_ALL[..], &CrowdDraw::HEAT_MAPS, &CrowdDraw::OF_ONE] {
+            groups.push(group.iter().copied().map(ToggleCrowdDraw).collect());
+        }
+    }
+    groups
+}
+
 pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     desk.button_as(ui, "Frame", Command::FrameSelection);
     desk.button_as(ui, "Top", Command::ToggleTopView);
@@ -31,25 +50,11 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     ui.add_space(8.0);
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new("Draws").config(config).ui(ui, |ui| {
-        use Command::*;
-        for command in [ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws] {
-            desk.checkbox(ui, command);
-        }
-        if desk.bench.machines().is_some() {
-            desk.checkbox(ui, ToggleMachineDraws);
-        }
-        desk.checkbox(ui, ToggleStrideDraw(StrideDraw::Bodies));
-        ui.separator();
-        crate::workbench::Look::AIDS.into_iter().for_each(|aid| desk.checkbox(ui, Look(aid)));
-        if desk.bench.tuning.settings().actors.iter().any(|actor| actor.rig.is_some()) {
-            ui.separator();
-            StrideDraw::OF_RIGS.iter().for_each(|&draw| desk.checkbox(ui, ToggleStrideDraw(draw)));
-        }
-        if !desk.bench.tuning.settings().squads.is_empty() {
-            for group in [&CrowdDraw::OF_ALL[..], &CrowdDraw::HEAT_MAPS, &CrowdDraw::OF_ONE] {
+        for (index, group) in draw_switches(desk.bench).into_iter().enumerate() {
+            if index > 0 {
                 ui.separator();
-                group.iter().for_each(|&draw| desk.checkbox(ui, ToggleCrowdDraw(draw)));
             }
+            group.into_iter().for_each(|command| desk.checkbox(ui, command));
         }
     });
     ui.add_space(4.0);

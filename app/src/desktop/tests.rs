@@ -12,6 +12,7 @@ mod machines;
 mod orders;
 mod playtests;
 mod searching;
+mod shell;
 mod walking;
 
 use super::*;

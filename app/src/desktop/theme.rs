@@ -40,7 +40,7 @@ pub(super) fn mono() -> FontId {
     FontId::monospace(11.5)
 }
 
-pub(super) fn install(ctx: &egui::Context) {
+pub(super) fn install(ctx: &egui::Context, _choice: crate::preferences::Theme) {
     ctx.set_theme(egui::Theme::Dark);
     ctx.style_mut_of(egui::Theme::Dark, |style| {
         style.text_styles.extend([

@@ -1,6 +1,6 @@
 //! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
 
-use super::{Dialog, Pad, Purpose, Question, console};
+use super::{Dialog, Pad, Purpose, Question, ShellCommand, console};
 use crate::draw::crowd::CrowdDraw;
 use crate::draw::stride::StrideDraw;
 use footwork_analysis::Attempt;
@@ -27,6 +27,8 @@ pub(crate) enum Command {
     OpenCourse,
     OpenStairs,
     OpenCrowd,
+    OpenSample(&'static crate::samples::Sample),
+    Shell(ShellCommand),
     SetCsvOptions(CsvOptions),
     ImportCsv,
     CloseImport,
@@ -140,7 +142,7 @@ pub(crate) struct Shortcut {
 
 impl Command {
     /// The menus, each in groups.
-    pub(crate) fn menus() -> [(&'static str, Vec<Vec<Self>>); 4] {
+    pub(crate) fn menus() -> [(&'static str, Vec<Vec<Self>>); 5] {
         use Command::*;
         let file = vec![
             vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
@@ -155,6 +157,7 @@ impl Command {
             super::Look::AIDS.map(Look).into(),
             vec![ToggleVerbose, FocusConsole],
             vec![ToggleAudit, ShowProof, ResetLayout],
+            ShellCommand::layouts(),
         ];
         let play = vec![
             vec![TogglePlay, Pause, ToggleLoop],
@@ -167,7 +170,13 @@ impl Command {
         ];
         let edit =
             vec![vec![Undo, Redo], vec![ResetAll], vec![TryOnline, GoOffline, SweepRoundTrip]];
-        [("File", file), ("Edit", edit), ("View", view), ("Playback", play)]
+        [
+            ("File", file),
+            ("Edit", edit),
+            ("View", view),
+            ("Playback", play),
+            ("Window", ShellCommand::menu()),
+        ]
     }
 
     /// Empty for those that only a panel's own widgets emit.
@@ -237,6 +246,8 @@ impl Command {
             TryOnline => ("Try Online", None),
             GoOffline => ("Go Offline", None),
             SweepRoundTrip => ("Sweep the Round Trip", None),
+            OpenSample(sample) => (sample.title, None),
+            Shell(command) => command.entry(),
             OpenDemo => ("Open the Demo Fight", None),
             OpenStairs => ("Open the Stairs", None),
             OpenCourse => ("Open the Obstacle Course", None),

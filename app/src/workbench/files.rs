@@ -1,10 +1,12 @@
 //! Opening, saving and exporting, and the dialog that asks where.
 
+use super::sessions::OPENING;
 use super::{ExportOptions, Workbench};
 use crate::open::{Batch, Opened};
 use crate::output;
 use crate::rerun_bridge::{self, Destination};
-use footwork_session::{Changes, Result, Scenario, changes_between};
+use crate::samples::Sample;
+use footwork_session::{Changes, Result, changes_between};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,12 +140,16 @@ impl Workbench {
         Ok(())
     }
 
-    pub(super) fn open_built_in(&mut self, scenario: Scenario) -> Result<()> {
-        let session = scenario.run(None)?;
-
-        let opened = Opened { session, changes: Changes::new(), warnings: scenario.warnings };
-        self.change_to(Batch::one(opened, None));
-        Ok(())
+    pub(super) fn open_sample(&mut self, sample: &'static Sample) {
+        let run = move |_: &_| {
+            let opened = sample.scenario().and_then(|scenario| {
+                let session = scenario.run(None)?;
+                Ok(Opened { session, changes: Changes::new(), warnings: scenario.warnings })
+            });
+            opened.map(Some).map_err(|error| error.to_string())
+        };
+        self.jobs
+            .start_latest(OPENING, run, |bench, opened| bench.change_to(Batch::one(opened, None)));
     }
 
     fn save_session(&mut self, path: PathBuf) {

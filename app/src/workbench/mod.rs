@@ -5,6 +5,7 @@ mod command;
 mod console;
 mod contacts;
 mod curve;
+mod drafts;
 mod export;
 mod files;
 mod findings;
@@ -21,16 +22,19 @@ mod network;
 mod playback;
 mod quantity;
 mod reach;
+mod reload;
 mod scan;
 mod searches;
 mod selection;
 mod sessions;
+mod shell;
 mod streaming;
 mod study;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracks;
 mod tuning;
+mod watcher;
 mod windows;
 
 pub(crate) use command::{Command, Shortcut};
@@ -50,14 +54,16 @@ pub(crate) use playback::Playback;
 pub(crate) use quantity::{Quantity, Subject};
 pub(crate) use reach::Mapped;
 pub(crate) use searches::{Answer, FITTING, Question, SWEEPING, TUNING};
+pub(crate) use shell::{Sheet, ShellCommand};
 pub(crate) use tracks::{Series, Track};
 pub(crate) use windows::{Edge, TunedWindow};
 
 use crate::draw::Switches;
 use crate::open::Batch;
 use crate::rerun_bridge::Destination;
+use crate::samples;
 use footwork_analysis::{Attempt, Group, Level};
-use footwork_session::{Frame, Result, Scenario, Session};
+use footwork_session::{Frame, Result, Session};
 use jobs::Jobs;
 use selection::Selection;
 use sessions::OpenSession;
@@ -108,6 +114,7 @@ pub(crate) enum Request {
     Reveal(String),
     FocusConsole,
     ResetLayout,
+    ShowSessions,
     Quit,
 }
 
@@ -148,6 +155,9 @@ pub(crate) struct Workbench {
     pub status: String,
     /// The folder that live play and the live link record to.
     pub recordings: Option<PathBuf>,
+    pub shell: shell::ShellState,
+    source: reload::Source,
+    drafts: drafts::Drafts,
     unchecked: Vec<Arc<Session>>,
     inspecting: Option<inspecting::Inspecting>,
     contacts: contacts::Contacts,
@@ -186,6 +196,9 @@ impl Workbench {
             alert: None,
             status: String::new(),
             recordings: dirs::data_dir().map(|data| data.join("footwork").join("recordings")),
+            shell: Default::default(),
+            source: Default::default(),
+            drafts: Default::default(),
             unchecked: Vec::new(),
             searches: Default::default(),
             studies: Default::default(),
@@ -211,6 +224,7 @@ impl Workbench {
 
     /// Takes in finished jobs, and plays on for this much real time.
     pub(crate) fn advance(&mut self, real_seconds: f64) {
+        self.reload_saved();
         while self.finish_job(false) {}
         let followed = self.follow_game();
         self.report(followed);
@@ -280,6 +294,7 @@ impl Workbench {
     /// Whether a command's switch is on; none for a command that is no switch.
     pub(crate) fn is_on(&self, command: &Command) -> Option<bool> {
         match command {
+            Command::Shell(command) => self.shell.is_on(*command),
             Command::ToggleLoop => Some(self.playback.looping),
             Command::Look(look) => self.looking.is_on(look),
             Command::ToggleFollow => Some(self.view.follow),
@@ -306,10 +321,12 @@ impl Workbench {
             ConfirmDialog => self.confirm_dialog(),
             CloseDialog => self.dialog = None,
             Open(paths) => self.open(paths),
-            OpenDemo => self.open_built_in(Scenario::demo()?)?,
-            OpenStairs => self.open_built_in(Scenario::stairs()?)?,
-            OpenCourse => self.open_built_in(Scenario::course()?)?,
-            OpenCrowd => self.open_built_in(Scenario::crowd()?)?,
+            OpenDemo => self.open_sample(&samples::DEMO),
+            OpenStairs => self.open_sample(&samples::STAIRS),
+            OpenCourse => self.open_sample(&samples::COURSE),
+            OpenCrowd => self.open_sample(&samples::DOOR_JAM),
+            OpenSample(sample) => self.open_sample(sample),
+            Shell(command) => self.perform_in_shell(command),
             SetCsvOptions(options) => self.set_csv_options(options),
             ImportCsv => self.import_csv(),
             CloseImport => self.close_import(),
@@ -462,6 +479,7 @@ impl Workbench {
 
     /// Brings the takes and the proof in line with the cursor, the selection and the tuning.
     fn refresh(&mut self) {
+        self.keep_draft();
         let result = self.refresh_takes();
         self.report(result);
         self.refresh_study();

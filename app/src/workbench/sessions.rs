@@ -9,7 +9,7 @@ use footwork_sim::Settings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const OPENING: &str = "Opening";
+pub(super) const OPENING: &str = "Opening";
 
 pub(crate) struct OpenSession {
     pub session: Arc<Session>,
@@ -85,12 +85,15 @@ impl Workbench {
     pub(super) fn start_on(&mut self, batch: Batch) {
         let (mut changes, mut messages) = (Changes::new(), batch.errors.clone());
         let alert = if messages.is_empty() { Alert::Warning } else { Alert::Error };
+        let (paths, overlays) = (batch.paths.clone(), batch.overlays.clone());
         let sessions = batch.into_files().map(|(opened, file)| {
             changes.extend(opened.changes);
             messages.extend(opened.warnings);
             OpenSession::new(opened.session, file)
         });
         self.replace_sessions(sessions.collect());
+        self.set_source(&paths, &overlays);
+        self.source.given.clone_from(&changes);
         self.tuning = Tuning::new(self.session.settings());
         self.rebase_tuning();
         self.tuning.set_all(changes);
@@ -99,6 +102,8 @@ impl Workbench {
             count => format!("Opened {count} sessions"),
         };
         self.alert = (!messages.is_empty()).then(|| alert(messages.join("\n")));
+        self.take_up_source();
+        self.requests.extend((self.sessions.len() > 1).then_some(Request::ShowSessions));
         self.untouched = true;
         self.requests.push(Request::FrameSelection);
         self.check_sessions();
@@ -106,6 +111,8 @@ impl Workbench {
 
     /// Shows the first of them, and leaves the tuning as it is.
     pub(super) fn replace_sessions(&mut self, sessions: Vec<OpenSession>) {
+        let files: Vec<_> = sessions.iter().filter_map(|open| open.file.clone()).collect();
+        self.set_source(&files, &[]);
         self.sessions = sessions;
         self.forget_findings();
         self.sessions_changed(0);
@@ -128,7 +135,7 @@ impl Workbench {
         stopped
     }
 
-    fn sessions_changed(&mut self, shown: usize) {
+    pub(super) fn sessions_changed(&mut self, shown: usize) {
         let paths: Vec<_> = self.sessions.iter().map(|open| open.path().to_owned()).collect();
         for (open, path) in self.sessions.iter_mut().zip(&paths) {
             let parts: Vec<_> = path.components().collect();

@@ -102,6 +102,10 @@ impl Tuning {
         self.editing.is_some()
     }
 
+    pub(crate) fn is_editing_key(&self, key: &str) -> bool {
+        self.editing.as_deref() == Some(key)
+    }
+
     pub(super) fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }
@@ -169,7 +173,7 @@ impl Tuning {
         std::mem::replace(&mut self.now, state).changes
     }
 
-    fn change_to(&mut self, changes: &Changes, editing: Option<String>) {
+    pub(super) fn change_to(&mut self, changes: &Changes, editing: Option<String>) {
         let state = self.checked(changes);
         self.refusal = state.as_ref().err().map(Error::to_string);
         let Some(state) = state.ok().filter(|state| state.changes != self.now.changes) else {

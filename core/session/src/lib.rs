@@ -34,7 +34,7 @@ pub use bookmark::Bookmark;
 pub use clip::mannequin;
 pub use compare::{Comparison, Difference, compare, verify};
 pub use crowd::{CrowdFrame, UnitSample};
-pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
+pub use document::{Changes, Overlay, from_json, is_parameter_file, key, nearest, to_json};
 pub use error::{Error, Result};
 pub use excerpt::excerpt;
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};

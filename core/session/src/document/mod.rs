@@ -10,8 +10,7 @@ mod value;
 pub use overlay::{Changes, Overlay, is_parameter_file};
 pub(crate) use table::Table;
 pub use table::nearest;
-pub(crate) use value::from_json;
-pub use value::to_json;
+pub use value::{from_json, to_json};
 
 use crate::Error;
 use std::fmt::{self, Display};

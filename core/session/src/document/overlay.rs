@@ -4,7 +4,7 @@ use super::{Content, Node, Place, key};
 use crate::{Error, Result, changes_tree, read_text};
 use footwork_sim::setting::Value;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// New values by dotted key.
 pub type Changes = BTreeMap<String, Value>;
@@ -20,6 +20,28 @@ impl Overlay {
     /// A parameter file, in TOML or JSON.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { root: Node::parse(&read_text(path)?, &Place::file(path))?, is_file: true })
+    }
+
+    /// The file that it was read from.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.is_file.then(|| PathBuf::from(&*self.root.place.source)).filter(|path| path.is_file())
+    }
+
+    /// The meshes, rigs and clips that it names, whether or not they exist.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let (mut files, mut open) = (Vec::new(), vec![("", &self.root)]);
+        while let Some((key, node)) = open.pop() {
+            match &node.content {
+                Content::Text(name) => {
+                    let path = node.place.path(name);
+                    files
+                        .extend((matches!(key, "mesh" | "file") || path.is_file()).then_some(path));
+                }
+                Content::List(items) => open.extend(items.iter().map(|item| (key, item))),
+                _ => open.extend(node.entries().iter().map(|(key, node)| (key.as_str(), node))),
+            }
+        }
+        files
     }
 
     /// The `KEY=VALUE` of a `--set`.

@@ -19,7 +19,7 @@ pub fn to_json(value: &Value) -> Json {
     }
 }
 
-pub(crate) fn from_json(json: &Json) -> Value {
+pub fn from_json(json: &Json) -> Value {
     match json {
         Json::Null => Value::Unset,
         Json::Bool(flag) => Value::Flag(*flag),

@@ -99,21 +99,6 @@ impl Scenario {
         Ok(demo)
     }
 
-    /// The built-in obstacle course.
-    pub fn course() -> Result<Self> {
-        Self::parse("course", include_str!("../../../../assets/course.toml"), &[])
-    }
-
-    /// The built-in stairs: the mannequin, with ground tracing off.
-    pub fn stairs() -> Result<Self> {
-        Self::parse("stairs", include_str!("../../../../recordings/stairs.toml"), &[])
-    }
-
-    /// The built-in crowd: two squads that jam in a door.
-    pub fn crowd() -> Result<Self> {
-        Self::parse("crowd", include_str!("../../../../recordings/door-jam.toml"), &[])
-    }
-
     fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
         let mut root = Node::parse(text, place)?;
         let mut warnings = Vec::new();
