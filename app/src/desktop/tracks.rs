@@ -14,6 +14,8 @@ use footwork_session::Timeline;
 use std::ops::RangeInclusive;
 
 const NAMES_WIDTH: f32 = 150.0;
+/// To the right of the plots: the least and the most in view, and the scroll bar.
+const SCALE_WIDTH: f32 = 72.0;
 const MIN_HEIGHT: f32 = 36.0;
 /// With this many points to a frame, each frame has a dot.
 const DOTTED: f32 = 8.0;
@@ -100,7 +102,8 @@ impl TracksPanel {
             });
         }
         let area = ui.available_rect_before_wrap();
-        let plots = area.with_min_x(area.left() + NAMES_WIDTH).with_max_x(area.right() - 10.0);
+        let plots =
+            area.with_min_x(area.left() + NAMES_WIDTH).with_max_x(area.right() - SCALE_WIDTH);
         if plots.width() < 1.0 {
             return;
         }
@@ -123,7 +126,23 @@ impl TracksPanel {
                 let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
                 let painter = ui.painter_at(rect);
                 painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
-                if plot(&painter, &all[row], (axis, &timeline, &columns), rect).is_none() {
+                if let Some([least, most]) =
+                    plot(&painter, &all[row], (axis, &timeline, &columns), rect)
+                {
+                    let ends = [
+                        (rect.right_top(), Align2::LEFT_TOP, most),
+                        (rect.right_bottom(), Align2::LEFT_BOTTOM, least),
+                    ];
+                    for (at, anchor, value) in ends {
+                        ui.painter().text(
+                            at + vec2(4.0, 0.0),
+                            anchor,
+                            number(value),
+                            theme::small(),
+                            theme::WEAK,
+                        );
+                    }
+                } else {
                     let text = if bench.looking.tracks.are_unread() {
                         "Not read yet"
                     } else {
@@ -187,13 +206,13 @@ fn columns(axis: Axis, timeline: &Timeline) -> Vec<usize> {
     (0..=axis.x.span().ceil() as usize).map(row).collect()
 }
 
-/// Returns none if there is no value in view.
+/// Returns the least and the most in view, if there is any value.
 fn plot(
     painter: &Painter,
     series: &Series,
     (axis, timeline, columns): (Axis, &Timeline, &[usize]),
     rect: Rect,
-) -> Option<()> {
+) -> Option<[f64; 2]> {
     // With a frame beyond each end, so that the line runs to the edges.
     let rows = *columns.first()?..columns.last()? + 2;
     let [least, most] = series.extent(rows.clone())?;
@@ -230,11 +249,6 @@ fn plot(
             );
         }
     }
-    let scale =
-        |at, anchor, value| painter.text(at, anchor, number(value), theme::small(), theme::WEAK);
-    scale(rect.right_top() + vec2(-3.0, 1.0), Align2::RIGHT_TOP, most);
-    if most > least {
-        scale(rect.right_bottom() + vec2(-3.0, -1.0), Align2::RIGHT_BOTTOM, least);
-    }
-    Some(())
+
+    Some([least, most])
 }
