@@ -13,6 +13,9 @@ use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The window does not wait for a larger recording to be checked: it finds damage as it reads.
+const QUICKLY_CHECKED_BYTES: u64 = 32 << 20;
+
 pub(crate) struct Opened {
     pub session: Arc<Session>,
     /// What the overlays change in a recording, which is itself never altered. A scenario is
@@ -52,13 +55,17 @@ pub(crate) fn read_scenario(path: &Path, overlays: &[Overlay]) -> Result<Option<
 }
 
 pub(crate) fn open(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
-    let mut opened = open_file(path, overlays)?;
+    open_checking(path, overlays, true)
+}
+
+fn open_checking(path: &Path, overlays: &[Overlay], check_all: bool) -> Result<Opened> {
+    let mut opened = open_file(path, overlays, check_all)?;
     let unread = crate::bookmarks::load(path, &opened.session).err();
     opened.warnings.extend(unread.map(|error| error.to_string()));
     Ok(opened)
 }
 
-fn open_file(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
+fn open_file(path: &Path, overlays: &[Overlay], check_all: bool) -> Result<Opened> {
     if path.is_dir() {
         return Err(Error::new(
             path.display(),
@@ -77,7 +84,11 @@ fn open_file(path: &Path, overlays: &[Overlay]) -> Result<Opened> {
         return Ok(Opened { session, changes: Changes::new(), warnings });
     }
     let session = Session::open(path)?;
-    let mut warnings = Vec::new();
+    if check_all || std::fs::metadata(path).is_ok_and(|file| file.len() <= QUICKLY_CHECKED_BYTES) {
+        session.find_gaps();
+    }
+    let mut warnings: Vec<_> =
+        session.gaps().iter().map(|gap| format!("{}: {gap}", path.display())).collect();
     if !session.is_complete() {
         let last = *session.timeline().frames().end();
         warnings.push(format!(
@@ -182,7 +193,7 @@ pub(crate) fn open_all(
     }
     progress.expect(files.len());
     let each = files.into_par_iter().filter(|_| !progress.is_cancelled()).map(|file| {
-        let opened = file.and_then(|file| Ok((open(&file, overlays)?, Some(file))));
+        let opened = file.and_then(|file| Ok((open_checking(&file, overlays, false)?, Some(file))));
         progress.advance();
         opened.map_err(|error| error.to_string())
     });

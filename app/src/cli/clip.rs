@@ -2,7 +2,6 @@
 
 use super::run::summarise;
 use super::{Outcome, Shown, Status, report};
-use crate::output;
 use clap::Args;
 use footwork_analysis::{AttemptKind, attempts};
 use footwork_session::{Session, excerpt};
@@ -32,7 +31,9 @@ impl Clip {
         let session = self.session.open()?;
         let (first, last) = session.timeline().frames().into_inner();
         let (from, to) = (self.from.unwrap_or(first), self.to.unwrap_or(last));
-        output::replace(&self.output, |draft| excerpt(&session, from..=to, Some(draft)).map(drop))?;
+        footwork_session::Draft::replace(&self.output, |draft| {
+            excerpt(&session, from..=to, Some(draft)).map(drop)
+        })?;
         let cut = attempts(&session).into_iter().filter(|attempt| {
             attempt.kind != AttemptKind::Stride
                 && attempt.start_frame <= from

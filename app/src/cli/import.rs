@@ -121,7 +121,7 @@ impl Import {
             report("note", &aligned);
             Ok([warnings, laid.warnings].concat())
         };
-        warn(&output::replace(&self.output, import)?);
+        warn(&footwork_session::Draft::replace(&self.output, import)?);
         let session = Session::open(&self.output)?;
         summarise(&session, out)?;
         super::inspect::print_unlocks(out, &session)?;

@@ -40,6 +40,7 @@ impl Info {
             "machines": session.machines(),
             "attempts": attempts(&session).len(),
             "complete": session.is_complete(),
+            "gaps": session.gaps().iter().map(ToString::to_string).collect::<Vec<_>>(),
         });
         if let Some(trace) = session.trace() {
             info["engine"] = trace.engine.key().into();

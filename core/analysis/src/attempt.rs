@@ -41,6 +41,12 @@ impl AttemptKind {
 }
 
 impl Attempt {
+    /// One that a gap of a damaged recording touches cannot be judged.
+    fn is_intact_in(&self, session: &Session) -> bool {
+        session
+            .is_intact(&(self.start_frame.saturating_sub(1)..=self.end_frame.unwrap_or(usize::MAX)))
+    }
+
     /// `opening` is the session's first frame.
     fn of(activity: &Activity, opening: usize) -> Option<Self> {
         let &Activity { actor, kind, ref label, first_frame, last_frame, .. } = activity;
@@ -76,6 +82,7 @@ pub fn attempts(session: &Session) -> Vec<Attempt> {
         }
         is_one_order
     });
+    all.retain(|attempt| attempt.is_intact_in(session));
     all
 }
 
@@ -96,6 +103,6 @@ pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Att
         AttemptKind::Order => attempts(session)
             .into_iter()
             .find(|each| (each.kind, each.start_frame) == (own.kind, own.start_frame)),
-        _ => Some(own),
+        _ => own.is_intact_in(session).then_some(own),
     }
 }

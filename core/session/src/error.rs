@@ -40,6 +40,12 @@ impl Error {
         &self.place
     }
 
+    /// For an error about a draft, which the user knows by the name of its target.
+    pub(crate) fn renaming(self, draft: &Path, target: &Path) -> Self {
+        let is_about_draft = self.place == draft.display().to_string();
+        if is_about_draft { Self { place: target.display().to_string(), ..self } } else { self }
+    }
+
     pub fn reading(path: &Path, cause: impl Display) -> Self {
         Self::new(path.display(), format!("cannot be read: {cause}"))
     }

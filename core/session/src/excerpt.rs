@@ -30,6 +30,7 @@ pub(crate) fn record(
     if first > last {
         return Err(Error::new(session.name(), format!("frame {first} is after frame {last}")));
     }
+    session.require_intact(&range)?;
     let (opening, _) = (session.frame(first)?, session.frame(last)?);
     let start = session.world_at(first)?.map(Arc::new);
     let mut recorder = Recorder::new(session.header().clone(), &session.model_at(first), path)?;

@@ -3,8 +3,9 @@
 use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
-use crate::{Bookmark, Error, Frame, Result, Timeline};
+use crate::{Bookmark, Draft, Error, Frame, Gap, Result, Timeline};
 use footwork_sim::{MODEL_VERSION, Model, Name, Settings, World};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -46,6 +47,7 @@ pub(crate) struct Block {
 enum Stored {
     InMemory(Arc<Block>),
     InFile(BlockPlace),
+    Lost,
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ struct Contents {
     trace: Option<Arc<TraceInfo>>,
     bookmarks: Vec<Bookmark>,
     complete: bool,
+    gaps: Vec<Gap>,
 }
 
 pub struct Session {
@@ -80,11 +83,16 @@ impl Session {
         recording::open(path).map(Arc::new)
     }
 
-    /// Writes the whole session as a recording.
+    /// Writes the whole session as a recording. An older file stays until that has succeeded.
     pub fn save(&self, path: &Path) -> Result<()> {
         if let Some(whole) = &self.whole {
             return whole.save(path);
         }
+        self.find_gaps();
+        Draft::replace(path, |draft| self.write(draft))
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
         let models = self.contents().models.clone();
         let mut writer = recording::Writer::create(path, &self.header, &self.first_model)?;
         for (frame, model) in &models {
@@ -95,7 +103,7 @@ impl Session {
         }
         writer.bookmarks(&self.bookmarks())?;
         let starts: Vec<_> = self.contents().blocks.iter().map(|&(first, _)| first).collect();
-        for first in starts {
+        for first in starts.into_iter().filter(|&first| self.is_intact(&(first..=first))) {
             writer.block(&*self.block(first)?)?;
         }
         writer.finish()
@@ -115,9 +123,38 @@ impl Session {
         &self.header
     }
 
-    /// False while it is being recorded, and when its recording was cut off.
+    /// False while it is being recorded, and when its recording was cut off or has gaps.
     pub fn is_complete(&self) -> bool {
-        self.contents().complete
+        let contents = self.contents();
+        contents.complete && contents.gaps.is_empty()
+    }
+
+    /// The damage found so far, in order of frame. A damaged block is found when it is read.
+    pub fn gaps(&self) -> Vec<Gap> {
+        self.contents().gaps.clone()
+    }
+
+    /// Holds every block against its checksum, so that [`Self::gaps`] has them all.
+    pub fn find_gaps(&self) {
+        let blocks = self.contents().blocks.clone();
+        blocks.par_iter().for_each(|(first, stored)| {
+            if let (Stored::InFile(place), Some(source)) = (stored, &self.source)
+                && let Err(cause) = source.check(*place)
+            {
+                self.contents().lose(*first, cause);
+            }
+        });
+    }
+
+    /// Whether no known gap touches `frames`.
+    pub fn is_intact(&self, frames: &RangeInclusive<usize>) -> bool {
+        !self.contents().gaps.iter().any(|gap| gap.touches(frames))
+    }
+
+    /// For work that must not step over a gap, as [`Self::frames`] does.
+    pub(crate) fn require_intact(&self, frames: &RangeInclusive<usize>) -> Result<()> {
+        let gap = self.gaps().into_iter().find(|gap| gap.touches(frames));
+        gap.map_or(Ok(()), |gap| Err(Error::new(&self.name, gap)))
     }
 
     /// For a session that a game made rather than the model: what its trace has given so far.
@@ -204,10 +241,14 @@ impl Session {
         own.cloned().ok_or_else(|| self.no_frame(number))
     }
 
-    /// The frames of `range` that the session has, read block by block.
+    /// The frames of `range` that the session has, read block by block. Known gaps are left out.
     pub fn frames(&self, range: RangeInclusive<usize>) -> impl Iterator<Item = Result<Arc<Frame>>> {
         let all = self.timeline().frames();
-        (*range.start().max(all.start())..=*range.end().min(all.end())).map(|n| self.frame(n))
+        let (numbers, gaps) =
+            (*range.start().max(all.start())..=*range.end().min(all.end()), self.gaps());
+        numbers
+            .filter(move |&n| !gaps.iter().any(|gap| gap.touches(&(n..=n))))
+            .map(|n| self.frame(n))
     }
 
     /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
@@ -215,6 +256,7 @@ impl Session {
         // A state taken just before an attempt is stored with the attempt's first frame.
         for holder in [frame, frame + 1] {
             if self.timeline().frames().contains(&holder)
+                && self.is_intact(&(holder..=holder))
                 && let Some(world) = self.block(holder)?.restarts.iter().find(|w| w.frame == frame)
             {
                 return Ok(Some(world.clone()));
@@ -243,7 +285,9 @@ impl Session {
             .filter(|&first| first <= frame)
             .collect();
         // Even a crowd has one every ten blocks.
-        for &first in starts.iter().rev().take(12) {
+        for &first in
+            starts.iter().rev().take(12).take_while(|&&first| self.is_intact(&(first..=frame)))
+        {
             let block = self.block(first)?;
             let Some(restart) = block.restarts.iter().rfind(|world| world.frame <= frame) else {
                 continue;
@@ -283,9 +327,23 @@ impl Session {
             (Some((_, Stored::InMemory(block))), _) => Ok(block),
             (Some((first, Stored::InFile(place))), Some(source)) => {
                 let actors = self.settings().actors.len();
-                let block = Arc::new(source.block(place, first, &self.header, actors)?);
-                self.contents().remember(first, block.clone());
-                Ok(block)
+                let read = source.block(place, &self.header, actors).and_then(|block| {
+                    let is_expected = block.frames.first().is_some_and(|own| own.number == first);
+                    is_expected
+                        .then(|| Arc::new(block))
+                        .ok_or("they are missing from the file".into())
+                });
+                match read {
+                    Ok(block) => {
+                        self.contents().remember(first, block.clone());
+                        return Ok(block);
+                    }
+                    Err(cause) => self.contents().lose(first, cause),
+                }
+                self.require_intact(&(frame..=frame)).and(Err(self.no_frame(frame)))
+            }
+            (Some((_, Stored::Lost)), _) => {
+                self.require_intact(&(frame..=frame)).and(Err(self.no_frame(frame)))
             }
             _ => Err(self.no_frame(frame)),
         }
@@ -315,16 +373,26 @@ impl Session {
         self.contents().trace = Some(Arc::new(info));
     }
 
+    /// A block in the file, or the reason why its frames are lost.
     pub(crate) fn add_stored(
         &self,
-        place: BlockPlace,
+        place: std::result::Result<BlockPlace, String>,
         first: usize,
         times: &[f64],
         marks: &[Mark],
     ) {
         let mut contents = self.contents();
-        contents.blocks.push((first, Stored::InFile(place)));
+        contents
+            .blocks
+            .push((first, place.as_ref().map_or(Stored::Lost, |&place| Stored::InFile(place))));
         Arc::make_mut(&mut contents.timeline).extend(first, times, marks);
+        if let Err(cause) = place {
+            contents.gaps.push(Gap { frames: Some(first..=first + times.len() - 1), cause });
+        }
+    }
+
+    pub(crate) fn add_gap(&self, gap: Gap) {
+        self.contents().gaps.push(gap);
     }
 
     /// For one of the other machines.
@@ -335,13 +403,23 @@ impl Session {
         times: &[f64],
         marks: &[Mark],
     ) {
-        let machines = &mut self.contents().machines;
+        let Contents { machines, timeline: main, .. } = &mut *self.contents();
         let known = machines.iter().position(|(name, _)| &**name == machine);
         let place = known.unwrap_or_else(|| {
             machines.push((machine.into(), Arc::default()));
             machines.len() - 1
         });
-        Arc::make_mut(&mut machines[place].1).extend(first, times, marks);
+        let timeline = Arc::make_mut(&mut machines[place].1);
+        // Frames lost in a gap have the main machine's times.
+        let (next, end) = (timeline.frames().end() + 1, first.min(*main.frames().end()));
+        if timeline.frame_count() > 0 && next < end {
+            timeline.extend(
+                next,
+                &(next..end).map(|frame| main.time_of(frame)).collect::<Vec<_>>(),
+                &[],
+            );
+        }
+        timeline.extend(first, times, marks);
     }
 
     /// Adds a frame to the last block, or starts a new one with it.
@@ -391,6 +469,18 @@ impl Session {
 }
 
 impl Contents {
+    /// Gives up the block that starts at `first`.
+    fn lose(&mut self, first: usize, cause: String) {
+        let index = self.blocks.partition_point(|&(start, _)| start < first);
+        let next = self.blocks.get(index + 1).map(|&(next, _)| next - 1);
+        let last = next.unwrap_or(*self.timeline.frames().end());
+        if !matches!(std::mem::replace(&mut self.blocks[index].1, Stored::Lost), Stored::Lost) {
+            self.gaps.push(Gap { frames: Some(first..=last), cause });
+            self.gaps
+                .sort_by_key(|gap| gap.frames.as_ref().map_or(usize::MAX, |lost| *lost.start()));
+        }
+    }
+
     fn remember(&mut self, first: usize, block: Arc<Block>) {
         let samples = block.frames.len()
             * block

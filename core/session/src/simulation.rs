@@ -134,6 +134,7 @@ impl Simulation {
 
 /// The state that a session's recorded inputs start from.
 pub(crate) fn first_state(session: &Session) -> Result<Arc<World>> {
+    session.require_intact(&session.timeline().frames())?;
     let recorded = session.header().model_version;
     session.restart_state(*session.timeline().frames().start())?.ok_or_else(|| {
         let cause = if session.trace().is_some() {
@@ -158,6 +159,7 @@ pub fn replay(
         first_state(session)?;
     }
     let (first, last) = session.timeline().frames().into_inner();
+    session.require_intact(&(first..=last))?;
     let starts = if first == 0 { Starts::Included } else { Starts::LeftOut };
     let mut model = session.model_at(first);
     let mut recorded = model.settings.clone();

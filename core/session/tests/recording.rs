@@ -121,22 +121,71 @@ fn a_file_cut_anywhere_opens_up_to_the_cut_or_is_refused() {
 }
 
 #[test]
-fn a_damaged_byte_is_never_shown_as_a_good_frame() {
+fn a_damaged_byte_costs_at_most_its_own_block_and_that_gap_is_named() {
     let (bytes, whole) = recorded_brawl();
-    let (file, mut refusals) = (tempfile::NamedTempFile::new().unwrap(), 0);
-    for at in (0..bytes.len()).step_by(11) {
+    let (file, mut losses) = (tempfile::NamedTempFile::new().unwrap(), 0);
+    for at in (0..bytes.len()).step_by(7) {
         let mut damaged = bytes.clone();
-        damaged[at] ^= 0x55;
+        damaged[at] ^= [0x55, 0x01, 0xff][at % 3];
         std::fs::write(file.path(), damaged).unwrap();
-        match Session::open(file.path()).and_then(|session| all_frames(&session)) {
-            Ok(read) => assert!(
-                read.iter().all(|frame| *frame == whole.frame(frame.number).unwrap()),
-                "byte {at}"
-            ),
-            Err(_) => refusals += 1,
-        }
+        let session =
+            Session::open(file.path()).unwrap_or_else(|error| panic!("byte {at}: {error}"));
+        let lost = intact_frames_agree(&session, &whole);
+        assert!(lost <= 10, "byte {at}: {:?}", session.gaps());
+        losses += usize::from(lost > 0);
     }
-    assert!(refusals > 100);
+    assert!(losses > 100);
+}
+
+/// How many frames are lost. Each is in a gap, and every other one is as it was.
+fn intact_frames_agree(session: &Session, whole: &Session) -> usize {
+    session.find_gaps();
+    assert_eq!(session.timeline().frames(), whole.timeline().frames());
+    let read = all_frames(session).unwrap();
+    assert!(read.iter().all(|frame| *frame == whole.frame(frame.number).unwrap()));
+    let named: usize =
+        session.gaps().into_iter().flat_map(|gap| gap.frames).map(Iterator::count).sum();
+    assert_eq!(read.len() + named, whole.timeline().frame_count());
+    assert!(named == 0 || !session.is_complete() && verify(session).is_err());
+    named
+}
+
+#[test]
+fn a_run_of_zeroed_sectors_leaves_the_blocks_on_both_sides_on_every_machine() {
+    let text =
+        format!("network.round_trip_ms = 80{}", BRAWL.replace("seconds = 4", "seconds = 30"));
+    let (scenario, file) = (
+        Scenario::parse("long.toml", &text, &[]).unwrap(),
+        tempfile::NamedTempFile::new().unwrap(),
+    );
+    scenario.run(Some(file.path())).unwrap();
+    let mut bytes = std::fs::read(file.path()).unwrap();
+    let size = bytes.len();
+    bytes[size * 2 / 5..size * 3 / 5].fill(0);
+    std::fs::write(file.path(), bytes).unwrap();
+
+    let (session, whole) = (Session::open(file.path()).unwrap(), scenario.run(None).unwrap());
+    let lost = intact_frames_agree(&session, &whole);
+    assert!((300..600).contains(&lost), "{lost}");
+    let server = |session: &Arc<Session>| session.on("server").unwrap();
+    assert_eq!(server(&session).frame(1700).unwrap(), server(&whole).frame(1700).unwrap());
+    assert_eq!(server(&session).timeline().time_of(1700), whole.timeline().time_of(1700));
+
+    // A copy has the same frames, and still names what it lacks.
+    session.save(file.path()).unwrap();
+    assert_eq!(intact_frames_agree(&Session::open(file.path()).unwrap(), &whole), lost);
+}
+
+#[test]
+fn a_recording_opens_from_its_first_frame_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("live.mcap");
+    std::fs::write(&path, "old").unwrap();
+    let simulation = brawl(60, &[]).start(Some(&path)).unwrap();
+    let session = Session::open(&path).unwrap();
+    assert!(!session.is_complete() && session.timeline().frames() == (0..=0));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    simulation.finish().unwrap();
 }
 
 #[test]

@@ -1,16 +1,16 @@
-//! Chunks of messages in an MCAP file: the only code that talks to the mcap crate.
+//! Writes and reads the chunks of an MCAP file.
 
 use super::Channel;
-use mcap::records::{MessageHeader, Record, op};
+use mcap::records::{MessageHeader, Record};
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::File;
-use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom};
+use std::io::{BufWriter, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const PROFILE: &str = "footwork";
 /// A record's opcode and length.
-const PREFIX: u64 = 9;
+pub(super) const PREFIX: u64 = 9;
 /// The most that one chunk may hold, packed or unpacked, in bytes.
 const MAX_CHUNK: u64 = 1 << 30;
 
@@ -32,11 +32,12 @@ pub(super) struct ChunkWriter {
     mcap: mcap::Writer<BufWriter<File>>,
     /// Shares its position with the file that `mcap` writes.
     file: File,
+    /// After a failed write the mcap crate's writer is in no state to go on.
+    has_failed: bool,
 }
 
 impl ChunkWriter {
-    pub(super) fn create(path: &Path) -> Outcome<Self> {
-        let file = File::create(path)?;
+    pub(super) fn create(file: File) -> Outcome<Self> {
         let mut mcap = mcap::WriteOptions::new()
             .profile(PROFILE)
             .library(concat!("footwork ", env!("CARGO_PKG_VERSION")))
@@ -50,12 +51,21 @@ impl ChunkWriter {
         for (channel, topic, encoding) in Channel::ALL {
             mcap.add_channel_with_id(channel as u16, 0, topic, encoding, &BTreeMap::new())?;
         }
-        Ok(Self { mcap, file })
+        Ok(Self { mcap, file, has_failed: false })
     }
 
     /// Writes the messages as one chunk, and hands it to the operating system.
     pub(super) fn chunk(&mut self, seconds: f64, messages: &[Message]) -> Outcome<BlockPlace> {
+        if std::mem::replace(&mut self.has_failed, true) {
+            return Err("an earlier write failed".into());
+        }
         let place = BlockPlace(self.file.stream_position()?);
+        let size: usize = messages.iter().map(|(_, data)| data.len()).sum();
+        if size as u64 > MAX_CHUNK / 2 {
+            return Err(
+                format!("a second of it is over the limit of {} MB", MAX_CHUNK >> 21).into()
+            );
+        }
         let time = (seconds * 1e9) as u64;
         for (channel, data) in messages {
             let channel_id = *channel as u16;
@@ -64,68 +74,32 @@ impl ChunkWriter {
             self.mcap.write_to_known_channel(&header, data)?;
         }
         self.mcap.flush()?;
+        self.has_failed = false;
         Ok(place)
     }
 
     pub(super) fn finish(mut self) -> Outcome<()> {
+        if self.has_failed {
+            return Err("an earlier write failed".into());
+        }
         self.mcap.finish()?;
         self.mcap.into_inner().into_inner().map_err(|error| error.into_error())?;
         Ok(())
     }
 }
 
-/// The chunks of a file, found by walking its records: a file that was cut off has no index.
-pub(super) struct Scan {
-    /// Each with whether it is a block, as its first message index tells.
-    pub chunks: Vec<(BlockPlace, bool)>,
-    /// Whether the walk reached the footer.
-    pub complete: bool,
-}
-
-pub(super) fn scan(file: &File) -> Outcome<Scan> {
-    let size = file.metadata()?.len();
-    let mut reader = BufReader::with_capacity(512, file);
-    check_start(&mut reader)?;
-    let mut scan = Scan { chunks: Vec::new(), complete: false };
-    let mut unindexed = None;
-    let mut at = reader.stream_position()?;
-    while let Ok((opcode, length)) = prefix(&mut reader) {
-        let Some(next) = (at + PREFIX).checked_add(length).filter(|&next| next <= size) else {
-            break;
-        };
-        let mut unread = length;
-        match opcode {
-            op::CHUNK => unindexed = Some(BlockPlace(at)),
-            op::MESSAGE_INDEX if length >= 2 => {
-                let mut id = [0; 2];
-                reader.read_exact(&mut id)?;
-                unread -= 2;
-                let is_block =
-                    Channel::from_id(u16::from_le_bytes(id)).is_none_or(Channel::is_in_block);
-                scan.chunks.extend(unindexed.take().map(|place| (place, is_block)));
-            }
-            op::FOOTER => {
-                scan.complete = next + mcap::MAGIC.len() as u64 <= size;
-                break;
-            }
-            _ => {}
-        }
-        reader.seek_relative(unread as i64)?;
-        at = next;
-    }
-    Ok(scan)
-}
-
-fn check_start(reader: &mut impl Read) -> Outcome<()> {
+/// Why a file in which no recording was found is none.
+pub(super) fn refusal(mut file: &File) -> &'static str {
     let mut magic = [0; 8];
-    if reader.read_exact(&mut magic).is_err() || magic != mcap::MAGIC {
-        return Err("not a recording: it does not start as an MCAP file does".into());
+    if file.rewind().and_then(|()| file.read_exact(&mut magic)).is_err() || magic != mcap::MAGIC {
+        return "not a recording: it does not start as an MCAP file does";
     }
-    let (opcode, body) =
-        record(reader).map_err(|_| "the recording is cut off before its first frame")?;
-    match mcap::read::parse_record(opcode, &body) {
-        Ok(Record::Header(header)) if header.profile == PROFILE => Ok(()),
-        _ => Err("not a recording: an MCAP file, but not one that Footwork wrote".into()),
+    let header = record(&mut file);
+    match header.as_ref().map(|(opcode, body)| mcap::read::parse_record(*opcode, body)) {
+        Ok(Ok(Record::Header(header))) if header.profile != PROFILE => {
+            "not a recording: an MCAP file, but not one that Footwork wrote"
+        }
+        _ => "the recording is cut off before its first frame",
     }
 }
 
@@ -153,15 +127,26 @@ impl PackedChunk {
     }
 
     /// The mcap crate's own readers have no size limit, and skip checksums by default.
-    pub(super) fn messages(&self) -> Outcome<Vec<Message>> {
+    pub(super) fn unpack(&self) -> Outcome<Vec<u8>> {
         let Record::Chunk { header, data } = mcap::read::parse_record(self.0, &self.1)? else {
             return Err("it is no chunk".into());
         };
-        let mut records = Vec::with_capacity(header.uncompressed_size.min(1 << 24) as usize);
-        zstd::Decoder::with_buffer(&*data)?.take(MAX_CHUNK).read_to_end(&mut records)?;
-        if crc32fast::hash(&records) != header.uncompressed_crc {
+        let size = header.uncompressed_size;
+        if size > MAX_CHUNK {
+            return Err(
+                format!("it unpacks to more than the limit of {} MB", MAX_CHUNK >> 20).into()
+            );
+        }
+        let mut records = Vec::with_capacity(size.min(1 << 24) as usize);
+        zstd::Decoder::with_buffer(&*data)?.take(size + 1).read_to_end(&mut records)?;
+        if records.len() as u64 != size || crc32fast::hash(&records) != header.uncompressed_crc {
             return Err("its checksum does not match".into());
         }
+        Ok(records)
+    }
+
+    pub(super) fn messages(&self) -> Outcome<Vec<Message>> {
+        let records = self.unpack()?;
         let mut messages = Vec::new();
         let mut rest = &records[..];
         while !rest.is_empty() {

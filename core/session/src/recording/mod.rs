@@ -5,10 +5,12 @@ mod decisions;
 mod inputs;
 mod level;
 mod navmesh;
+mod opening;
 mod poses;
 mod reader;
 mod recorder;
 mod rigs;
+mod scan;
 mod tracks;
 mod units;
 mod varint;
@@ -16,13 +18,17 @@ mod writer;
 
 pub(crate) use container::BlockPlace;
 pub use container::is_recording;
-pub(crate) use reader::{Source, open};
+pub(crate) use opening::open;
+pub(crate) use reader::Source;
 pub(crate) use recorder::Recorder;
 pub(crate) use writer::Writer;
 
+use crate::Frame;
 use crate::timeline::Mark;
+use footwork_sim::Name;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -95,6 +101,30 @@ struct StoredSummary {
     first_frame: usize,
     times: Vec<f64>,
     marks: Vec<Mark>,
+}
+
+/// The other machines' frames.
+fn by_machine(frames: &[Arc<Frame>]) -> Vec<(Name, Vec<Arc<Frame>>)> {
+    let mut machines: Vec<(Name, Vec<_>)> = Vec::new();
+    for (name, frame) in frames.iter().flat_map(|frame| &frame.machines) {
+        match machines.iter_mut().find(|(known, _)| known == name) {
+            Some((_, frames)) => frames.push(frame.clone()),
+            None => machines.push((name.clone(), vec![frame.clone()])),
+        }
+    }
+    machines
+}
+
+/// A block's summary for each machine, that of `main` first.
+fn summaries(main: &str, frames: &[Arc<Frame>]) -> Vec<(String, StoredSummary)> {
+    let of = |frames: &[Arc<Frame>]| StoredSummary {
+        first_frame: frames.first().map_or(0, |frame| frame.number),
+        times: frames.iter().map(|frame| frame.time).collect(),
+        marks: frames.iter().flat_map(|frame| Mark::of(frame)).collect(),
+    };
+    let others =
+        by_machine(frames).into_iter().map(|(name, frames)| (name.to_string(), of(&frames)));
+    [(main.into(), of(frames))].into_iter().chain(others).collect()
 }
 
 /// Little-endian 64-bit floats, as one MessagePack `bin`.

@@ -1,6 +1,6 @@
 //! Adds frames to a session, and writes each block as it fills.
 
-use super::{Source, Writer};
+use super::Writer;
 use crate::trace::TraceInfo;
 use crate::{Bookmark, Frame, Header, Result, Session};
 use footwork_sim::{Model, World};
@@ -22,12 +22,13 @@ pub(crate) struct Recorder {
     model: (usize, Model, bool),
     /// Whether the file has the session's trace info as it now is.
     trace_written: bool,
+    is_empty: bool,
 }
 
 impl Recorder {
     pub(crate) fn new(header: Header, model: &Model, path: Option<&Path>) -> Result<Self> {
         let writer = path.map(|path| Writer::create(path, &header, model)).transpose()?;
-        let source = path.map(Source::open).transpose()?;
+        let source = writer.as_ref().map(Writer::source).transpose()?;
         let session = Arc::new(Session::empty(header, model.clone(), source));
         Ok(Self {
             session,
@@ -35,6 +36,7 @@ impl Recorder {
             block: None,
             model: (0, model.clone(), true),
             trace_written: true,
+            is_empty: true,
         })
     }
 
@@ -57,7 +59,8 @@ impl Recorder {
         }
         // Kept in memory even when the disk has failed.
         self.session.add_frame(frame, restarts, new_block);
-        written
+        // The first frame is a block of its own: from then on, there is a file that opens.
+        if std::mem::take(&mut self.is_empty) { self.end_block() } else { written }
     }
 
     /// Other values, from a frame on.

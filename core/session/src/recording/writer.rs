@@ -7,21 +7,26 @@ use super::poses::StoredPoses;
 use super::rigs::{Rigs, StoredRigs, rigs_of};
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
-use super::{BlockPlace, Channel, OfMachine, StoredSettings, StoredSummary, decisions, level};
+use super::{
+    BlockPlace, Channel, OfMachine, Source, StoredSettings, by_machine, decisions, level, summaries,
+};
 use crate::session::Block;
-use crate::timeline::Mark;
+
 use crate::trace::TraceInfo;
-use crate::{Bookmark, Error, Frame, Header, Result, Starts, settings_tree};
+use crate::{Bookmark, Draft, Error, Frame, Header, Result, Starts, settings_tree};
+use footwork_sim::Model;
 use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
-use footwork_sim::{Model, Name};
 use serde::Serialize;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) struct Writer {
     chunks: ChunkWriter,
     path: PathBuf,
+    /// Until the first block makes it a recording, the file does not take the place of an older one.
+    draft: Option<Draft>,
     machine: String,
     /// The level last written, and the time of the last block.
     level: Option<Arc<Level>>,
@@ -33,20 +38,29 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub(crate) fn create(path: &Path, header: &Header, model: &Model) -> Result<Self> {
-        let chunks = ChunkWriter::create(path).map_err(|cause| Error::writing(path, cause))?;
+        let draft = Draft::of(path)?;
+        let chunks = File::create(draft.path()).map_err(Into::into).and_then(ChunkWriter::create);
+        let chunks = chunks.map_err(|cause| Error::writing(path, cause))?;
         let machine = header.machine.clone();
         let mut writer = Self {
             chunks,
             path: path.into(),
+            draft: Some(draft),
             machine,
             level: None,
             time: 0.0,
             navmesh: None,
             rigs: Rigs::new(),
         };
-        writer.chunk(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
+        writer.twice(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
         writer.model(0, model)?;
         Ok(writer)
+    }
+
+    /// Reads back what is written.
+    pub(super) fn source(&self) -> Result<Source> {
+        let file = File::open(self.draft.as_ref().map_or(&*self.path, Draft::path));
+        Ok(Source::new(&self.path, file.map_err(|cause| Error::reading(&self.path, cause))?))
     }
 
     /// The settings from a frame on, after the level, the navmesh and the rigs if those are new.
@@ -55,7 +69,7 @@ impl Writer {
         let navmesh = model.navmesh().and_then(std::result::Result::ok);
         let written = std::mem::replace(&mut self.navmesh, navmesh.clone());
         let old_rigs = std::mem::replace(&mut self.rigs, rigs_of(&model.settings));
-        self.chunk(|writer| {
+        self.twice(|writer| {
             let mut messages = Vec::new();
             if writer.rigs != old_rigs {
                 messages
@@ -77,17 +91,16 @@ impl Writer {
                 serde_json::to_vec(&StoredSettings { from_frame, values })?,
             ));
             Ok(messages)
-        })?;
-        Ok(())
+        })
     }
 
     pub(crate) fn trace(&mut self, info: &TraceInfo) -> Result<()> {
-        self.chunk(|_| Ok(vec![(Channel::Trace, serde_json::to_vec(info)?)])).map(drop)
+        self.twice(|_| Ok(vec![(Channel::Trace, serde_json::to_vec(info)?)]))
     }
 
     pub(crate) fn bookmarks(&mut self, bookmarks: &[Bookmark]) -> Result<()> {
         if !bookmarks.is_empty() {
-            self.chunk(|_| Ok(vec![(Channel::Bookmarks, serde_json::to_vec(bookmarks)?)]))?;
+            self.twice(|_| Ok(vec![(Channel::Bookmarks, serde_json::to_vec(bookmarks)?)]))?;
         }
         Ok(())
     }
@@ -109,14 +122,23 @@ impl Writer {
             Ok(messages)
         })?;
         self.chunk(|writer| {
-            let others = machines.iter().map(|(machine, frames)| summary(machine, frames));
-            [summary(&writer.machine, frames)].into_iter().chain(others).collect()
+            let all = summaries(&writer.machine, frames).into_iter();
+            all.map(|(machine, summary)| message(Channel::Summary, &machine, summary)).collect()
         })?;
+        self.draft.take().map_or(Ok(()), Draft::persist)?;
         Ok(place)
     }
 
     pub(crate) fn finish(self) -> Result<()> {
         self.chunks.finish().map_err(|cause| Error::writing(&self.path, cause))
+    }
+
+    /// For what every later block depends on, so that one damaged byte cannot cost them all.
+    fn twice(&mut self, messages: impl FnOnce(&Self) -> Outcome<Vec<Message>>) -> Result<()> {
+        let written = messages(self).and_then(|messages| {
+            (0..2).try_for_each(|_| self.chunks.chunk(self.time, &messages).map(drop))
+        });
+        written.map_err(|cause| Error::writing(&self.path, cause))
     }
 
     fn chunk(
@@ -131,18 +153,6 @@ impl Writer {
 
 fn message(channel: Channel, machine: &str, data: impl Serialize) -> Outcome<Message> {
     Ok((channel, rmp_serde::to_vec_named(&OfMachine { machine: machine.into(), data })?))
-}
-
-/// The other machines' frames.
-fn by_machine(frames: &[Arc<Frame>]) -> Vec<(Name, Vec<Arc<Frame>>)> {
-    let mut machines: Vec<(Name, Vec<_>)> = Vec::new();
-    for (name, frame) in frames.iter().flat_map(|frame| &frame.machines) {
-        match machines.iter_mut().find(|(known, _)| known == name) {
-            Some((_, frames)) => frames.push(frame.clone()),
-            None => machines.push((name.clone(), vec![frame.clone()])),
-        }
-    }
-    machines
 }
 
 /// What one machine saw and decided. The tracks come first: the other messages add to their frames.
@@ -160,13 +170,4 @@ fn observed(machine: &str, frames: &[Arc<Frame>]) -> Outcome<Vec<Message>> {
         messages.push(message(Channel::Poses, machine, poses)?);
     }
     Ok(messages)
-}
-
-fn summary(machine: &str, frames: &[Arc<Frame>]) -> Outcome<Message> {
-    let summary = StoredSummary {
-        first_frame: frames.first().map_or(0, |frame| frame.number),
-        times: frames.iter().map(|frame| frame.time).collect(),
-        marks: frames.iter().flat_map(|frame| Mark::of(frame)).collect(),
-    };
-    message(Channel::Summary, machine, summary)
 }

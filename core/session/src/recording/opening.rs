@@ -1,0 +1,241 @@
+//! Opens a recording from its summaries, and works round whatever is cut off or damaged.
+
+use super::container::{self, Message, Outcome};
+use super::navmesh::StoredNavmesh;
+use super::reader::{Source, body, damaged, decode_block};
+use super::rigs::{Rigs, StoredRigs};
+use super::scan::{Piece, Scan};
+use super::{BlockPlace, Channel, FORMAT_VERSION, StoredSettings, StoredSummary, level, summaries};
+use crate::document::{Node, Place, Table};
+use crate::scenario::read_settings;
+use crate::trace::TraceInfo;
+use crate::{Bookmark, Error, Gap, Header, Result, Session};
+use footwork_sim::Model;
+use footwork_sim::crowd::Navmesh;
+use footwork_sim::level::Level;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A jump of more frames than this between two blocks is no gap, but nonsense.
+const MAX_GAP_FRAMES: usize = 10_000_000;
+
+/// What opening has gathered so far.
+#[derive(Default)]
+struct Contents {
+    header: Option<Header>,
+    trace: Option<TraceInfo>,
+    bookmarks: Vec<Bookmark>,
+    level: Option<Arc<Level>>,
+    navmesh: Option<Arc<Navmesh>>,
+    rigs: Rigs,
+    models: Vec<(usize, Model)>,
+    /// The main machine's summaries, each with its block or the reason that it has none.
+    blocks: Vec<(std::result::Result<BlockPlace, String>, StoredSummary)>,
+    /// The summaries of the other machines.
+    others: Vec<(String, StoredSummary)>,
+    /// The last block, until its summary follows.
+    unsummarised: Option<BlockPlace>,
+    /// Damage that no lost frames have been put down to yet.
+    damage: Vec<String>,
+    /// The last chunk that is written twice.
+    repeated: Vec<Message>,
+}
+
+impl Contents {
+    /// Fails only on what is intact and still cannot be understood.
+    fn take(&mut self, source: &Source, piece: Piece) -> Outcome<()> {
+        match piece {
+            Piece::Chunk { place, seems_block: true } => {
+                self.summarise(source)?;
+                self.unsummarised = Some(place);
+            }
+            Piece::Chunk { place, .. } => self.read(source, place)?,
+            Piece::Damage(bytes) => {
+                self.summarise(source)?;
+                self.damage.push(format!("bytes {} to {} are damaged", bytes.start, bytes.end - 1));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a block whose summary is lost.
+    fn summarise(&mut self, source: &Source) -> Outcome<()> {
+        self.unsummarised.take().map_or(Ok(()), |place| self.read(source, place))
+    }
+
+    fn read(&mut self, source: &Source, place: BlockPlace) -> Outcome<()> {
+        let messages = source.chunk(place).and_then(|chunk| chunk.messages());
+        let first = messages.as_ref().ok().and_then(|all| Some(all.first()?.0));
+        if first != Some(Channel::Summary) {
+            self.summarise(source)?;
+        }
+        let messages = match messages {
+            Ok(messages) => messages,
+            Err(cause) => {
+                self.damage.push(damaged(place, &*cause));
+                return Ok(());
+            }
+        };
+        let read = match first {
+            Some(channel) if channel.is_in_block() => self.add_block(place, &messages),
+            Some(Channel::Summary) => {
+                let all = messages.iter().map(|(_, bytes)| body(bytes)).collect::<Outcome<_>>();
+                all.and_then(|all| self.add_summaries(all))
+            }
+            _ if messages == self.repeated => Ok(()),
+            _ => messages
+                .iter()
+                .try_for_each(|message| self.add(message))
+                .map(|()| self.repeated = messages),
+        };
+        Ok(read.map_err(|cause| {
+            format!("the recording cannot be read at byte {}: {cause}", place.0)
+        })?)
+    }
+
+    fn add_block(&mut self, place: BlockPlace, messages: &[Message]) -> Outcome<()> {
+        let (Some(header), Some((_, model))) = (&self.header, self.models.last()) else {
+            return Err("its header or its settings are lost".into());
+        };
+        let block = decode_block(messages, header, model.settings.actors.len())?;
+        let all = summaries(&header.machine, &block.frames);
+        self.unsummarised = Some(place);
+        self.add_summaries(all)
+    }
+
+    /// Those of one block; the main machine's comes first.
+    fn add_summaries(&mut self, all: Vec<(String, StoredSummary)>) -> Outcome<()> {
+        let mut all = all.into_iter();
+        let (_, own) =
+            all.next().filter(|(_, own)| !own.times.is_empty()).ok_or("a summary is empty")?;
+        let place = self.unsummarised.take();
+        if let Some((_, last)) = self.blocks.last() {
+            let next = last.end();
+            if own.first_frame < next {
+                // Made from its block already.
+                return Ok(());
+            }
+            if own.first_frame > next {
+                let lost = last.bridge_to(&own).ok_or("its frames are not in order")?;
+                let cause = self.blame();
+                self.blocks.push((Err(cause), lost));
+            }
+        }
+        own.first_frame
+            .checked_add(own.times.len() + MAX_GAP_FRAMES)
+            .ok_or("its frames are out of range")?;
+        let place = place.ok_or_else(|| self.blame());
+        self.blocks.push((place, own));
+        self.others.extend(all);
+        Ok(())
+    }
+
+    fn blame(&mut self) -> String {
+        self.damage.pop().unwrap_or_else(|| "they are missing from the file".into())
+    }
+
+    fn add(&mut self, (channel, bytes): &Message) -> Outcome<()> {
+        match channel {
+            Channel::Header => self.header = Some(read_header(bytes)?),
+            Channel::Trace => self.trace = Some(serde_json::from_slice(bytes)?),
+            Channel::Bookmarks => self.bookmarks = serde_json::from_slice(bytes)?,
+            Channel::Level => {
+                self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
+            }
+            Channel::Navmesh => {
+                self.navmesh =
+                    Some(Arc::new(rmp_serde::from_slice::<StoredNavmesh>(bytes)?.restore()?))
+            }
+            Channel::Rigs => self.rigs = rmp_serde::from_slice::<StoredRigs>(bytes)?.restore()?,
+            Channel::Settings => {
+                let StoredSettings { from_frame, values } = serde_json::from_slice(bytes)?;
+                let root = Node::from_json(&values, &Place::named("its settings"));
+                let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
+                for (actor, rig) in settings.actors.iter_mut().zip(&self.rigs) {
+                    actor.rig.clone_from(rig);
+                }
+                let level = self.level.clone().ok_or("its level is missing")?;
+                self.models.pop_if(|(from, _)| *from == from_frame);
+                let mut model = Model::new(Arc::new(settings), level);
+                model.seed = self.header.as_ref().map_or(0, |header| header.seed);
+                if let Some(navmesh) = &self.navmesh {
+                    model.keep_navmesh(navmesh.clone());
+                }
+                self.models.push((from_frame, model));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl StoredSummary {
+    /// The frame after its last.
+    fn end(&self) -> usize {
+        self.first_frame + self.times.len()
+    }
+
+    /// Stands for the frames between it and `next`, evenly spread in time.
+    fn bridge_to(&self, next: &Self) -> Option<Self> {
+        let (from, to) = (*self.times.last()?, *next.times.first()?);
+        let count =
+            next.first_frame.checked_sub(self.end()).filter(|&count| count <= MAX_GAP_FRAMES)?;
+        let times = (1..=count).map(|step| from + (to - from) * step as f64 / (count + 1) as f64);
+        Some(Self { first_frame: self.end(), times: times.collect(), marks: Vec::new() })
+    }
+}
+
+fn read_header(bytes: &[u8]) -> Outcome<Header> {
+    let json: serde_json::Value = serde_json::from_slice(bytes)?;
+    match json["format_version"].as_u64() {
+        Some(version) if version > u64::from(FORMAT_VERSION) => Err(format!(
+            "its format is version {version}, newer than this Footwork reads ({FORMAT_VERSION}); update Footwork"
+        )
+        .into()),
+        _ => Ok(serde_json::from_value(json)?),
+    }
+}
+
+pub(crate) fn open(path: &Path) -> Result<Session> {
+    let refuse = |cause: &dyn std::fmt::Display| Error::new(path.display(), cause);
+    let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
+    let (source, mut contents) = (Source::open(path)?, Contents::default());
+    let mut scan = Scan::new(&file).map_err(|cause| Error::reading(path, cause))?;
+    let mut read = || -> Outcome<()> {
+        while let Some(piece) = scan.next()? {
+            contents.take(&source, piece)?;
+        }
+        contents.summarise(&source)
+    };
+    let unread = read().err().map(|cause| cause.to_string());
+    let mut models = contents.models.into_iter();
+    let (Some(header), Some((_, first)), false) =
+        (contents.header, models.next(), contents.blocks.is_empty())
+    else {
+        let refusal = container::refusal(&file);
+        let known = unread.or(contents.damage.pop()).filter(|_| !refusal.starts_with("not a"));
+        return Err(refuse(&known.as_deref().unwrap_or(refusal)));
+    };
+    let session = Session::empty(header, first, Some(source));
+    session.set_bookmarks(contents.bookmarks);
+    if let Some(info) = contents.trace {
+        session.set_trace(info);
+    }
+    for (from_frame, model) in models {
+        session.add_model(from_frame, model);
+    }
+    for (place, summary) in contents.blocks {
+        session.add_stored(place, summary.first_frame, &summary.times, &summary.marks);
+    }
+    for (machine, summary) in contents.others {
+        session.add_summary_of(&machine, summary.first_frame, &summary.times, &summary.marks);
+    }
+    for cause in contents.damage.into_iter().chain(unread) {
+        session.add_gap(Gap { frames: None, cause });
+    }
+    if scan.is_closed {
+        session.set_complete();
+    }
+    Ok(session)
+}
