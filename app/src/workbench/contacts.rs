@@ -90,7 +90,7 @@ fn read(session: &Session, batch: Range<usize>, feet: &mut Feet) {
     for (id, actor) in model.settings.actors.iter().enumerate() {
         let lock = |frame: &Frame, name: &Name| {
             let leg = actor.rig.as_ref()?.legs.iter().position(|leg| leg.name == *name)?;
-            Some(frame.actors.get(id)?.posture.as_ref()?.feet.get(leg)?.lock)
+            frame.actors.get(id)?.posture.as_ref()?.lock(leg)
         };
         let footings = frames.iter().zip(Footing::over(&frames, &model, id));
         for (frame, footing) in footings.filter(|(frame, _)| batch.contains(&frame.number)) {

@@ -1,11 +1,12 @@
 //! Findings: bad outcomes, each with its cause and, where a what-if confirms one, a fix.
 
-use crate::{Attempt, AttemptKind, Take, Tone, Trial, attempts};
+use crate::{Attempt, AttemptKind, Progress, Trial, attempts};
 use footwork_session::{Changes, Result, Session, with_changes};
 use footwork_sim::Settings;
 use footwork_sim::crowd::UnitId;
 use glam::DVec3;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,8 @@ pub struct Finding {
     pub blamed_key: Option<String>,
     /// Values that mend the attempt in a what-if; empty where no setting does.
     pub fix: Changes,
+    /// False where [`check`] spared itself the search for one; [`Trial::findings`] never does.
+    pub fix_sought: bool,
     /// For ranking: its whole part is the kind of harm, and the rest grows with the harm's size.
     pub severity: f64,
     /// For a finding among units.
@@ -132,29 +135,35 @@ const MAX_FAULTS_PER_FIX: usize = 4;
 impl Trial {
     /// The findings of the recorded attempt or, if there are `changes`, of their what-if.
     pub fn findings(&self, changes: &Changes) -> Result<Vec<Finding>> {
-        match self.described_by(changes)? {
-            Some(described) => described.findings(&Changes::new()),
-            None => Ok(self.findings_of(&self.take(changes)?, changes)),
-        }
+        self.findings_with_fixes(changes, &|_| true)
     }
 
-    /// The findings of `take`, which is this attempt played with `changes`.
-    fn findings_of(&self, take: &Take, changes: &Changes) -> Vec<Finding> {
+    /// A fix is sought only for the faults that are `wanted`.
+    fn findings_with_fixes(
+        &self,
+        changes: &Changes,
+        wanted: &dyn Fn(&Fault) -> bool,
+    ) -> Result<Vec<Finding>> {
+        if let Some(described) = self.described_by(changes)? {
+            return described.findings_with_fixes(&Changes::new(), wanted);
+        }
+        let played = (!changes.is_empty()).then(|| self.what_if(changes)).transpose()?;
+        let take = played.as_ref().unwrap_or(self.recorded());
         // Each what-if of an order simulates the whole crowd.
         let depth = if take.order.is_some() { 1 } else { MAX_FAULTS_PER_FIX };
-        let findings = take.faults().into_iter().map(|fault| {
-            let fault = crate::network::acquit(self, fault, changes);
-            let fix = self.is_trusted().then(|| self.mend(&fault, changes, depth));
+        let (faults, mut mender) = (take.faults(), Mender { trial: self, tried: Vec::new() });
+        let findings = faults.iter().map(|fault| {
+            let fault = crate::network::acquit(self, fault.clone(), changes);
+            let fix_sought = wanted(&fault);
+            let fix =
+                (fix_sought && self.is_trusted()).then(|| mender.mend(&fault, changes, depth));
             let mut fix = fix.flatten().unwrap_or_default();
             fix.retain(|key, value| changes.get(key) != Some(value));
             let Fault { symptom, cause, noun, blame, frame, message, severity, subject, .. } =
                 fault;
-            let earlier = take.why(frame).parts.into_iter().filter(|part| part.frame < frame);
-            let lines = earlier.flat_map(|part| part.lines);
-            let blamed_key = lines.filter(|line| line.tone == Tone::Bad).find_map(|line| line.key);
             Finding {
                 subject,
-                blamed_key,
+                blamed_key: take.rules().blamed_key(take, frame, &faults),
                 symptom,
                 cause,
                 noun,
@@ -163,44 +172,120 @@ impl Trial {
                 frame,
                 message,
                 fix,
+                fix_sought,
                 severity,
             }
         });
-        findings.collect()
+        Ok(findings.collect())
     }
+}
 
+/// Seeks fixes for one attempt. Its faults often propose the same changes, which are played once.
+struct Mender<'a> {
+    trial: &'a Trial,
+    /// Each with the first fault that its what-if has; none for changes that cannot be played.
+    tried: Vec<(Changes, Option<Option<Fault>>)>,
+}
+
+impl Mender<'_> {
     /// `changes` and the first remedy whose what-if is sound. Where every remedy only uncovers
     /// another fault, that one's remedies are added in turn.
-    fn mend(&self, fault: &Fault, changes: &Changes, depth: usize) -> Option<Changes> {
+    fn mend(&mut self, fault: &Fault, changes: &Changes, depth: usize) -> Option<Changes> {
         let mut uncovered = Vec::new();
         for remedy in fault.remedies.iter().filter(|remedy| !remedy.is_empty()) {
             let mut tried = changes.clone();
             tried.extend(remedy.clone());
-            // A remedy that is refused as a setting is no fix.
-            let settings = with_changes(self.recorded().settings(), &tried);
-            let Ok(take) = settings.and_then(|settings| self.sketch(settings.into())) else {
-                continue;
-            };
-            if take.is_sound() {
-                return Some(tried);
+            match self.first_fault(&tried) {
+                Some(None) => return Some(tried),
+                Some(Some(next)) if depth > 1 && tried != *changes => uncovered.push((next, tried)),
+                _ => {}
             }
-            let next = take.faults().into_iter().next();
-            uncovered
-                .extend(next.filter(|_| depth > 1 && tried != *changes).map(|next| (next, tried)));
         }
         uncovered.iter().find_map(|(next, tried)| self.mend(next, tried, depth - 1))
     }
+
+    fn first_fault(&mut self, changes: &Changes) -> Option<Option<Fault>> {
+        if let Some((_, known)) = self.tried.iter().find(|(tried, _)| tried == changes) {
+            return known.clone();
+        }
+        // A remedy that is refused as a setting is no fix.
+        let settings = with_changes(self.trial.recorded().settings(), changes);
+        let take = settings.and_then(|settings| self.trial.sketch(settings.into()));
+        let fault = take.ok().map(|take| take.faults().into_iter().next());
+        self.tried.push((changes.clone(), fault.clone()));
+        fault
+    }
 }
+
+/// A what-if of a walk is long. With more stretches of walking than this in a session, a fix is
+/// sought only for so many of the worst findings in each of their groups.
+const MAX_WALKS_TO_MEND: usize = 20;
+const MENDED_IN_A_GROUP: usize = 3;
 
 /// Every finding of a session with `changes` as a what-if, worst first.
 pub fn check(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Finding>> {
-    let each =
-        attempts(session).into_par_iter().map(|a| Trial::new(session, &a)?.findings(changes));
-    let mut findings = each.collect::<Result<Vec<_>>>()?.concat();
+    Ok(check_watched(session, changes, &Progress::default())?.unwrap_or_default())
+}
+
+/// As [`check`], with a step of `progress` for each attempt. None if it was cancelled.
+pub fn check_watched(
+    session: &Arc<Session>,
+    changes: &Changes,
+    progress: &Progress,
+) -> Result<Option<Vec<Finding>>> {
+    let (all, is_walk) =
+        (attempts(session), |attempt: &Attempt| attempt.kind == AttemptKind::Stride);
+    let spares_walks = all.iter().filter(|attempt| is_walk(attempt)).count() > MAX_WALKS_TO_MEND;
+    progress.expect(all.len());
+    let each = all.into_par_iter().filter(|_| !progress.is_cancelled()).map(|attempt| {
+        let is_spared = spares_walks && is_walk(&attempt);
+        let found = Trial::new(session, &attempt)?.findings_with_fixes(changes, &|_| !is_spared);
+        progress.advance();
+        found
+    });
+    let mut findings: Vec<_> = each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    if progress.is_cancelled() {
+        return Ok(None);
+    }
     crate::network::add_findings(session, changes, &mut findings)?;
     crate::motion::add_findings(session, changes, &mut findings)?;
     rank(&mut findings);
-    Ok(findings)
+    let worst = group(&findings)
+        .into_iter()
+        .flat_map(|group| group.members.into_iter().take(MENDED_IN_A_GROUP));
+    let worst: BTreeSet<usize> = worst.collect();
+    seek_fixes(
+        session,
+        changes,
+        findings
+            .iter_mut()
+            .enumerate()
+            .filter(|(rank, _)| worst.contains(rank))
+            .map(|(_, finding)| finding),
+    )?;
+    Ok(Some(findings))
+}
+
+/// Seeks a fix for each of `findings` of `session` that [`check`] has spared.
+pub fn seek_fixes<'a>(
+    session: &Arc<Session>,
+    changes: &Changes,
+    findings: impl IntoIterator<Item = &'a mut Finding>,
+) -> Result<()> {
+    let mut spared: Vec<_> = findings.into_iter().filter(|finding| !finding.fix_sought).collect();
+    spared.sort_by_key(|finding| (finding.attempt.start_frame, finding.attempt.actor));
+    spared.par_chunk_by_mut(|a, b| a.attempt == b.attempt).try_for_each(|of_one| {
+        let symptoms: Vec<_> = of_one.iter().map(|finding| finding.symptom).collect();
+        let trial = Trial::new(session, &of_one[0].attempt)?;
+        let found =
+            trial.findings_with_fixes(changes, &|fault| symptoms.contains(&fault.symptom))?;
+        for finding in of_one {
+            if let Some(mended) = found.iter().find(|each| each.symptom == finding.symptom) {
+                (finding.fix, finding.fix_sought) = (mended.fix.clone(), true);
+            }
+        }
+        Ok(())
+    })
 }
 
 /// Worst first, and then in order of time. A jam that several orders ran into is kept once.

@@ -47,7 +47,7 @@ pub mod words;
 
 pub use attack::{AttackOutcome, SwingOutcome};
 pub use attempt::{Attempt, AttemptKind, attempt_at, attempts};
-pub use finding::{Finding, Group, Harm, Subject, check, group, rank};
+pub use finding::{Finding, Group, Harm, Subject, check, check_watched, group, rank, seek_fixes};
 pub use fit::{Fitted, FittedValue, ModelError};
 pub use game::GameTake;
 pub use log::{Level, LogLine, log_lines};

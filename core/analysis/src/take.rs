@@ -3,7 +3,9 @@
 use crate::crowd::{OrderRules, OrderTake};
 use crate::finding::Fault;
 use crate::network::{self, Online};
-use crate::{Attempt, AttemptKind, GameTake, Outcome, Why, WhyPart, attack, traversal};
+use crate::{
+    Attempt, AttemptKind, GameTake, Outcome, Tone, Why, WhyLine, WhyPart, attack, traversal,
+};
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
 use std::sync::Arc;
@@ -85,10 +87,20 @@ pub(crate) trait Rules {
 
     fn why(&self, take: &Take, frame: usize) -> Why;
 
+    /// The key of the setting that Why blames first for what led up to `frame`.
+    fn blamed_key(&self, take: &Take, frame: usize, _faults: &[Fault]) -> Option<String> {
+        let earlier = take.why(frame).parts.into_iter().filter(|part| part.frame < frame);
+        first_blamed(earlier.flat_map(|part| part.lines))
+    }
+
     fn why_not(&self, take: &Take, actor: Option<ActorId>) -> Option<WhyPart>;
 
     /// The tables whose settings decide it, the likeliest to matter first.
     fn in_play(&self, take: &Take) -> Vec<Section>;
+}
+
+pub(crate) fn first_blamed(lines: impl IntoIterator<Item = WhyLine>) -> Option<String> {
+    lines.into_iter().filter(|line| line.tone == Tone::Bad).find_map(|line| line.key)
 }
 
 impl Take {

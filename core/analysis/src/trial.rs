@@ -11,7 +11,7 @@ use crate::traversal::{self, TraversalRules};
 use crate::{Attempt, AttemptKind, GameTake, Take};
 use footwork_session::{Changes, Frame, Result, Sample, Session, with_changes};
 use footwork_sim::{Action, Input, Model, Settings, World};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A what-if that outlasts the session goes on for at most this many more frames.
 pub(crate) const MAX_EXTRA_FRAMES: usize = 3600;
@@ -21,8 +21,8 @@ pub(crate) const MAX_EXTRA_FRAMES: usize = 3600;
 pub struct Trial {
     session: Arc<Session>,
     recorded: Take,
-    /// The model's state in the frame before the attempt.
-    restart: Option<Arc<World>>,
+    /// The model's state in the frame before the attempt, once a what-if has needed it.
+    restart: OnceLock<Result<Option<World>>>,
     goal: Goal,
     /// The recorded model, with ground to stand on.
     stage: Model,
@@ -50,11 +50,11 @@ impl Trial {
         if !is_order && session.machines().len() > 1 {
             network::read(session, &mut recorded)?;
         }
-        let restart = if recorded.game.is_some() { None } else { session.restart_state(before)? };
+
         let mut trial = Self {
             session: session.clone(),
             recorded,
-            restart,
+            restart: OnceLock::new(),
             goal: Goal::None,
             stage,
             guide: None,
@@ -96,6 +96,18 @@ impl Trial {
             (game.model, game.reach_is_shorter) = (modelled.map(Arc::new), shorter == Some(true));
         }
         Ok(())
+    }
+
+    fn restart(&self) -> Result<Option<&World>> {
+        let state = self.restart.get_or_init(|| {
+            let before = self.attempt().start_frame.saturating_sub(1);
+            match self.session.restart_state(before)? {
+                _ if self.recorded.game.is_some() => Ok(None),
+                Some(stored) => Ok(Some(Arc::unwrap_or_clone(stored))),
+                None => self.session.world_at(before),
+            }
+        });
+        state.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
     fn jump(&self) -> Option<&traversal::Seen> {
@@ -197,7 +209,7 @@ impl Trial {
     pub(crate) fn sketch(&self, settings: Arc<Settings>) -> Result<Take> {
         let (attempt, guide) = (self.attempt(), self.guide.as_ref());
         if attempt.kind == AttemptKind::Order {
-            return crowd::play(&self.session, &self.recorded, self.restart.as_deref(), settings);
+            return crowd::play(&self.session, &self.recorded, self.restart()?, settings);
         }
         let is_attack = attempt.kind == AttemptKind::Attack;
         let is_stride = attempt.kind == AttemptKind::Stride;
@@ -219,7 +231,8 @@ impl Trial {
             None => settings,
         };
         let mut frames = self.recorded.frames[..1].to_vec();
-        let mut world = match &self.restart {
+        let restart = self.restart()?;
+        let mut world = match restart {
             Some(restart) => World::clone(restart),
             None => observed_state(&model, &self.recorded),
         };
@@ -234,7 +247,7 @@ impl Trial {
             AttemptKind::Stride => (&StrideRules, None),
             _ => (&TraversalRules, Some(Action::Jump(true))),
         };
-        let opening = action.filter(|_| self.restart.is_none());
+        let opening = action.filter(|_| restart.is_none());
         let mut opening = opening.map(|action| Input { actor: attempt.actor, action });
         // A change to a chooser is a question about its pick, which the game's must not overrule.
         let (was, now) = (&self.stage.settings.traversal, &model.settings.traversal);
@@ -291,8 +304,7 @@ impl Trial {
         }
         let attempt = Attempt { end_frame: Some(world.frame), ..attempt.clone() };
         let mut take = Take::new(attempt, model, frames);
-        (take.approximate, take.goal, take.sketched) =
-            (self.restart.is_none(), self.goal, sketched);
+        (take.approximate, take.goal, take.sketched) = (restart.is_none(), self.goal, sketched);
         take.model_error = self.distances_from_game(&take).reduce(f64::max).or(guide.map(|_| 0.0));
         Ok(take)
     }

@@ -1,14 +1,14 @@
 //! One frame of a session: what was done, what was observed and what was decided.
 
-use crate::{CrowdFrame, Observation};
+use crate::{CrowdFrame, Observation, Pose};
 use footwork_sim::body::Gait;
-use footwork_sim::stride::Posture;
+
 use footwork_sim::{ActorId, ActorState, Event, Input, Name, World};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// A rig's landmarks are kept in this many steps to the centimetre.
-const JOINT_STEPS: f64 = 128.0;
+pub(crate) const JOINT_STEPS: f64 = 128.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -80,7 +80,7 @@ pub struct Sample {
     pub values: Vec<(Name, f64)>,
     pub joints: Vec<(Name, DVec3)>,
     /// For an actor with a rig, whose landmarks are the `joints`.
-    pub posture: Option<Arc<Posture>>,
+    pub posture: Option<Pose>,
 }
 
 impl Frame {
@@ -149,7 +149,7 @@ impl Sample {
                 .iter()
                 .map(|(name, at)| (name.clone(), (at * JOINT_STEPS).round() / JOINT_STEPS))
                 .collect(),
-            posture: stride.posture.clone(),
+            posture: stride.posture.clone().map(Pose::from),
             mode: traversal.map(|_| "flying".into()),
             steering_target,
             stop_distance: attack.map(|attack| attack.stop_distance),

@@ -24,6 +24,7 @@ mod gltf_file;
 pub mod link;
 mod mesh;
 mod observation;
+mod pose;
 mod recording;
 mod scenario;
 mod session;
@@ -44,6 +45,7 @@ pub use excerpt::excerpt;
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use gap::Gap;
 pub use observation::{Happening, Observation, Try};
+pub use pose::Pose;
 pub use recording::{FORMAT_VERSION, is_recording};
 pub use scenario::{
     FoundRig, Scenario, Starts, changes_between, changes_tree, lay_over, settings_tree,

@@ -1,6 +1,6 @@
 //! A session: frames that can be read in any order, while more may still be added.
 
-use crate::recording::{self, BlockPlace, FORMAT_VERSION, Source};
+use crate::recording::{self, BlockPlace, FORMAT_VERSION, Restarts, Source};
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
 use crate::{Bookmark, Draft, Error, Frame, Gap, Result, Timeline};
@@ -40,7 +40,7 @@ impl Header {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Block {
     pub frames: Vec<Arc<Frame>>,
-    pub restarts: Vec<Arc<World>>,
+    pub restarts: Restarts,
 }
 
 #[derive(Clone)]
@@ -230,15 +230,16 @@ impl Session {
     }
 
     pub fn frame(&self, number: usize) -> Result<Arc<Frame>> {
-        let block = self.block(number)?;
-        let row = block.frames.first().and_then(|first| number.checked_sub(first.number));
-        let frame = row.and_then(|row| block.frames.get(row));
-        let own = if self.whole.is_some() {
-            frame.and_then(|frame| frame.on(&self.header.machine))
+        self.frame_in(&*self.block(number)?, number).ok_or_else(|| self.no_frame(number))
+    }
+
+    fn frame_in(&self, block: &Block, number: usize) -> Option<Arc<Frame>> {
+        let frame = block.frames.get(number.checked_sub(block.frames.first()?.number)?)?;
+        if self.whole.is_some() {
+            frame.on(&self.header.machine).cloned()
         } else {
-            frame
-        };
-        own.cloned().ok_or_else(|| self.no_frame(number))
+            Some(frame.clone())
+        }
     }
 
     /// The frames of `range` that the session has, read block by block. Known gaps are left out.
@@ -246,9 +247,14 @@ impl Session {
         let all = self.timeline().frames();
         let (numbers, gaps) =
             (*range.start().max(all.start())..=*range.end().min(all.end()), self.gaps());
-        numbers
-            .filter(move |&n| !gaps.iter().any(|gap| gap.touches(&(n..=n))))
-            .map(|n| self.frame(n))
+        let mut block = Arc::<Block>::default();
+        numbers.filter(move |&n| !gaps.iter().any(|gap| gap.touches(&(n..=n)))).map(move |number| {
+            if let Some(frame) = self.frame_in(&block, number) {
+                return Ok(frame);
+            }
+            block = self.block(number)?;
+            self.frame_in(&block, number).ok_or_else(|| self.no_frame(number))
+        })
     }
 
     /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
@@ -257,7 +263,7 @@ impl Session {
         for holder in [frame, frame + 1] {
             if self.timeline().frames().contains(&holder)
                 && self.is_intact(&(holder..=holder))
-                && let Some(world) = self.block(holder)?.restarts.iter().find(|w| w.frame == frame)
+                && let Some(world) = self.restarts(holder)?.iter().find(|w| w.frame == frame)
             {
                 return Ok(Some(world.clone()));
             }
@@ -265,11 +271,22 @@ impl Session {
         Ok(None)
     }
 
+    /// Those of the block that holds `frame`.
+    fn restarts(&self, frame: usize) -> Result<Vec<Arc<World>>> {
+        let refuse = |cause| {
+            Error::new(
+                &self.name,
+                format!("the restart states near frame {frame} cannot be read: {cause}"),
+            )
+        };
+        self.block(frame)?.restarts.states().map(<[_]>::to_vec).map_err(refuse)
+    }
+
     /// The restart states that were stored as `frame` was recorded.
     pub(crate) fn restarts_with(&self, frame: usize) -> Result<Vec<Arc<World>>> {
         let block = self.block(frame)?;
         let opens = block.frames.first().is_some_and(|first| first.number == frame);
-        let mut own = block.restarts.clone();
+        let mut own = self.restarts(frame)?;
         own.retain(|world| world.frame == frame || opens && world.frame + 1 == frame);
         Ok(own)
     }
@@ -277,19 +294,15 @@ impl Session {
     /// The model's whole state at `frame`, simulated from the last restart state before it. None
     /// where this model has none to use, as in a trace.
     pub fn world_at(&self, frame: usize) -> Result<Option<World>> {
-        let starts: Vec<_> = self
-            .contents()
-            .blocks
-            .iter()
-            .map(|&(first, _)| first)
-            .filter(|&first| first <= frame)
-            .collect();
-        // Even a crowd has one every ten blocks.
-        for &first in
-            starts.iter().rev().take(12).take_while(|&&first| self.is_intact(&(first..=frame)))
-        {
-            let block = self.block(first)?;
-            let Some(restart) = block.restarts.iter().rfind(|world| world.frame <= frame) else {
+        let starts: Vec<_> = {
+            let blocks = &self.contents().blocks;
+            let earlier = &blocks[..blocks.partition_point(|&(first, _)| first <= frame)];
+            // Even a crowd has one every ten blocks.
+            earlier.iter().rev().take(12).map(|&(first, _)| first).collect()
+        };
+        for first in starts.into_iter().take_while(|&first| self.is_intact(&(first..=frame))) {
+            let restarts = self.restarts(first)?;
+            let Some(restart) = restarts.iter().rfind(|world| world.frame <= frame) else {
                 continue;
             };
             let mut world = World::clone(restart);
@@ -434,7 +447,7 @@ impl Session {
         if let Some((_, Stored::InMemory(block))) = contents.blocks.last_mut() {
             let block = Arc::make_mut(block);
             block.frames.push(Arc::new(frame));
-            block.restarts.extend(restarts);
+            block.restarts.add(restarts);
         }
         drop(contents);
         for (machine, other) in others {

@@ -10,6 +10,9 @@ use std::sync::Arc;
 /// A crowd's state is large, so it is stored this often rather than with every block.
 const CROWD_RESTART_SECONDS: f64 = 10.0;
 
+/// With more rigged actors the state is large and attempts are many, so one that needs its state
+/// simulates it from the start of its block.
+const MAX_RIGS_TO_RESTART_ATTEMPTS: usize = 4;
 /// A branch keeps this many seconds of what led up to it.
 const BRANCH_PAST_SECONDS: f64 = 10.0;
 
@@ -95,8 +98,10 @@ impl Simulation {
     }
 
     pub fn step(&mut self, dt: f64, inputs: Vec<Input>) -> Result<()> {
-        self.previous =
-            (!inputs.is_empty() || self.world.may_begin_attempt()).then(|| self.world.clone());
+        let rigs = self.model.settings.actors.iter().filter(|actor| actor.rig.is_some()).count();
+        let is_kept = rigs <= MAX_RIGS_TO_RESTART_ATTEMPTS || !self.world.crowd.units.is_empty();
+        self.previous = (is_kept && (!inputs.is_empty() || self.world.may_begin_attempt()))
+            .then(|| self.world.clone());
         self.previous_time = Some(self.world.time);
         let mut events = Vec::new();
         self.model.step(&mut self.world, dt, &inputs, &mut events);

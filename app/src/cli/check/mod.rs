@@ -26,7 +26,7 @@ pub(super) struct Check {
     /// Prints a JSON list of every finding
     #[arg(long)]
     json: bool,
-    /// Lists every finding of a group, and not only its worst three
+    /// Lists every finding of a group, and not only its worst three; in a long session, seeks a fix for every walk
     #[arg(long)]
     all: bool,
     /// Also writes a JUnit report for a build server
@@ -136,7 +136,10 @@ impl Check {
             }
         };
         let session = self.machine.view(session)?;
-        let (mut attempts, findings) = (attempts(&session), check(&session, &changes)?);
+        let (mut attempts, mut findings) = (attempts(&session), check(&session, &changes)?);
+        if self.all {
+            footwork_analysis::seek_fixes(&session, &changes, &mut findings)?;
+        }
         // An episode of bad movement is a case of its own.
         for Finding { attempt, .. } in &findings {
             if !attempts.contains(attempt) {

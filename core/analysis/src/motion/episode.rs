@@ -134,6 +134,7 @@ impl Episode {
             frame: self.worst.frame,
             message: format!("{}: {because}.{}", self.measured(settings), self.doubt()),
             blamed_key: None,
+            fix_sought: true,
             subject: match self.symptom {
                 Symptom::Stuck { place, .. } | Symptom::Orbit { place } => Some(Subject {
                     spread: 0.0,

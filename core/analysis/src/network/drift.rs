@@ -75,6 +75,7 @@ fn finding(fault: Fault, actor: ActorId, [start_frame, end]: [usize; 2]) -> Find
         frame,
         message,
         blamed_key,
+        fix_sought: true,
         fix,
         severity,
         subject,

@@ -117,7 +117,7 @@ fn breaking(story: &Story) -> Option<Fault> {
         Some(lock) => Some(lock == Lock::Broken),
         None => {
             let foot = story.foot(row, leg).filter(|foot| foot.contact)?;
-            Some(foot.slide > AT_REST && bend(foot.leg?) < STRAIGHT)
+            Some(foot.slide > AT_REST && is_straighter(foot.leg?, STRAIGHT))
         }
     };
     let (mut breaks, mut planted) = (Vec::new(), 0);
@@ -166,13 +166,21 @@ fn bend([hip, knee, ankle]: [DVec3; 3]) -> f64 {
     (knee - hip).angle_between(ankle - knee).to_degrees()
 }
 
+/// Whether the bend is under `degrees`, without the cost of measuring it.
+fn is_straighter([hip, knee, ankle]: [DVec3; 3], degrees: f64) -> bool {
+    let (thigh, calf) = (knee - hip, ankle - knee);
+    thigh.dot(calf)
+        > degrees.to_radians().cos() * (thigh.length_squared() * calf.length_squared()).sqrt()
+}
+
 /// Near full reach, a small move of the foot is a large one of the knee.
 fn knee_pop(story: &Story) -> Option<Fault> {
     let limit = story.limits().max_knee_pop;
     let snap = |leg: &str, row| {
         let (before, scale) = frame_before(story, row)?;
-        let (was, now) = (bend(story.foot(before, leg)?.leg?), bend(story.foot(row, leg)?.leg?));
-        Some((now - was).abs() * scale).filter(|&snap| was.min(now) < STRAIGHT && snap > limit)
+        let (was, now) = (story.foot(before, leg)?.leg?, story.foot(row, leg)?.leg?);
+        let is_at_full_reach = is_straighter(was, STRAIGHT) || is_straighter(now, STRAIGHT);
+        is_at_full_reach.then(|| (bend(now) - bend(was)).abs() * scale).filter(|&snap| snap > limit)
     };
     let (leg, row, snap) = worst(story, snap)?;
     let what = format!(
@@ -184,16 +192,25 @@ fn knee_pop(story: &Story) -> Option<Fault> {
 
 /// The knee's axis turns round, both in the world and on the body, which may itself have spun.
 fn knee_flip(story: &Story) -> Option<Fault> {
-    let axes = |leg: &str, row| {
-        let [hip, knee, ankle] = story.foot(row, leg)?.leg.filter(|&leg| bend(leg) > BENT)?;
-        let (axis, body) = ((knee - hip).cross(ankle - knee), story.sample(row)?);
-        Some([axis, DQuat::from_rotation_z(-(body.yaw + body.root_offset).to_radians()) * axis])
+    let axis = |leg: &str, row| {
+        let [hip, knee, ankle] =
+            story.foot(row, leg)?.leg.filter(|&leg| !is_straighter(leg, BENT))?;
+        Some((row, (knee - hip).cross(ankle - knee)))
+    };
+    let on_body = |(row, axis): (usize, DVec3)| {
+        let body = story.sample(row)?;
+        Some(DQuat::from_rotation_z(-(body.yaw + body.root_offset).to_radians()) * axis)
     };
     let turn = |leg: &str, row| {
-        let now = axes(leg, row)?;
+        let now = axis(leg, row)?;
         let recent = (0..row).rev().take_while(|&before| story.seconds(before, row) < HOVER);
-        let was = recent.into_iter().find_map(|before| axes(leg, before))?;
-        Some(was[0].angle_between(now[0]).min(was[1].angle_between(now[1])).to_degrees())
+        let was = recent
+            .into_iter()
+            .find_map(|before| axis(leg, before))
+            .filter(|was| was.1.dot(now.1) < 0.0)?;
+        Some(
+            was.1.angle_between(now.1).min(on_body(was)?.angle_between(on_body(now)?)).to_degrees(),
+        )
     };
     let (leg, row, turn) = worst(story, turn).filter(|worst| worst.2 > 120.0)?;
     let what = format!("The {leg} knee flipped by {}°", whole(turn));

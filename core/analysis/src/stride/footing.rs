@@ -82,7 +82,9 @@ pub(super) fn measure(
     let joints = Joints::of(&fullest.joints, rig.is_some());
     let at = |sample: &Sample, index: Option<usize>| {
         let name = &fullest.joints[index?].0;
-        sample.joints.iter().find(|(each, _)| each == name).map(|&(_, at)| at)
+        // A rig's joints are the same in every frame; a game's may come and go.
+        let in_place = sample.joints.get(index?).filter(|(each, _)| rig.is_some() || each == name);
+        in_place.or_else(|| sample.joints.iter().find(|(each, _)| each == name)).map(|&(_, at)| at)
     };
     let ground = |ball: DVec3| {
         let hit = model.level.first_hit(ball + DVec3::Z * ABOVE, ball - DVec3::Z * BELOW);

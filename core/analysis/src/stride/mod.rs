@@ -12,7 +12,7 @@ pub use story::StrideOutcome;
 pub(crate) use why::{log_level, log_text};
 
 use crate::finding::Fault;
-use crate::take::{Goal, Rules};
+use crate::take::{Goal, Rules, first_blamed};
 use crate::{Attempt, Outcome, Take, Why, WhyPart};
 use footwork_session::Frame;
 use footwork_sim::stride::{StrideDecision, StridePart};
@@ -40,6 +40,11 @@ impl Rules for StrideRules {
 
     fn why(&self, take: &Take, frame: usize) -> Why {
         why::explain(&Story::of(take), frame)
+    }
+
+    /// Only the node's switches are ever blamed, and those need no second measuring.
+    fn blamed_key(&self, take: &Take, _: usize, faults: &[Fault]) -> Option<String> {
+        first_blamed(why::node(take, faults))
     }
 
     fn why_not(&self, _: &Take, _: Option<ActorId>) -> Option<WhyPart> {

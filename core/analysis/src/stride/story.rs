@@ -121,7 +121,7 @@ impl<'a> Story<'a> {
     pub(super) fn lock(&self, row: usize, leg: &str) -> Option<Lock> {
         let rig = self.take.model.settings.actors.get(self.take.attempt.actor)?.rig.as_ref()?;
         let index = rig.legs.iter().position(|own| &*own.name == leg)?;
-        Some(self.sample(row)?.posture.as_ref()?.feet.get(index)?.lock)
+        self.sample(row)?.posture.as_ref()?.lock(index)
     }
 
     /// Only while the body stands.

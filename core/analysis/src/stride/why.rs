@@ -2,8 +2,9 @@
 
 use super::faults::faults;
 use super::story::Story;
+use crate::finding::Fault;
 use crate::words::{rounded, whole};
-use crate::{Evidence, Level, Tone, Why, WhyLine, WhyPart};
+use crate::{Evidence, Level, Take, Tone, Why, WhyLine, WhyPart};
 use footwork_session::key;
 use footwork_sim::stride::{StrideDecision, StridePart};
 use footwork_sim::{ActorId, Section, Settings};
@@ -12,7 +13,7 @@ pub(super) fn explain(story: &Story, frame: usize) -> Why {
     let (attempt, faults) = (&story.take.attempt, faults(story));
     let part = |heading: &str, frame, lines| WhyPart { heading: heading.into(), frame, lines };
     let row = frame.saturating_sub(story.frame(0)).min(story.footings.len() - 1);
-    let blamed: Vec<_> = faults.iter().map(|fault| fault.cause).collect();
+
     let outcome = story.outcome();
     let steps = format!(
         "{} steps; a planted foot slid at most {} cm",
@@ -24,7 +25,7 @@ pub(super) fn explain(story: &Story, frame: usize) -> Why {
     result.extend(faults.iter().map(|fault| WhyLine::new(Tone::Bad, &fault.message)));
     let last = story.frame(story.footings.len() - 1);
     let mut parts = vec![
-        part("Node", attempt.start_frame, node(story, &blamed)),
+        part("Node", attempt.start_frame, node(story.take, &faults)),
         part("Feet", story.frame(row), feet(story, row)),
         part("Outcome", last, result),
     ];
@@ -36,15 +37,15 @@ pub(super) fn explain(story: &Story, frame: usize) -> Why {
     Why { title: format!("{}: stride", story.take.name(attempt.actor)), parts }
 }
 
-fn node(story: &Story, blamed: &[&str]) -> Vec<WhyLine> {
-    if story.take.game.is_some() {
+pub(super) fn node(take: &Take, faults: &[Fault]) -> Vec<WhyLine> {
+    if take.game.is_some() {
         let text = "A trace has joints but no rig, so there is no what-if. The likely settings are \
             foot locking for slide, Enable Ground Tracing for height, Apply Hip Drop and Enable \
             Stretching for knees, and Enable Root Height Damping for the pelvis";
         return vec![WhyLine::new(Tone::Plain, text)];
     }
     use StridePart::*;
-    let (stride, part) = (story.stride(), Section::StridePart);
+    let (stride, part) = (&take.model.settings.stride, Section::StridePart);
     let switches = [
         ("Stride retargeting", stride.node.enabled, Section::Stride, "enabled", "node_off"),
         (
@@ -78,7 +79,11 @@ fn node(story: &Story, blamed: &[&str]) -> Vec<WhyLine> {
         ),
     ];
     let lines = switches.map(|(label, is_on, section, name, cause)| {
-        let tone = if !is_on && blamed.contains(&cause) { Tone::Bad } else { Tone::Plain };
+        let tone = if !is_on && faults.iter().any(|fault| fault.cause == cause) {
+            Tone::Bad
+        } else {
+            Tone::Plain
+        };
         WhyLine::new(tone, format!("{label} is {}", if is_on { "on" } else { "off" }))
             .with_key(key::of(&section, name))
     });

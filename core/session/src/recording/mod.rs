@@ -9,6 +9,7 @@ mod opening;
 mod poses;
 mod reader;
 mod recorder;
+mod restarts;
 mod rigs;
 mod scan;
 mod tracks;
@@ -19,8 +20,10 @@ mod writer;
 pub(crate) use container::BlockPlace;
 pub use container::is_recording;
 pub(crate) use opening::open;
+pub(crate) use poses::PackedPoses;
 pub(crate) use reader::Source;
 pub(crate) use recorder::Recorder;
+pub(crate) use restarts::Restarts;
 pub(crate) use writer::Writer;
 
 use crate::Frame;

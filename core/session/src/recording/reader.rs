@@ -3,10 +3,10 @@
 use super::container::{Message, Outcome, PackedChunk};
 use super::decisions::StoredEvent;
 use super::inputs::StoredInput;
-use super::poses::StoredPoses;
+use super::poses::PackedPoses;
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
-use super::{BlockPlace, Channel, OfMachine};
+use super::{BlockPlace, Channel, OfMachine, Restarts};
 use crate::session::Block;
 use crate::{Error, Frame, Header, Result};
 use footwork_sim::{MODEL_VERSION, Name};
@@ -102,7 +102,7 @@ fn at(frames: &mut [Frame], number: usize) -> Outcome<&mut Frame> {
 }
 
 pub(super) fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome<Block> {
-    let (mut machines, mut restarts) = (Machines::default(), Vec::new());
+    let (mut machines, mut restarts) = (Machines::default(), Restarts::default());
     for (channel, bytes) in messages {
         match channel {
             Channel::Tracks => {
@@ -114,7 +114,7 @@ pub(super) fn decode_block(messages: &[Message], header: &Header, actors: usize)
                 units.fill(frames)?;
             }
             Channel::Poses => {
-                let (poses, frames) = machines.read::<Vec<StoredPoses>>(bytes)?;
+                let (poses, frames) = machines.read::<Vec<PackedPoses>>(bytes)?;
                 poses.into_iter().try_for_each(|poses| poses.fill(frames))?;
             }
             Channel::Inputs => {
@@ -130,7 +130,9 @@ pub(super) fn decode_block(messages: &[Message], header: &Header, actors: usize)
                     event.add_to(frame);
                 }
             }
-            Channel::Restarts if header.model_version == MODEL_VERSION => restarts = body(bytes)?.1,
+            Channel::Restarts if header.model_version == MODEL_VERSION => {
+                restarts = Restarts::packed(bytes)
+            }
             _ => {}
         }
     }

@@ -1,7 +1,9 @@
 //! A block's observed state, as columns.
 
 use super::container::Outcome;
+use super::varint::{pack_columns, unpack_columns};
 use super::{pack, unpack};
+use crate::frame::JOINT_STEPS;
 use crate::{Cell, FIELDS, Frame, Sample};
 use footwork_sim::Name;
 use glam::DVec3;
@@ -35,6 +37,45 @@ struct StoredTrack {
     values: BTreeMap<Name, ByteBuf>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     joints: BTreeMap<Name, ByteBuf>,
+    /// In place of `joints`, for a rig.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    landmarks: Option<Landmarks>,
+}
+
+/// Joints that are the same in every frame, and lie on a grid: three columns for each.
+#[derive(Serialize, Deserialize)]
+struct Landmarks {
+    names: Vec<Name>,
+    columns: ByteBuf,
+}
+
+impl Landmarks {
+    fn of(samples: &[&Sample]) -> Option<Self> {
+        let first = samples.first().filter(|first| first.posture.is_some())?;
+        let names: Vec<_> = first.joints.iter().map(|(name, _)| name.clone()).collect();
+        let mut table = Vec::with_capacity(samples.len() * names.len() * 3);
+        for sample in samples {
+            sample.joints.iter().map(|(name, _)| name).eq(&names).then_some(())?;
+            for part in sample.joints.iter().flat_map(|(_, at)| (at * JOINT_STEPS).to_array()) {
+                table.push(Some(part as i64).filter(|&steps| steps as f64 == part)?);
+            }
+        }
+        Some(Self { columns: pack_columns(&table, names.len() * 3).into(), names })
+    }
+
+    fn fill(&self, frames: &mut [Frame], actor: usize) -> Outcome<()> {
+        let rows = frames.len();
+        let table = unpack_columns(&self.columns, self.names.len() * 3, rows);
+        let table = table.ok_or("its landmarks are cut off")?;
+        for (row, frame) in frames.iter_mut().enumerate() {
+            let joints = self.names.iter().enumerate().map(|(joint, name)| {
+                let at = [0, 1, 2].map(|axis| table[(joint * 3 + axis) * rows + row] as f64);
+                (name.clone(), DVec3::from(at) / JOINT_STEPS)
+            });
+            frame.actors[actor].joints = joints.collect();
+        }
+        Ok(())
+    }
 }
 
 impl StoredTracks {
@@ -70,6 +111,7 @@ impl StoredTracks {
         }
         for (actor, track) in self.actors.iter().enumerate() {
             track.fill(&mut frames, actor);
+            track.landmarks.iter().try_for_each(|landmarks| landmarks.fill(&mut frames, actor))?;
         }
         Ok(frames)
     }
@@ -82,9 +124,12 @@ impl StoredTrack {
             frames.iter().map(|frame| frame.actors.get(actor).unwrap_or(&absent)).collect();
         let mut track = Self {
             values: named_columns(&samples, |sample| &sample.values, |&value| [value]),
-            joints: named_columns(&samples, |sample| &sample.joints, DVec3::to_array),
+            landmarks: Landmarks::of(&samples),
             ..Self::default()
         };
+        if track.landmarks.is_none() {
+            track.joints = named_columns(&samples, |sample| &sample.joints, DVec3::to_array);
+        }
         let mut numbers = Vec::with_capacity(frames.len());
         for field in FIELDS {
             numbers.clear();

@@ -3,7 +3,7 @@
 use super::container::{ChunkWriter, Message, Outcome};
 use super::inputs::StoredInput;
 use super::navmesh::StoredNavmesh;
-use super::poses::StoredPoses;
+use super::poses::PackedPoses;
 use super::rigs::{Rigs, StoredRigs, rigs_of};
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
@@ -115,7 +115,7 @@ impl Writer {
                 frames.iter().flat_map(|f| f.inputs.iter().map(|i| StoredInput::of(f.number, i)));
             let mut messages = observed(own, frames)?;
             messages.push(message(Channel::Inputs, own, inputs.collect::<Vec<_>>())?);
-            messages.push(message(Channel::Restarts, own, restarts)?);
+            messages.push(message(Channel::Restarts, own, restarts.states()?)?);
             for (machine, frames) in &machines {
                 messages.extend(observed(machine, frames)?);
             }
@@ -165,7 +165,7 @@ fn observed(machine: &str, frames: &[Arc<Frame>]) -> Outcome<Vec<Message>> {
     if let Some(units) = StoredUnits::of(frames) {
         messages.push(message(Channel::Units, machine, units)?);
     }
-    let poses = StoredPoses::of(frames);
+    let poses = PackedPoses::of(frames);
     if !poses.is_empty() {
         messages.push(message(Channel::Poses, machine, poses)?);
     }

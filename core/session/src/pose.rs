@@ -1,0 +1,53 @@
+//! A sample's posture. A recording's is unpacked only when it is looked at, which findings never do.
+
+use crate::recording::PackedPoses;
+use footwork_sim::stride::{Lock, Posture};
+use std::ops::Deref;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Pose(Held);
+
+#[derive(Clone, Debug)]
+enum Held {
+    Whole(Arc<Posture>),
+    /// An index into one actor's poses of a block.
+    Packed(Arc<PackedPoses>, usize),
+}
+
+impl Pose {
+    pub(crate) fn packed(poses: Arc<PackedPoses>, index: usize) -> Self {
+        Self(Held::Packed(poses, index))
+    }
+
+    /// Of one leg's foot. This unpacks nothing.
+    pub fn lock(&self, leg: usize) -> Option<Lock> {
+        match &self.0 {
+            Held::Whole(posture) => posture.feet.get(leg).map(|foot| foot.lock),
+            Held::Packed(poses, index) => poses.lock(*index, leg),
+        }
+    }
+}
+
+impl From<Arc<Posture>> for Pose {
+    fn from(posture: Arc<Posture>) -> Self {
+        Self(Held::Whole(posture))
+    }
+}
+
+impl Deref for Pose {
+    type Target = Posture;
+
+    fn deref(&self) -> &Posture {
+        match &self.0 {
+            Held::Whole(posture) => posture,
+            Held::Packed(poses, index) => &poses.postures()[*index],
+        }
+    }
+}
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
