@@ -38,7 +38,6 @@ pub use clip::mannequin;
 pub use compare::{Comparison, Difference, compare, verify};
 pub use crowd::{CrowdFrame, UnitSample};
 pub use document::{Changes, Overlay, from_json, is_parameter_file, key, nearest, to_json};
-pub use document::{Changes, Overlay, is_parameter_file, key, nearest, to_json};
 pub use draft::Draft;
 pub use error::{Error, Result};
 pub use excerpt::excerpt;

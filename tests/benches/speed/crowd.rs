@@ -112,3 +112,8 @@ pub(crate) fn crowd(criterion: &mut Criterion) {
         b.iter_custom(|steps| timed(&agents, steps, |agents| dodgy_step(agents)));
     });
 }
+
+pub(crate) fn rows(_scale: usize) -> Vec<crate::Row> {
+    let _ = crowd;
+    Vec::new()
+}

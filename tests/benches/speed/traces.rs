@@ -1,6 +1,7 @@
 //! Traces from a file and over the live link.
 
-use criterion::{Criterion, SamplingMode, Throughput};
+use crate::clock::{figure, median, seconds, time};
+use crate::{Row, row};
 use footwork_session::link::{Link, State};
 use footwork_session::trace::import_lines;
 use std::io::Write;
@@ -29,21 +30,35 @@ fn crowd(actors: u32, seconds: u32) -> String {
     (0..seconds * 60).fold(format!("{HEADER}\n"), |text, number| text + &frame(number, actors))
 }
 
-pub(crate) fn import(criterion: &mut Criterion) {
-    let folder = tempfile::tempdir().unwrap();
-    let (input, output) = (folder.path().join("crowd.jsonl"), folder.path().join("crowd.mcap"));
-    let mut group = criterion.benchmark_group("import");
-    for (name, actors, seconds) in [("2_actors", 2, 600), ("50_actors", 50, 30)] {
-        let text = crowd(actors, seconds);
-        std::fs::write(&input, &text).unwrap();
-        group.throughput(Throughput::BytesDecimal(text.len() as u64));
-        group.sampling_mode(SamplingMode::Flat).sample_size(10);
-        group
-            .bench_function(name, |b| b.iter(|| import_lines(&input, &[], Some(&output)).unwrap()));
-    }
+pub(crate) fn rows(scale: usize) -> Vec<Row> {
+    let [few, many] =
+        [(2, 600), (50, 30)].map(|(actors, length)| import(actors, length * scale as u32));
+    let (pace, delay) = link(200 * scale as u32);
+    vec![
+        row(
+            "Importing JSON Lines of 2 actors; of 50",
+            "50 MB/s",
+            format!("{} MB/s; {} MB/s", figure(few), figure(many)),
+        ),
+        row(
+            format!("Recording {} actors over the live link", 200 * scale),
+            "60 frames a second",
+            format!("{} a second", figure(pace)),
+        ),
+        row("From sending such a frame to its being in the session", "100 ms", time(delay)),
+    ]
 }
 
-pub(crate) fn link(criterion: &mut Criterion) {
+/// In megabytes a second.
+fn import(actors: u32, length: u32) -> f64 {
+    let (folder, text) = (tempfile::tempdir().unwrap(), crowd(actors, length));
+    let (input, output) = (folder.path().join("crowd.jsonl"), folder.path().join("crowd.mcap"));
+    std::fs::write(&input, &text).unwrap();
+    text.len() as f64 / 1e6 / median(7, || import_lines(&input, &[], Some(&output)).unwrap())
+}
+
+/// Frames a second until the last is on disk, and the delay of a frame that no other pushes out.
+fn link(actors: u32) -> (f64, f64) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let listen = || {
         let (wake, woken) = sync_channel(1);
@@ -51,34 +66,25 @@ pub(crate) fn link(criterion: &mut Criterion) {
         let link = Link::listen(([127, 0, 0, 1], 0).into(), &[], Some(file.path()), wake).unwrap();
         (TcpStream::connect(link.address()).unwrap(), link, woken)
     };
-    let mut group = criterion.benchmark_group("link");
-    group.sampling_mode(SamplingMode::Flat).sample_size(10);
-
-    // The worst case: no further frame comes to push this one out.
     let (mut game, link, woken) = listen();
     writeln!(game, "{HEADER}").unwrap();
     let mut sent = 0;
-    group.bench_function("delay", |b| {
-        b.iter(|| {
-            game.write_all(frame(sent, 200).as_bytes()).unwrap();
-            while link.session().is_none_or(|it| *it.timeline().frames().end() < sent as usize) {
-                woken.recv().unwrap();
-            }
-            sent += 1;
-        })
+    let delay = median(21, || {
+        game.write_all(frame(sent, actors).as_bytes()).unwrap();
+        while link.session().is_none_or(|it| *it.timeline().frames().end() < sent as usize) {
+            woken.recv().unwrap();
+        }
+        sent += 1;
     });
     drop(link);
 
-    // In frames a second, until the last is on disk; the game needs 60.
-    let text = crowd(200, 10);
-    group.throughput(Throughput::Elements(600)).bench_function("200_actors", |b| {
-        let play = |(game, link, woken): &mut (TcpStream, Link, std::sync::mpsc::Receiver<()>)| {
-            game.write_all(text.as_bytes()).unwrap();
-            game.shutdown(std::net::Shutdown::Write).unwrap();
-            while link.state() != State::Gone {
-                woken.recv().unwrap();
-            }
-        };
-        b.iter_batched_ref(listen, play, criterion::BatchSize::PerIteration)
+    let (text, (mut game, link, woken)) = (crowd(actors, 10), listen());
+    let whole = seconds(|| {
+        game.write_all(text.as_bytes()).unwrap();
+        game.shutdown(std::net::Shutdown::Write).unwrap();
+        while link.state() != State::Gone {
+            woken.recv().unwrap();
+        }
     });
+    (600.0 / whole, delay)
 }
