@@ -1,15 +1,16 @@
 //! `screenshot`: the workstation as a picture.
 
 use super::{Failure, Machine, Outcome, Overrides, Status};
-use crate::open::Opened;
+use crate::open::{Opened, has_extension};
 use crate::output;
+use crate::workbench::Command;
 use clap::Args;
 use footwork_session::Error;
 use footwork_sim::body::Gait;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-/// Renders the workstation to a PNG file, without a display
+/// Renders the workstation to a PNG file, or a range of frames to a GIF, without a display
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  footwork screenshot duel.mcap --frame 27 --set style.default.max_approach_speed=1200 -o ghost.png"
@@ -20,6 +21,12 @@ pub(super) struct Screenshot {
     /// The frame to show [default: the worst finding's]
     #[arg(long, value_name = "N")]
     frame: Option<usize>,
+    /// The first frame of a GIF [default: the session's]
+    #[arg(long, value_name = "N", conflicts_with = "frame")]
+    from: Option<usize>,
+    /// The last frame of a GIF [default: the session's]
+    #[arg(long, value_name = "N", conflicts_with = "frame")]
+    to: Option<usize>,
     /// Shows the level audit at a gait: walk, run or sprint
     #[arg(long, value_name = "GAIT", value_parser = super::audit::parse_gait)]
     audit: Option<Gait>,
@@ -29,7 +36,7 @@ pub(super) struct Screenshot {
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1600x900", value_parser = parse_size)]
     size: [u32; 2],
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png|FILE.gif")]
     output: PathBuf,
     #[command(flatten)]
     machine: Machine,
@@ -44,11 +51,37 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
 }
 
 impl Screenshot {
+    fn animate(&self, opened: Opened) -> Outcome {
+        let (first, last) = opened.session.timeline().frames().into_inner();
+        let (from, to) =
+            (self.from.or(self.frame).unwrap_or(first), self.to.or(self.frame).unwrap_or(last));
+        opened.session.frame(from).and(opened.session.frame(to))?;
+        let gif = crate::desktop::pictures::animation(opened, from..=to, self.size, |bench| {
+            bench.view.close_up = self.close.map(f64::from);
+            bench.view.follow = self.close.is_some();
+            bench.show_frame(from.midpoint(to));
+            self.audit.into_iter().for_each(|gait| bench.apply(Command::AuditAt(gait)));
+            bench.wait_until_idle();
+        });
+        output::write(&self.output, &gif.map_err(|cause| Error::writing(&self.output, cause))?)?;
+        Ok(Status::Fine)
+    }
+
     pub(super) fn run(self) -> Outcome {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         let session = self.machine.view(session)?;
         self.frame.map(|frame| session.frame(frame)).transpose()?;
+        if has_extension(&self.output, "gif") {
+            return self.animate(Opened { session, changes, warnings: Vec::new() });
+        }
+        if self.from.or(self.to).is_some() {
+            return Err(Error::writing(
+                &self.output,
+                "--from and --to need a name that ends in .gif",
+            )
+            .into());
+        }
         let picture = crate::desktop::screenshot(
             session,
             changes,

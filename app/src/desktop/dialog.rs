@@ -20,6 +20,14 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
             ("Add", "An Unreal text log, whose lines join the log of the trace on show.")
         }
         Purpose::SaveSession => ("Save", "The session as it was recorded, without your changes."),
+        Purpose::Compare => {
+            ("Compare", "A recording, a scenario or a trace, to lay under the same cursor.")
+        }
+        Purpose::Clip => ("Save", "A small session of its own, as recorded, without your changes."),
+        Purpose::Picture => ("Save", "The 3D view at the cursor, with its camera and draws."),
+        Purpose::Animation => {
+            ("Save", "The 3D view with its camera and draws, at the playback speed.")
+        }
         Purpose::Export => ("Export", export::about(dialog.format())),
         Purpose::ExportTracks => {
             ("Export", "The plotted tracks as CSV, with a row for each frame in view.")
@@ -44,6 +52,10 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
         let title = Command::Ask(dialog.purpose).label().trim_end_matches('…');
         ui.label(RichText::new(title).heading().strong());
         ui.weak(about);
+        if matches!(dialog.purpose, Purpose::Clip | Purpose::Animation) {
+            let (range, what) = desk.bench.shared_range();
+            ui.label(format!("Frames {} to {}: {what}", range.start(), range.end()));
+        }
         let entered = place(ui, desk, &mut dialog);
         let exported = exports.then(|| export::show(ui, desk.bench, &mut dialog));
         let refused = exported == Some(None);

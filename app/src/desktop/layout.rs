@@ -28,6 +28,7 @@ pub(super) enum Pane {
     Fit,
     Reach,
     Why,
+    Compare,
     Parameters,
     Timeline,
     Plots,
@@ -102,7 +103,7 @@ pub(super) fn standard() -> Tree<Pane> {
     let log = tabs(&[Pane::Log, Pane::Units, Pane::Rig, Pane::Console]);
     let scene = tabs(&[Pane::Scene, Pane::Reach, Pane::Sweep, Pane::Tune, Pane::Fit]);
     let findings = tabs(&[Pane::Findings, Pane::Bookmarks]);
-    let why = tabs(&[Pane::Why, Pane::Inspector]);
+    let why = tabs(&[Pane::Why, Pane::Inspector, Pane::Compare]);
     let [parameters, timeline] = [Pane::Parameters, Pane::Timeline].map(|pane| tabs(&[pane]));
     let mut split = |direction, shares: &[(TileId, f32)]| {
         let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
@@ -192,6 +193,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Fit => panels.fit.show(ui, desk),
             Pane::Reach => panels.reach.show(ui, desk),
             Pane::Rig => rig::show(ui, desk),
+            Pane::Compare => super::compare::show(ui, desk),
             Pane::Why => why::show(ui, desk),
             Pane::Parameters => panels.parameters.show(ui, desk),
             Pane::Timeline => panels.timeline.show(ui, desk),
@@ -224,6 +226,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
             Pane::Fit => "Fit".into(),
             Pane::Reach => "Reach".into(),
             Pane::Rig => "Rig".into(),
+            Pane::Compare => "Compare".into(),
             Pane::Why => "Why".into(),
             Pane::Parameters => "Parameters".into(),
             Pane::Timeline => "Timeline".into(),

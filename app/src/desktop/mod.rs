@@ -5,7 +5,9 @@ mod attempts;
 mod audit;
 mod bars;
 mod bookmarks;
+mod breaks;
 mod commanding;
+mod compare;
 mod console;
 mod contacts;
 mod curve;
@@ -16,6 +18,7 @@ mod export;
 mod findings;
 mod fit;
 mod framing;
+mod gamepad;
 mod hud;
 mod icons;
 mod import;
@@ -32,6 +35,7 @@ mod measure;
 mod messages;
 mod palette;
 mod parameters;
+pub(crate) mod pictures;
 mod plots;
 mod proof;
 mod ranges;
@@ -176,6 +180,7 @@ struct Desktop {
     tree: egui_tiles::Tree<Pane>,
     panels: Panels,
     shell: shell::Shell,
+    gamepad: gamepad::Gamepad,
     /// Whether the timeline has been given room for several machines.
     has_machines: bool,
     title: String,
@@ -192,6 +197,7 @@ impl Desktop {
             tree: layout::standard(),
             panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
             shell: Default::default(),
+            gamepad: Default::default(),
             has_machines: false,
             title: String::new(),
             closing_error: Rc::default(),
@@ -215,6 +221,11 @@ impl Desktop {
                 }
                 Request::FrameSelection => self.panels.scene.frame_selection(),
                 Request::ShowScene => layout::bring_forward(&mut self.tree, Pane::Scene),
+                Request::ShowCompare => layout::bring_forward(&mut self.tree, Pane::Compare),
+                Request::SavePicture(path, range) => {
+                    let camera = self.panels.scene.camera().clone();
+                    pictures::save(&mut self.bench, camera, path, range);
+                }
                 Request::ShowProof => layout::bring_forward(&mut self.tree, Pane::Proof),
                 Request::ShowTracks => layout::bring_forward(&mut self.tree, Pane::Tracks),
                 Request::ShowBookmarks => layout::bring_forward(&mut self.tree, Pane::Bookmarks),
@@ -246,7 +257,10 @@ impl Desktop {
 
 impl eframe::App for Desktop {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        for command in keys::read(ui.ctx(), &self.bench, self.panels.scene.aim()) {
+        let mut pressed = keys::read(ui.ctx(), &self.bench, self.panels.scene.aim());
+        let seconds = ui.input(|input| input.stable_dt).into();
+        self.gamepad.add_to(&mut pressed, self.panels.scene.camera(), seconds);
+        for command in pressed {
             // Any other key or a drop goes through a sheet, and closes it.
             if self.bench.shell.sheet.is_some() && !matches!(command, Command::Shell(_)) {
                 self.bench.apply(sheets::CLOSE);
@@ -259,6 +273,7 @@ impl eframe::App for Desktop {
         let mut desk = widgets::Desk { bench: &self.bench, commands: Vec::new() };
         toolbar::show(ui, &mut desk);
         link::bar(ui, &mut desk);
+        breaks::bar(ui, &desk);
         status::show(ui, &mut desk);
         layout::show(ui, &mut self.tree, &mut self.panels, &mut desk);
         dialog::show(ui.ctx(), &mut desk);

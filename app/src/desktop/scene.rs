@@ -7,7 +7,7 @@ use super::{audit, framing, hud, machines};
 use crate::draw;
 use crate::draw::crowd::CrowdDraw;
 use crate::draw::stride::StrideDraw;
-use crate::viewport::{LevelMesh, PointerMode, Scene, Viewport};
+use crate::viewport::{Camera, LevelMesh, PointerMode, Scene, Viewport};
 use crate::workbench::{Command, Takes};
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{PopupCloseBehavior, Ui};
@@ -76,6 +76,10 @@ impl ScenePanel {
         self.viewport.camera.yaw()
     }
 
+    pub(super) fn camera(&mut self) -> &mut Camera {
+        &mut self.viewport.camera
+    }
+
     pub(super) fn frame_selection(&mut self) {
         self.must_frame = true;
     }
@@ -120,6 +124,7 @@ impl ScenePanel {
         shapes.extend(
             model_run.into_iter().flat_map(|run| draw::model_run(run, cursor, bench.view.draws)),
         );
+        shapes.extend(super::compare::shapes(bench));
         let draws = bench.view.draws.crowd;
         if draws.has(CrowdDraw::Navmesh) {
             shapes.extend(draw::crowd::ground::navmesh(&model));

@@ -1,6 +1,8 @@
 //! The window, driven through its real widgets.
 
+mod branching;
 mod commanding;
+mod comparing;
 mod course;
 mod demo;
 mod editing;
@@ -12,6 +14,7 @@ mod machines;
 mod orders;
 mod playtests;
 mod searching;
+mod sharing;
 mod shell;
 mod walking;
 
@@ -58,6 +61,25 @@ fn click(window: &mut Window, label: &str) {
     let pos = window.get_by_label(label).rect().center();
     click_at(window, pos);
     window.run_steps(3);
+}
+
+/// Takes in the jobs that the last input started.
+fn finish_jobs(window: &mut Window) {
+    window.run_steps(2);
+    window.state_mut().bench.wait_until_idle();
+    window.run_steps(5);
+}
+
+/// Picks an entry of the File menu, and answers its dialog with `path`.
+fn file_menu(window: &mut Window, entry: &str, path: &Path) {
+    click(window, "File");
+    let pos = window.get_all_by_label_contains(entry).next().unwrap().rect().center();
+    click_at(window, pos);
+    window.run_steps(3);
+    window.state_mut().bench.dialog.as_mut().unwrap().place = path.display().to_string();
+    window.run_steps(2);
+    window.key_press(Key::Enter);
+    finish_jobs(window);
 }
 
 fn speed_slider(window: &Window) -> Rect {

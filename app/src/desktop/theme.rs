@@ -18,6 +18,8 @@ pub(super) const BAD: Color32 = Color32::from_rgb(255, 120, 115);
 pub(super) const WARNING: Color32 = Color32::from_rgb(240, 190, 90);
 /// Whatever belongs to the what-if, changed values included.
 pub(super) const GHOST: Color32 = solid(palette::GHOST);
+/// The session that the one on show is compared with.
+pub(super) const COMPARED: Color32 = solid(palette::COMPARED);
 /// The model's run of a game's attack.
 pub(super) const MODEL: Color32 = solid(palette::MODEL);
 

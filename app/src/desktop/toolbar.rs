@@ -21,6 +21,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 desk.button_as(ui, "Rerun", Command::SpawnRerun);
                 desk.button_as(ui, "Export…", Command::Ask(Purpose::Export));
                 desk.button_as(ui, "Listen…", Command::Ask(Purpose::Listen));
+                super::breaks::menu(ui, desk);
                 let is_live = desk.bench.live.is_some();
                 desk.button(ui, if is_live { Command::StopLive } else { Command::PlayLive });
                 ui.separator();

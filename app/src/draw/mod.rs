@@ -3,6 +3,7 @@
 
 mod attack;
 pub(crate) mod audit;
+pub(crate) mod compared;
 pub(crate) mod crowd;
 pub(crate) mod figure;
 pub(crate) mod machines;

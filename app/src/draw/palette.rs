@@ -17,6 +17,8 @@ pub(crate) const LEDGE: Rgba = [255, 195, 80, 255];
 pub(crate) const GHOST: Rgba = [90, 230, 255, 255];
 /// The model's run of a game's attack.
 pub(crate) const MODEL: Rgba = [195, 140, 255, 255];
+/// The session that the one on show is compared with.
+pub(crate) const COMPARED: Rgba = [190, 235, 70, 255];
 pub(crate) const NEUTRAL: Rgba = [235, 238, 242, 255];
 pub(super) const DEAD: Rgba = [120, 120, 125, 110];
 

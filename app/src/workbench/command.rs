@@ -1,6 +1,6 @@
 //! Everything that can be asked of the workbench. Menus, the toolbar and keys all come from here.
 
-use super::{Dialog, Pad, Purpose, Question, ShellCommand, console};
+use super::{Breaks, Compare, Dialog, Pad, Purpose, Question, ShellCommand, console};
 use crate::draw::crowd::CrowdDraw;
 use crate::draw::stride::StrideDraw;
 use footwork_analysis::Attempt;
@@ -115,6 +115,10 @@ pub(crate) enum Command {
     ResetLayout,
 
     PlayLive,
+    /// Live play from the cursor, as a branch.
+    TakeOver,
+    BreakOn(Breaks),
+    Comparison(Compare),
     StopLive,
     StopListening,
     /// Every change, over the live link.
@@ -148,6 +152,8 @@ impl Command {
             vec![Ask(Purpose::Open), Ask(Purpose::LayLog)],
             vec![OpenDemo, OpenCourse, OpenCrowd, OpenStairs],
             vec![Ask(Purpose::SaveSession), Ask(Purpose::Export)],
+            vec![Ask(Purpose::Clip), Ask(Purpose::Picture), Ask(Purpose::Animation)],
+            vec![Ask(Purpose::Compare)],
             vec![Ask(Purpose::Listen), SendToGame, StopListening],
             vec![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
             vec![Quit],
@@ -166,7 +172,7 @@ impl Command {
             super::Look::STEPS.map(Look).into(),
             super::Look::BOOKMARKS.map(Look).into(),
             super::Look::RANGE.map(Look).into(),
-            vec![PlayLive, StopLive],
+            vec![PlayLive, TakeOver, StopLive],
         ];
         let edit =
             vec![vec![Undo, Redo], vec![ResetAll], vec![TryOnline, GoOffline, SweepRoundTrip]];
@@ -266,6 +272,14 @@ impl Command {
             Ask(Purpose::Listen) => ("Listen for a Game…", None),
             StopListening => ("Stop Listening", None),
             SendToGame => ("Send to Game", ctrl("G")),
+            TakeOver => ("Take Over Here", keys(true, true, "L")),
+            Ask(Purpose::Compare) => ("Compare with a File…", None),
+            Ask(Purpose::Clip) => ("Save Clip…", None),
+            Ask(Purpose::Picture) => ("Save Frame as PNG…", None),
+            Ask(Purpose::Animation) => ("Save Range as GIF…", None),
+            Comparison(Compare::Stop) => ("Stop Comparing", None),
+            Comparison(Compare::Again) => ("Compare Again", None),
+            BreakOn(_) | Comparison(_) => ("", None),
             StopLive => ("Stop Recording", None),
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
             | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)

@@ -1,7 +1,7 @@
 //! Opening, saving and exporting, and the dialog that asks where.
 
 use super::sessions::OPENING;
-use super::{ExportOptions, Workbench};
+use super::{ExportOptions, Request, Workbench};
 use crate::open::{Batch, Opened};
 use crate::output;
 use crate::rerun_bridge::{self, Destination};
@@ -13,7 +13,11 @@ use std::path::PathBuf;
 pub(crate) enum Purpose {
     Open,
     LayLog,
+    Compare,
     SaveSession,
+    Clip,
+    Picture,
+    Animation,
     Export,
     ExportTracks,
     RerunFile,
@@ -49,7 +53,11 @@ impl Dialog {
     pub(crate) fn replaces_a_file(&self) -> bool {
         !matches!(
             self.purpose,
-            Purpose::Open | Purpose::LayLog | Purpose::Listen | Purpose::RerunViewer
+            Purpose::Open
+                | Purpose::LayLog
+                | Purpose::Compare
+                | Purpose::Listen
+                | Purpose::RerunViewer
         ) && self.path().is_file()
     }
 }
@@ -60,8 +68,15 @@ impl Workbench {
         let file = std::path::absolute(&file).unwrap_or(file);
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let beside = |name: String| file.with_file_name(name).display().to_string();
+        if matches!(purpose, Purpose::Clip | Purpose::Picture | Purpose::Animation) {
+            self.set_following(false);
+        }
+        let (from, to) = self.shared_range().0.into_inner();
         let place = match purpose {
-            Purpose::Open | Purpose::LayLog => beside(String::new()),
+            Purpose::Open | Purpose::LayLog | Purpose::Compare => beside(String::new()),
+            Purpose::Clip => beside(format!("{stem}-{from}-{to}.mcap")),
+            Purpose::Picture => beside(format!("{stem}-{}.png", self.playback.cursor)),
+            Purpose::Animation => beside(format!("{stem}-{from}-{to}.gif")),
             Purpose::SaveSession if self.session.path().is_some() => {
                 beside(format!("{stem}-copy.mcap"))
             }
@@ -88,7 +103,7 @@ impl Workbench {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             Ok(match purpose {
                 Purpose::Open if wants_folder => picker.pick_folder(),
-                Purpose::Open | Purpose::LayLog => picker.pick_file(),
+                Purpose::Open | Purpose::LayLog | Purpose::Compare => picker.pick_file(),
                 _ => picker.set_file_name(name).save_file(),
             })
         };
@@ -122,12 +137,19 @@ impl Workbench {
                 &path,
                 self.sessions
                     .iter()
-                    .flat_map(|open| open.file.as_deref().into_iter().chain(open.session.path())),
+                    .flat_map(|open| open.file.as_deref().into_iter().chain(open.session.path()))
+                    .chain(self.comparing.iter().filter_map(|other| other.file.as_deref())),
             )?;
         }
         match dialog.purpose {
             Purpose::Open => self.open(vec![path]),
             Purpose::LayLog => self.lay_logs(vec![path]),
+            Purpose::Compare => self.compare_with_file(path),
+            Purpose::Clip => self.save_clip(path),
+            Purpose::Picture => self.requests.push(Request::SavePicture(path, None)),
+            Purpose::Animation => {
+                self.requests.push(Request::SavePicture(path, Some(self.shared_range().0)))
+            }
             Purpose::SaveSession => self.save_session(path),
             Purpose::Export => self.export(dialog)?,
             Purpose::ExportTracks => self.export_tracks(path),

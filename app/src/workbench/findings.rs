@@ -87,6 +87,7 @@ impl Workbench {
     pub(super) fn add_findings(&mut self, results: Vec<(Arc<Session>, Result<Vec<Finding>>)>) {
         let selected = self.selection.finding.and_then(|rank| self.findings.get(rank)).cloned();
         let mut errors = Vec::new();
+        let known = self.findings.len();
         for (checked, found) in results {
             let Some(session) = self.index_of(&checked) else { continue };
             match found {
@@ -99,11 +100,13 @@ impl Workbench {
             }
         }
         self.add_errors(errors);
+        let breaking = self.finding_to_break_on(known);
         self.regroup();
         self.selection.finding = self.findings.iter().position(|f| Some(f) == selected.as_ref());
         if self.untouched {
             self.select_finding(0);
         }
+        breaking.into_iter().for_each(|found| self.break_on_finding(&found));
     }
 
     /// Adds to the errors on show, so that one bad file does not hide another.

@@ -89,6 +89,17 @@ impl Jobs {
         self.start_waiting(label);
     }
 
+    /// As [`Self::start_latest`], for work that writes a file, and that closing the window waits for.
+    pub(super) fn start_writing<T: Send + 'static>(
+        &mut self,
+        label: &str,
+        work: impl FnOnce(&Progress) -> Result<Option<T>, String> + Send + 'static,
+        finish: impl FnOnce(&mut Workbench, T) + Send + 'static,
+    ) {
+        self.start_latest(label, work, finish);
+        self.jobs.last_mut().into_iter().for_each(|job| job.writes_file = true);
+    }
+
     /// Its `finish` never runs, even if its work is done already.
     pub(super) fn cancel(&mut self, label: &str) {
         self.jobs.retain(|job| job.label != label || job.waiting.is_none());

@@ -2,10 +2,10 @@
 
 use super::live::new_recording;
 use super::{Alert, OpenSession, Request, Tuning, Workbench};
-use footwork_analysis::{MovementWatch, attempts};
+use footwork_analysis::{AttemptWatch, MovementWatch};
 use footwork_session::link::{DEFAULT_ADDRESS, Fate, Link, Sent, State};
 use footwork_session::{Error, Overlay, Result, Session};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,8 +18,9 @@ pub(crate) struct Listening {
     /// The last frame that has been taken in; none until the game's session is the one on show.
     last_frame: Option<usize>,
     sent: BTreeMap<String, Sent>,
-    /// The first frame and actor of each attempt that has been handed over to be checked.
-    checked: BTreeSet<(usize, usize)>,
+    attempts: AttemptWatch,
+    /// How many attempts have been handed over to be checked.
+    checked: usize,
     /// Finds what needs positions alone, a few frames at a time.
     watch: MovementWatch,
 }
@@ -31,7 +32,7 @@ impl Listening {
 
     /// Grows with each attempt that ends, and is 0 before the first frame.
     pub(super) fn progress(&self) -> usize {
-        usize::from(self.has_frames()) + self.checked.len()
+        usize::from(self.has_frames()) + self.checked
     }
 }
 
@@ -53,9 +54,18 @@ impl Workbench {
         let wake = self.jobs.waker();
         let link = Link::listen(address, overlays, Some(&path), move || wake());
         let link = link.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
-        let (sent, checked, watch) = Default::default();
-        self.listening =
-            Some(Listening { link, following: true, path, last_frame: None, sent, checked, watch });
+        self.breaking.from = 0;
+        let (sent, attempts, checked, watch) = Default::default();
+        self.listening = Some(Listening {
+            link,
+            following: true,
+            path,
+            last_frame: None,
+            sent,
+            attempts,
+            checked,
+            watch,
+        });
         Ok(())
     }
 
@@ -141,12 +151,14 @@ impl Workbench {
         if before == Some(last) && !is_over {
             return;
         }
-        let attempts = attempts(session);
-        let ended = attempts.iter().filter(|each| is_over || each.end_frame.is_some());
-        let ended = ended.filter(|each| listening.checked.insert((each.start_frame, each.actor)));
-        let ended: Vec<_> = ended.cloned().collect();
+        let had_attempts = before.is_some() && !self.attempts.is_empty();
+        let ended = match is_over {
+            true => listening.attempts.finish(session, &mut self.attempts),
+            false => listening.attempts.advance(session, &mut self.attempts),
+        };
+        listening.checked += ended.len();
         let new = before.map_or(0, |before| before + 1)..=last;
-        let mut seen = listening.watch.advance(session, new).unwrap_or_default();
+        let mut seen = listening.watch.advance(session, new.clone()).unwrap_or_default();
         if is_over {
             seen.extend(std::mem::take(&mut listening.watch).finish());
         }
@@ -158,10 +170,10 @@ impl Workbench {
             self.show_game(session, path);
         }
         // Until the user has something to choose from, whoever attacks first is selected.
-        if let Some(first) = attempts.first().filter(|_| following && self.attempts.is_empty()) {
+        if let Some(first) = self.attempts.first().filter(|_| following && !had_attempts) {
             self.selection.actor = first.actor;
         }
-        self.attempts = attempts;
+
         let settings = session.settings();
         if !Arc::ptr_eq(&settings, &self.sessions[self.shown].base) {
             self.sessions[self.shown].base = settings;
@@ -169,6 +181,9 @@ impl Workbench {
         }
         if following {
             self.playback.seek(&timeline, last);
+            if let Some(met) = self.breaking.on.first_in(session, new) {
+                self.break_at(met);
+            }
         }
         if !seen.is_empty() {
             self.add_findings(vec![(session.clone(), Ok(seen))]);

@@ -1,9 +1,10 @@
 //! Live play: the user drives one character or commands units, and every step is recorded.
 
+use super::breaks::{Break, Breaks};
 use super::loadout::{openers, weapon_of};
 use super::network::owning;
 use super::{OpenSession, Request, Tuning, Workbench};
-use footwork_analysis::attempts;
+use footwork_analysis::AttemptWatch;
 use footwork_session::{Error, Result, Scenario, Simulation};
 use footwork_sim::attack::Combat;
 use footwork_sim::body::Gait;
@@ -45,8 +46,7 @@ pub(crate) struct Live {
     told: Vec<crowd::Command>,
     /// Real time that has not been simulated yet, in seconds.
     owed: f64,
-    /// How many attempts have been handed over to be checked.
-    checked: usize,
+    watch: AttemptWatch,
 }
 
 impl Live {
@@ -149,14 +149,20 @@ impl Live {
         self.pressed.push(Action::Lock(enemy.filter(|_| self.lock().is_none())));
     }
 
-    fn advance(&mut self, real_seconds: f64) -> Result<()> {
+    /// Stops at the first frame that meets one of `breaks`.
+    fn advance(&mut self, real_seconds: f64, breaks: &Breaks) -> Result<Option<Break>> {
         self.owed += real_seconds.min(MAX_CATCH_UP_SECONDS);
         while self.owed >= STEP_SECONDS - 1e-6 {
             self.owed -= STEP_SECONDS;
             let inputs = self.inputs();
             self.simulation.step(STEP_SECONDS, inputs)?;
+            let now = self.simulation.world().frame;
+            if let Some(met) = breaks.first_in(self.simulation.session(), now..=now) {
+                self.owed = 0.0;
+                return Ok(Some(met));
+            }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// What has changed since the last step.
@@ -166,7 +172,7 @@ impl Live {
         }
         let held = &self.simulation.world().actors[self.player].controls;
         let Pad { stick, aim, gait, .. } = self.pad;
-        let stick = facing(aim).rotate(stick.normalize_or_zero());
+        let stick = facing(aim).rotate(stick.clamp_length_max(1.0));
         let changed = [
             (!stick.abs_diff_eq(held.stick, 1e-9)).then_some(Action::Stick(stick)),
             ((aim - held.aim).abs() > 1e-9).then_some(Action::Aim(aim)),
@@ -244,7 +250,7 @@ impl Workbench {
         model.settings = owning(&settings, player);
         let path = new_recording(&folder)?;
         let simulation = Simulation::live(model, &path)?;
-        let aim = simulation.world().actors.get(player).map(|actor| actor.controls.aim);
+
         let mut recording = OpenSession::new(simulation.session().clone(), Some(path.clone()));
         if suited.is_some() {
             recording.base = self.sessions[self.shown].base.clone();
@@ -260,6 +266,45 @@ impl Workbench {
             self.tuning = Tuning::new(settings.clone());
             self.status += ", in the demo: the session had nobody to play";
         }
+        self.take_control(simulation, player);
+        Ok(())
+    }
+
+    /// Goes on from the cursor in a new recording, beside the session on show.
+    pub(super) fn take_over(&mut self) -> Result<()> {
+        self.stop_live()?;
+        let (frame, wanted, name) = (self.playback.cursor, self.selection.actor, self.title());
+        let (seen, settings) = (self.session.frame(frame)?, self.session.model_at(frame).settings);
+        let can_play = |&id: &ActorId| match settings.actors.get(id) {
+            Some(actor) => {
+                actor.start.velocity.is_none()
+                    && seen.actors.get(id).is_some_and(|sample| sample.alive && !sample.absent)
+            }
+            None => settings.squad_of(id).is_some(),
+        };
+        let player = [wanted].into_iter().chain(0..=settings.actors.len()).find(can_play);
+        let nobody = format!("frame {frame} has nobody who follows a stick or an order");
+        let player = player.ok_or(Error::new(&name, nobody))?;
+        let folder = self.recordings.as_ref();
+        let path = new_recording(folder.ok_or(Error::new(&name, "this user has no data folder"))?)?;
+        let simulation = Simulation::branch(&self.session, frame, &path)
+            .inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+        self.status = format!("Took over {name} at frame {frame}. Recording to {}", path.display());
+        self.add_session(OpenSession::new(simulation.session().clone(), Some(path)));
+        self.rebase_tuning();
+        self.take_control(simulation, player);
+        Ok(())
+    }
+
+    /// Hands `player` to the user, in the last frame of the session on show.
+    fn take_control(&mut self, simulation: Simulation, player: ActorId) {
+        let settings = simulation.model().settings.clone();
+        let held = simulation.world().actors.get(player).map(|actor| &actor.controls);
+        let aim = held.map(|held| held.aim);
+        // The stick, aim and gait are set anew in each step, but a jump only when its key moves.
+        let pressed = Vec::from_iter(held.filter(|held| held.jump).map(|_| Action::Jump(false)));
+        self.playback.put(&self.session.timeline(), usize::MAX);
+        self.breaking.from = self.playback.cursor;
         let character = settings.actors.get(player);
         let moves = character.map_or(Vec::new(), |_| openers(&settings.combat));
         let in_hand = character.and_then(|actor| actor.settings.weapon.as_ref());
@@ -271,40 +316,36 @@ impl Workbench {
             picked: picked.unwrap_or(0),
             pad: Pad { aim: aim.unwrap_or(0.0), ..Pad::default() },
             jump_blocked: true,
-            pressed: Vec::new(),
+            pressed,
             told: Vec::new(),
             owed: 0.0,
-            checked: 0,
+            watch: AttemptWatch::default(),
         });
         self.selection.actor = player;
         self.playback.playing = true;
         self.view.top = false;
         self.requests.push(aim.map_or(Request::FrameSelection, Request::LookAlong));
-        Ok(())
     }
 
     pub(super) fn advance_live(&mut self, real_seconds: f64) -> Result<()> {
         let Some(live) = &mut self.live else { return Ok(()) };
         live.simulation.retune(owning(self.tuning.settings(), live.player))?;
-        live.advance(real_seconds * self.playback.speed)?;
+        let met = live.advance(real_seconds * self.playback.speed, &self.breaking.on)?;
         self.playback.put(&self.session.timeline(), usize::MAX);
-        self.attempts = attempts(&self.session);
-        let ended = self.attempts[live.checked..].iter().take_while(|a| a.end_frame.is_some());
-        let ended: Vec<_> = ended.cloned().collect();
-        live.checked += ended.len();
-        for attempt in ended {
+        for attempt in live.watch.advance(&self.session, &mut self.attempts) {
             self.check_attempt(attempt);
         }
+        met.into_iter().for_each(|met| self.break_at(met));
         Ok(())
     }
 
     /// Finishes the recording, which stays open as an ordinary session.
     pub(super) fn stop_live(&mut self) -> Result<()> {
-        let Some(live) = self.live.take() else { return Ok(()) };
+        let Some(mut live) = self.live.take() else { return Ok(()) };
         self.playback.playing = false;
         live.simulation.finish()?;
         self.status = format!("Recorded {}", self.session.name());
-        for attempt in attempts(&self.session).into_iter().skip(live.checked) {
+        for attempt in live.watch.finish(&self.session, &mut self.attempts) {
             self.check_attempt(attempt);
         }
         Ok(())

@@ -1,7 +1,9 @@
 //! All the state of the workstation, with no UI in it. Panels read it and emit [`Command`]s.
 
 mod audit;
+mod breaks;
 mod command;
+mod comparing;
 mod console;
 mod contacts;
 mod curve;
@@ -27,6 +29,7 @@ mod scan;
 mod searches;
 mod selection;
 mod sessions;
+mod sharing;
 mod shell;
 mod streaming;
 mod study;
@@ -37,7 +40,9 @@ mod tuning;
 mod watcher;
 mod windows;
 
+pub(crate) use breaks::{Breaks, EventKind};
 pub(crate) use command::{Command, Shortcut};
+pub(crate) use comparing::{COMPARING, Compare, Compared, Comparing};
 pub(crate) use console::{Completion, Console};
 pub(crate) use contacts::FootContacts;
 pub(crate) use curve::{Curve, CurveKind};
@@ -73,7 +78,7 @@ use std::sync::Arc;
 use tuning::Tuning;
 
 /// The switches of the views.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct View {
     pub follow: bool,
     pub top: bool,
@@ -106,6 +111,9 @@ pub(crate) enum Request {
     SweepRoundTrip,
     FrameSelection,
     ShowScene,
+    ShowCompare,
+    /// The 3D view at the cursor as a PNG, or over these frames as a GIF.
+    SavePicture(PathBuf, Option<RangeInclusive<usize>>),
     ShowProof,
     ShowTracks,
     ShowBookmarks,
@@ -142,6 +150,8 @@ pub(crate) struct Workbench {
     pub takes: Option<Takes>,
     pub live: Option<Live>,
     pub listening: Option<listening::Listening>,
+    pub breaking: breaks::Breaking,
+    pub comparing: Option<Comparing>,
     pub mapping: reach::Mapping,
     pub auditing: audit::Auditing,
     pub looking: looking::Looking,
@@ -185,6 +195,8 @@ impl Workbench {
             takes: None,
             live: None,
             listening: None,
+            breaking: Default::default(),
+            comparing: None,
             mapping: Default::default(),
             auditing: Default::default(),
             looking: Default::default(),
@@ -232,7 +244,7 @@ impl Workbench {
         self.tend_stream();
         if self.is_driving() {
             let result = self.advance_live(real_seconds);
-            self.playback.playing = result.is_ok();
+            self.playback.playing &= result.is_ok();
             self.report(result);
         } else if self.playback.playing {
             self.playback.advance(&self.session.timeline(), real_seconds);
@@ -285,6 +297,7 @@ impl Workbench {
             Command::ImportCsv => self.can_import(),
             Command::StopListening => self.listening.is_some(),
             Command::SendToGame => self.can_send(),
+            Command::TakeOver => self.listening.is_none(),
             Command::StopLive => self.live.is_some(),
             Command::Pause => self.playback.playing || self.is_following(),
             _ => true,
@@ -417,6 +430,9 @@ impl Workbench {
             ResetLayout => self.requests.push(Request::ResetLayout),
 
             PlayLive => self.start_live()?,
+            TakeOver => self.take_over()?,
+            BreakOn(breaks) => self.breaking.on = breaks,
+            Comparison(command) => self.compare(command),
             StopLive => self.stop_live()?,
             StopListening => self.stop_listening()?,
             SendToGame => self.send_to_game()?,
@@ -486,6 +502,8 @@ impl Workbench {
         self.refresh_map();
         self.refresh_contacts();
         self.refresh_audit();
+        self.refresh_break();
+        self.refresh_comparison();
         self.refresh_inspection();
         self.refresh_looking();
     }

@@ -47,6 +47,11 @@ impl Attempt {
             .is_intact(&(self.start_frame.saturating_sub(1)..=self.end_frame.unwrap_or(usize::MAX)))
     }
 
+    /// Whether both are squads' parts in the same order.
+    fn is_one_order(&self, other: &Self) -> bool {
+        [self.kind, other.kind] == [AttemptKind::Order; 2] && self.start_frame == other.start_frame
+    }
+
     /// `opening` is the session's first frame.
     fn of(activity: &Activity, opening: usize) -> Option<Self> {
         let &Activity { actor, kind, ref label, first_frame, last_frame, .. } = activity;
@@ -75,8 +80,7 @@ pub fn attempts(session: &Session) -> Vec<Attempt> {
     let of = |activity| Attempt::of(activity, *timeline.frames().start());
     let mut all: Vec<Attempt> = timeline.activities().iter().filter_map(of).collect();
     all.dedup_by(|later, first| {
-        let is_one_order = [later.kind, first.kind] == [AttemptKind::Order; 2]
-            && later.start_frame == first.start_frame;
+        let is_one_order = first.is_one_order(later);
         if is_one_order {
             first.end_frame = first.end_frame.zip(later.end_frame).map(|(a, b)| a.max(b));
         }
@@ -84,6 +88,55 @@ pub fn attempts(session: &Session) -> Vec<Attempt> {
     });
     all.retain(|attempt| attempt.is_intact_in(session));
     all
+}
+
+/// Keeps a list equal to [`attempts`] of a growing session, and reads only what is new or open.
+#[derive(Debug, Default)]
+pub struct AttemptWatch {
+    /// How many activities have been read, and how many attempts they made.
+    read: usize,
+    listed: usize,
+    /// Each attempt that has not ended: its index, and those of its activities.
+    open: Vec<(usize, Vec<usize>)>,
+}
+
+impl AttemptWatch {
+    /// Brings `all` up to date, and returns those that have ended since the last call.
+    pub fn advance(&mut self, session: &Session, all: &mut Vec<Attempt>) -> Vec<Attempt> {
+        let timeline = session.timeline();
+        let (activities, opening) = (timeline.activities(), *timeline.frames().start());
+        all.truncate(self.listed);
+        for (index, activity) in activities.iter().enumerate().skip(self.read) {
+            let Some(attempt) = Attempt::of(activity, opening) else { continue };
+            match self.open.last_mut() {
+                Some((_, parts)) if all.last().is_some_and(|last| last.is_one_order(&attempt)) => {
+                    parts.push(index);
+                }
+                _ => {
+                    self.open.push((all.len(), vec![index]));
+                    all.push(attempt);
+                }
+            }
+        }
+        (self.read, self.listed) = (activities.len(), all.len());
+        let mut ended = Vec::new();
+        self.open.retain(|(index, parts)| {
+            let Some(attempt) = all.get_mut(*index) else { return false };
+            attempt.label = activities[parts[0]].label.clone();
+            attempt.end_frame =
+                parts.iter().try_fold(0, |end, &part| Some(activities[part].last_frame?.max(end)));
+            ended.extend(attempt.end_frame.map(|_| attempt.clone()));
+            attempt.end_frame.is_none()
+        });
+        ended
+    }
+
+    /// As [`Self::advance`], for the last time: those that never ended are returned too.
+    pub fn finish(&mut self, session: &Session, all: &mut Vec<Attempt>) -> Vec<Attempt> {
+        let mut rest = self.advance(session, all);
+        rest.extend(self.open.drain(..).map(|(index, _)| all[index].clone()));
+        rest
+    }
 }
 
 /// The actor's last attempt that had started by `frame`, whether or not it is over. A stretch of
@@ -104,5 +157,31 @@ pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Att
             .into_iter()
             .find(|each| (each.kind, each.start_frame) == (own.kind, own.start_frame)),
         _ => own.is_intact_in(session).then_some(own),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use footwork_session::Scenario;
+
+    #[test]
+    fn a_watch_agrees_with_reading_everything_and_gives_each_attempt_once() {
+        for text in [
+            include_str!("../../../assets/demo.toml"),
+            include_str!("../../../assets/course.toml"),
+            include_str!("../../../recordings/stairs.toml"),
+            include_str!("../../../recordings/door-jam.toml"),
+        ] {
+            let scenario = Scenario::parse("sample", text, &[]).unwrap();
+            let mut simulation = scenario.start(None).unwrap();
+            let (mut watch, mut all, mut given) = (AttemptWatch::default(), Vec::new(), Vec::new());
+            while scenario.advance(&mut simulation).unwrap() {
+                given.extend(watch.advance(simulation.session(), &mut all));
+                assert_eq!(all, attempts(simulation.session()));
+            }
+            given.extend(watch.finish(simulation.session(), &mut all));
+            assert!(given.len() == all.len() && all.iter().all(|each| given.contains(each)));
+        }
     }
 }

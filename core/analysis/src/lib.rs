@@ -46,7 +46,7 @@ mod why;
 pub mod words;
 
 pub use attack::{AttackOutcome, SwingOutcome};
-pub use attempt::{Attempt, AttemptKind, attempt_at, attempts};
+pub use attempt::{Attempt, AttemptKind, AttemptWatch, attempt_at, attempts};
 pub use finding::{Finding, Group, Harm, Subject, check, check_watched, group, rank, seek_fixes};
 pub use fit::{Fitted, FittedValue, ModelError};
 pub use game::GameTake;

@@ -51,19 +51,19 @@ impl Cell {
 }
 
 /// Two casts, matched by name.
-struct Casts<'a> {
+pub(crate) struct Casts<'a> {
     settings: [&'a Settings; 2],
     pairs: Vec<[ActorId; 2]>,
 }
 
 impl<'a> Casts<'a> {
-    fn new(settings @ [a, b]: [&'a Settings; 2]) -> Self {
+    pub(crate) fn new(settings @ [a, b]: [&'a Settings; 2]) -> Self {
         let pairs =
             a.actors.iter().enumerate().filter_map(|(id, x)| Some([id, b.actor_id(&x.name)?]));
         Self { settings, pairs: pairs.collect() }
     }
 
-    fn unmatched(&self, frame: usize) -> Option<Difference> {
+    pub(crate) fn unmatched(&self, frame: usize) -> Option<Difference> {
         let [a, b] = self.settings;
         let has = |name: &str| self.settings.map(|settings| settings.actor_id(name).is_some());
         let lone = a.actors.iter().chain(&b.actors).find(|actor| has(&actor.name) != [true; 2])?;
@@ -125,6 +125,27 @@ impl<'a> Casts<'a> {
         })
     }
 
+    /// How far apart each actor's two copies are; of the units, only the one that is furthest.
+    pub(crate) fn apart(&self, [a, b]: [&Frame; 2]) -> Vec<(String, f64)> {
+        let actors = self.pairs.iter().filter_map(|&[x, y]| {
+            let (here, there) = (a.actors.get(x)?, b.actors.get(y)?);
+            let distance = here.position.distance(there.position);
+            (!here.absent && !there.absent)
+                .then(|| (self.settings[0].actor_name(x).into(), distance))
+        });
+        let pairs = a.crowd.units.iter().zip(&b.crowd.units).zip(a.crowd.roster.iter());
+        let units = pairs.map(|((a, b), &member)| (member, a.position().distance(b.position())));
+        let furthest = units.max_by(|a, b| a.1.total_cmp(&b.1));
+        let unit =
+            furthest.map(|(member, distance)| (self.settings[0].unit_name(member), distance));
+        actors.chain(unit).collect()
+    }
+
+    /// The first of `fields` that differs, on any machine.
+    pub(crate) fn tracks(&self, frames: [&Frame; 2], fields: &[Field]) -> Option<Difference> {
+        Self::on_any_machine(frames, |frames| self.samples(frames, fields))
+    }
+
     /// What `find` finds first, on any machine that both frames have.
     fn on_any_machine(
         frames @ [a, b]: [&Frame; 2],
@@ -137,7 +158,7 @@ impl<'a> Casts<'a> {
         })
     }
 
-    fn frames(&self, frames: [&Frame; 2]) -> Option<Difference> {
+    pub(crate) fn frames(&self, frames: [&Frame; 2]) -> Option<Difference> {
         let counts = frames.map(|frame| frame.machines.len() + 1);
         Self::on_any_machine(frames, |frames| self.frames_of_one(frames))
             .or_else(|| whole_frame(frames[0].number, "machines", counts))
@@ -190,8 +211,7 @@ pub fn compare(a: &Session, b: &Session) -> Result<Comparison> {
     for number in first..=last {
         let frames = [&*a.frame(number)?, &*b.frame(number)?];
         found.first = found.first.or_else(|| casts.frames(frames));
-        found.movement =
-            Casts::on_any_machine(frames, |frames| casts.samples(frames, &FIELDS[..4]));
+        found.movement = casts.tracks(frames, &FIELDS[..4]);
         if found.movement.is_some() {
             break;
         }
@@ -199,18 +219,7 @@ pub fn compare(a: &Session, b: &Session) -> Result<Comparison> {
     found.first = found.first.or(whole_frame(last + 1, "last_frame", ranges.map(|(_, last)| last)));
     if first <= last {
         let ends = [a.frame(last)?, b.frame(last)?];
-        let apart = casts.pairs.iter().filter_map(|&[x, y]| {
-            let distance =
-                ends[0].actors.get(x)?.position.distance(ends[1].actors.get(y)?.position);
-            Some((settings[0].actor_name(x).into(), distance))
-        });
-        let [units, others] = [&ends[0].crowd, &ends[1].crowd];
-        let pairs = units.units.iter().zip(&others.units).zip(units.roster.iter());
-        let units = pairs.map(|((a, b), &member)| (member, a.position().distance(b.position())));
-        let furthest = units.max_by(|a, b| a.1.total_cmp(&b.1));
-        found.apart_at_end = apart
-            .chain(furthest.map(|(member, distance)| (settings[0].unit_name(member), distance)))
-            .collect();
+        found.apart_at_end = casts.apart([&ends[0], &ends[1]]);
     }
     Ok(found)
 }

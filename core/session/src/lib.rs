@@ -10,6 +10,7 @@
 //! # Ok::<(), footwork_session::Error>(())
 //! ```
 
+mod aligned;
 mod bookmark;
 mod clip;
 mod compare;
@@ -33,6 +34,7 @@ mod text;
 mod timeline;
 pub mod trace;
 
+pub use aligned::{AlignedComparison, apart, compare_aligned, counterpart};
 pub use bookmark::Bookmark;
 pub use clip::mannequin;
 pub use compare::{Comparison, Difference, compare, verify};

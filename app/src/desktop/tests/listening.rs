@@ -93,3 +93,20 @@ fn a_port_in_use_is_refused_in_the_dialog_and_no_game_leaves_no_file() {
     assert_eq!(window.state().bench.alert, None);
     assert_eq!(std::fs::read_dir(folder.path().join("live")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_break_on_log_text_stops_the_cursor_and_the_recording_goes_on() {
+    let folder = recorded_glide();
+    let mut window = window(&folder.path().join("glide.mcap"), [1600.0, 900.0]);
+    let breaks = crate::workbench::Breaks { text: "SLASH starts".into(), ..Default::default() };
+    window.state_mut().bench.apply(Command::BreakOn(breaks));
+    listen_on(&mut window, "127.0.0.1:0");
+    let mut game = Game::start(address(&window));
+    game.stand(10);
+    game.fall_short();
+    await_label(&mut window, " / 89");
+    let bench = &window.state().bench;
+    let start = bench.attempts[0].start_frame;
+    assert_eq!(bench.playback.cursor, start);
+    window.get_by_label_contains(&format!("Break at frame {start}: Trace: Attack slash starts"));
+}

@@ -1,0 +1,178 @@
+//! Another session under the same cursor.
+
+use super::{Alert, Request, Workbench};
+use crate::open::open;
+use footwork_analysis::{Attempt, Progress, attempts};
+use footwork_session::{
+    AlignedComparison, Session, changes_between, compare_aligned, counterpart, to_json,
+};
+use footwork_sim::Settings;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) const COMPARING: &str = "Comparing";
+const OPENING: &str = "Opening the session to compare";
+/// The distance is kept at about this many frames: the furthest of each stretch.
+const PLOTTED: usize = 1500;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Compare {
+    /// An open session, by its index.
+    With(usize),
+    ByTime,
+    /// Starts the selected attempt together with this one of the other session.
+    ByAttempt(Attempt),
+    /// After it was cancelled.
+    Again,
+    Stop,
+}
+
+#[derive(Clone)]
+pub(crate) struct Comparing {
+    pub other: Arc<Session>,
+    pub name: String,
+    pub attempts: Vec<Attempt>,
+    /// The attempts that start together, here and in the other; none when aligned by time.
+    pub anchors: Option<[Attempt; 2]>,
+    pub compared: Option<Compared>,
+    /// The file of a session that is not among the open ones.
+    pub(super) file: Option<PathBuf>,
+    /// The session on show, and how far it had got when the work was last started.
+    own: Arc<Session>,
+    asked_at: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Compared {
+    pub frames: AlignedComparison,
+    /// Each key, with its value here and in the other.
+    pub settings: Vec<[String; 3]>,
+}
+
+impl Comparing {
+    /// What the other's clock is ahead by, in seconds.
+    pub(crate) fn offset(&self) -> f64 {
+        self.anchors.as_ref().map_or(0.0, |[own, other]| {
+            self.other.timeline().time_of(other.start_frame)
+                - self.own.timeline().time_of(own.start_frame)
+        })
+    }
+
+    /// The other's frame at a frame of the session on show.
+    pub(crate) fn frame_at(&self, frame: usize) -> Option<usize> {
+        counterpart(&self.other.timeline(), self.own.timeline().time_of(frame) + self.offset())
+    }
+}
+
+fn differing(own: &Settings, other: &Settings) -> Vec<[String; 3]> {
+    let sides = [changes_between(other, own), changes_between(own, other)];
+    let keys: BTreeSet<_> = sides.iter().flat_map(|side| side.keys()).collect();
+    let row = |key: &String| {
+        let [here, there] = sides.each_ref().map(|side| match side.get(key).map(to_json) {
+            None => "absent".into(),
+
+            Some(serde_json::Value::String(text)) => text,
+            Some(value) => value.as_f64().map_or(value.to_string(), |number| number.to_string()),
+        });
+        [key.clone(), here, there]
+    };
+    keys.into_iter().map(row).collect()
+}
+
+impl Workbench {
+    pub(super) fn compare(&mut self, command: Compare) {
+        let selected = self.attempt_under_cursor().cloned();
+        match (command, &mut self.comparing) {
+            (Compare::With(index), _) => {
+                if let Some(open) = self.sessions.get(index) {
+                    self.compare_with(open.session.clone(), open.name.clone(), None);
+                }
+            }
+            (Compare::Stop, _) => self.stop_comparing(),
+            (_, None) => {}
+            (command, Some(comparing)) => {
+                match command {
+                    Compare::ByAttempt(other) => {
+                        comparing.anchors = selected.map(|own| [own, other])
+                    }
+                    Compare::ByTime => comparing.anchors = None,
+                    _ => {}
+                }
+                (comparing.compared, comparing.asked_at) = (None, None);
+            }
+        }
+    }
+
+    pub(super) fn compare_with_file(&mut self, path: PathBuf) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = if name == self.title() { path.display().to_string() } else { name };
+        let file = Some(path.clone());
+        let read =
+            move |_: &Progress| open(&path, &[]).map(Some).map_err(|error| error.to_string());
+        self.jobs.start_latest(OPENING, read, |bench, opened| {
+            if !opened.warnings.is_empty() {
+                bench.alert = Some(Alert::Warning(opened.warnings.join("\n")));
+            }
+            bench.compare_with(opened.session, name, file);
+        });
+    }
+
+    fn compare_with(&mut self, other: Arc<Session>, name: String, file: Option<PathBuf>) {
+        self.jobs.cancel(COMPARING);
+        let (own, attempts) = (self.session.clone(), attempts(&other));
+        let (anchors, compared, asked_at) = (None, None, None);
+        self.comparing =
+            Some(Comparing { other, name, attempts, anchors, compared, file, own, asked_at });
+        self.requests.push(Request::ShowCompare);
+    }
+
+    fn stop_comparing(&mut self) {
+        self.jobs.cancel(COMPARING);
+        self.comparing = None;
+    }
+
+    pub(super) fn refresh_comparison(&mut self) {
+        if let Some(old) = self.comparing.take_if(|it| !Arc::ptr_eq(&it.own, &self.session)) {
+            self.stop_comparing();
+            let earlier = self.requests.len();
+            match self.index_of(&old.own) {
+                // Going to the other session swaps the two.
+                Some(index) if Arc::ptr_eq(&old.other, &self.session) => {
+                    self.compare(Compare::With(index));
+                }
+                None if old.own.name() != self.session.name() => {}
+                _ => self.compare_with(old.other, old.name, old.file),
+            }
+            self.requests.truncate(earlier);
+        }
+        let (own, driving) = (self.session.clone(), self.is_driving());
+        let Some(comparing) = self.comparing.as_mut().filter(|_| !driving) else { return };
+        let (first, last) = own.timeline().frames().into_inner();
+        let got_to = self.listening.as_ref().map_or(last, |listening| listening.progress());
+        if comparing.asked_at.replace(got_to) == Some(got_to) {
+            return;
+        }
+        let (other, offset) = (comparing.other.clone(), comparing.offset());
+        let from = comparing.anchors.as_ref().map_or(first, |[own, _]| own.start_frame);
+        let work = move |progress: &Progress| {
+            progress.expect((last + 1).saturating_sub(from));
+            let frames = compare_aligned([&own, &other], from, offset, || {
+                progress.advance();
+                !progress.is_cancelled()
+            });
+            Ok(frames.map_err(|error| error.to_string())?.map(|mut frames| {
+                let stretches = frames.apart.chunks(frames.apart.len() / PLOTTED + 1);
+                let peaks =
+                    stretches.flat_map(|each| each.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
+                frames.apart = peaks.copied().collect();
+                Compared { frames, settings: differing(&own.settings(), &other.settings()) }
+            }))
+        };
+        self.jobs.start_latest(COMPARING, work, |bench, compared| {
+            if let Some(comparing) = &mut bench.comparing {
+                comparing.compared = Some(compared);
+            }
+        });
+    }
+}
