@@ -1,119 +1,190 @@
-//! One step of two crossing blocks of units, beside dodgy_2d's ORCA on the same scene.
+//! Two crossing blocks of units, beside dodgy_2d's ORCA and DetourCrowd on the same scene.
 
-use criterion::Criterion;
-use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
+#[path = "crowd/crossing.rs"]
+mod crossing;
+#[path = "crowd/growth.rs"]
+mod growth;
+#[path = "crowd/runners.rs"]
+mod runners;
+
+use crate::Row;
+use crate::clock::{command, percentile};
+use crossing::{Crossing, DT, RADIUS};
 use footwork_session::Scenario;
-use footwork_sim::crowd::{Command, Job, Who};
-use footwork_sim::{Input, Model, World};
-use glam::DVec3;
-use std::borrow::Cow;
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use glam::DVec2;
+use runners::{Detour, Dodgy, Footwork, Runner};
+use std::path::Path;
 
-const DT: f64 = 1.0 / 30.0;
-/// Each measurement starts again from the same state, and takes at most this many steps.
-const STEPS: u64 = 30;
+/// Steps are timed once the blocks have walked into each other for this many.
+const WARM_STEPS: usize = 600;
+/// Runners take turns of this many steps, and overlaps are looked for after each.
+const TURN: usize = 10;
+/// The peers would take minutes to finish the timed crossing, so arrivals are counted on one of
+/// this many units, after this many seconds.
+const SMALL_UNITS: usize = 500;
+const SMALL_SECONDS: f64 = 90.0;
 
-/// Blocks of 5,000 that have walked into each other for 20 seconds.
-fn crossing() -> (Model, World) {
-    let text = "level.floor = 40000\nunits.red = { count = 5000, around = [-5400, 0, 0] }\nunits.blue = { count = 5000, around = [5400, 0, 0] }";
-    let model = Scenario::parse("crossing.toml", text, &[]).unwrap().model;
-    let mut world = model.start();
-    let orders = [(0, 5400.0), (1, -5400.0)].map(|(squad, x)| {
-        Input::crowd(Command::Order {
-            who: Who::Squad(squad),
-            job: Job::Move { goal: DVec3::X * x },
-            queue: false,
-        })
-    });
-    for step in 0..600 {
-        model.step(&mut world, DT, if step == 0 { &orders } else { &[] }, &mut Vec::new());
+const NAMES: [&str; 5] =
+    ["Two threads", "one thread", "dodgy_2d", "DetourCrowd", "DetourCrowd sampling coarsely"];
+
+pub(crate) fn rows(scale: usize) -> Vec<Row> {
+    let (folder, units) = (tempfile::tempdir().unwrap(), 10_000 * scale);
+    let scene = Crossing::after(units, WARM_STEPS);
+    // DetourCrowd cannot hold more than 16,383 agents.
+    let detour = (scale == 1).then(|| Detour::compile(folder.path()));
+    let mut rows = vec![beside_peers(&scene, detour.as_deref(), (5 / scale).max(2))];
+    if scale == 1 {
+        rows.extend([arrivals(detour.as_deref()), ten_times(&scene, folder.path())]);
     }
-    (model, world)
+    rows.push(recording(units, folder.path()));
+    rows.extend(growth::rows(scale));
+    rows
 }
 
-/// In metres. The crate finds no neighbours itself, so the nearest six come from a grid.
-fn dodgy_step(agents: &mut [(Agent, Vec2)]) {
-    let cell = |agent: &Agent| (agent.position / 2.0).floor().as_ivec2().to_array();
-    let mut cells: HashMap<[i32; 2], Vec<usize>> = HashMap::new();
-    agents
-        .iter()
-        .enumerate()
-        .for_each(|(id, (agent, _))| cells.entry(cell(agent)).or_default().push(id));
-    let (options, mut near) = (
-        AvoidanceOptions { obstacle_margin: 0.4, time_horizon: 2.5, obstacle_time_horizon: 1.0 },
-        Vec::new(),
-    );
-    let velocities = agents.iter().enumerate().map(|(id, (agent, goal))| {
-        let [x, y] = cell(agent);
-        let around =
-            (0..9).filter_map(|index| cells.get(&[x + index % 3 - 1, y + index / 3 - 1])).flatten();
-        near.clear();
-        near.extend(
-            around
-                .filter(|&&other| other != id)
-                .map(|&other| (agents[other].0.position.distance_squared(agent.position), other)),
-        );
-        if near.len() > 6 {
-            near.select_nth_unstable_by(6, |a, b| a.0.total_cmp(&b.0));
+struct Lane<'a> {
+    scene: &'a Crossing,
+    runner: Box<dyn Runner>,
+}
+
+/// Distances are in centimetres.
+struct Outcome {
+    step_ms: f64,
+    deepest_overlap: f64,
+    /// How many end within a radius of their goals.
+    arrived: usize,
+    /// How much nearer to its goal the mean unit has come.
+    gain: f64,
+}
+
+/// In the order of [`NAMES`].
+fn lanes<'a>(scene: &'a Crossing, detour: Option<&Path>) -> Vec<Lane<'a>> {
+    let mut runners: Vec<Box<dyn Runner>> = vec![
+        Box::new(Footwork::new(scene, 2)),
+        Box::new(Footwork::new(scene, 1)),
+        Box::new(Dodgy::new(scene)),
+    ];
+    if let Some(program) = detour {
+        runners.push(Box::new(Detour::new(program, scene, false)));
+        runners.push(Box::new(Detour::new(program, scene, true)));
+    }
+    runners.into_iter().map(|runner| Lane { scene, runner }).collect()
+}
+
+fn race(mut lanes: Vec<Lane>, turns: usize) -> Vec<Outcome> {
+    let mut records = vec![(Vec::new(), 0.0_f64); lanes.len()];
+    for _ in 0..turns {
+        for (Lane { runner, .. }, (times, deepest)) in lanes.iter_mut().zip(&mut records) {
+            times.extend((0..TURN).map(|_| runner.step()));
+            *deepest = deepest.max(deepest_overlap(runner.positions()));
         }
-        let neighbours: Vec<_> =
-            near.iter().take(6).map(|&(_, other)| Cow::Borrowed(&agents[other].0)).collect();
-        agent.compute_avoiding_velocity(
-            &neighbours,
-            &[],
-            (*goal - agent.position).clamp_length_max(1.4),
-            2.0,
-            DT as f32,
-            &options,
+    }
+    let outcomes = lanes.iter().zip(records).map(|(lane, (times, deepest_overlap))| {
+        let (ends, mut arrived, mut gain) = (lane.runner.positions(), 0, 0.0);
+        for ([start, _, goal], end) in lane.scene.units().zip(&ends) {
+            arrived += usize::from(end.distance(goal) <= RADIUS);
+            gain += (start.distance(goal) - end.distance(goal)) / ends.len() as f64;
+        }
+        Outcome { step_ms: percentile(times, 0.5) * 1e3, deepest_overlap, arrived, gain }
+    });
+    outcomes.collect()
+}
+
+fn deepest_overlap(mut positions: Vec<DVec2>) -> f64 {
+    positions.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let depths = positions.iter().enumerate().flat_map(|(index, a)| {
+        let beside = positions[index + 1..].iter().take_while(|b| b.x - a.x < 2.0 * RADIUS);
+        beside.filter(|b| (b.y - a.y).abs() < 2.0 * RADIUS).map(|b| 2.0 * RADIUS - a.distance(*b))
+    });
+    depths.fold(0.0, f64::max)
+}
+
+fn beside_peers(scene: &Crossing, detour: Option<&Path>, turns: usize) -> Row {
+    let outcomes = race(lanes(scene, detour), turns);
+    let each = NAMES.iter().zip(&outcomes).enumerate().map(|(index, (name, outcome))| {
+        let ratio = match index {
+            0 | 1 => String::new(),
+            _ => format!(", {:.1} times ours", outcome.step_ms / outcomes[0].step_ms),
+        };
+        format!(
+            "{name} {:.2} ms{ratio} (overlap {:.1} cm, {:.0} cm/s toward the goal)",
+            outcome.step_ms,
+            outcome.deepest_overlap,
+            outcome.gain / ((turns * TURN) as f64 * DT)
         )
     });
-    for (velocity, (agent, _)) in velocities.collect::<Vec<_>>().into_iter().zip(agents) {
-        (agent.velocity, agent.position) = (velocity, agent.position + velocity * DT as f32);
-    }
+    [
+        format!(
+            "One step of {} units in two crossing blocks",
+            thousands(scene.world.crowd.units.len())
+        ),
+        format!(
+            "3 times as fast as dodgy_2d{}",
+            detour.map_or("", |_| ", 6 times as fast as DetourCrowd")
+        ),
+        each.collect::<Vec<_>>().join("; "),
+    ]
 }
 
-fn timed<T: Clone>(start: &T, steps: u64, step: impl Fn(&mut T)) -> Duration {
-    let runs = (0..steps).step_by(STEPS as usize).map(|done| {
-        let (mut state, began) = (start.clone(), Instant::now());
-        (done..steps.min(done + STEPS)).for_each(|_| step(&mut state));
-        began.elapsed()
-    });
-    runs.sum()
-}
-
-pub(crate) fn crowd(criterion: &mut Criterion) {
-    let scene = std::sync::LazyLock::new(crossing);
-    let mut group = criterion.benchmark_group("crowd");
-    for threads in [1, 2] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        group.bench_function(format!("threads_{threads}"), |b| {
-            let (model, world) = &*scene;
-            b.iter_custom(|steps| {
-                pool.install(|| {
-                    timed(world, steps, |world| model.step(world, DT, &[], &mut Vec::new()))
-                })
-            });
+fn arrivals(detour: Option<&Path>) -> Row {
+    // By then every unit has its path, from which the peers take their goals.
+    let scene = Crossing::after(SMALL_UNITS, TURN);
+    let outcomes = race(lanes(&scene, detour), (SMALL_SECONDS / DT) as usize / TURN);
+    let each =
+        NAMES.iter().zip(outcomes).map(|(name, Outcome { arrived, deepest_overlap, .. })| {
+            format!("{name} {arrived} (overlap {deepest_overlap:.1} cm)")
         });
-    }
-    group.bench_function("dodgy_2d", |b| {
-        let (crowd, metres) =
-            (&scene.1.crowd, |at: DVec3| Vec2::new(at.x as f32, at.y as f32) / 100.0);
-        let agents = crowd.units.iter().zip(crowd.routes.iter()).map(|(unit, route)| {
-            let (position, velocity) =
-                (metres(unit.spot.position), metres(unit.velocity.extend(0.0)));
-            let goal = route
-                .as_ref()
-                .and_then(|route| route.points.last())
-                .map_or(position, |&goal| metres(goal));
-            (Agent { position, velocity, radius: 0.4, avoidance_responsibility: 1.0 }, goal)
-        });
-        let agents: Vec<_> = agents.collect();
-        b.iter_custom(|steps| timed(&agents, steps, |agents| dodgy_step(agents)));
-    });
+    [
+        format!("Arrivals after {SMALL_SECONDS} s of such a crossing of {SMALL_UNITS}"),
+        "all, with no overlap".into(),
+        each.collect::<Vec<_>>().join("; "),
+    ]
 }
 
-pub(crate) fn rows(_scale: usize) -> Vec<crate::Row> {
-    let _ = crowd;
-    Vec::new()
+fn ten_times(scene: &Crossing, folder: &Path) -> Row {
+    let units = scene.world.crowd.units.len();
+    let large = Crossing::after(10 * units, WARM_STEPS);
+    let lanes =
+        [scene, &large].map(|scene| Lane { scene, runner: Box::new(Footwork::new(scene, 2)) });
+    let outcomes = race(lanes.into(), 5);
+    let Outcome { step_ms, deepest_overlap, .. } = outcomes[1];
+    let memory = match [units, 10 * units].map(|units| peak_megabytes(units, folder)) {
+        [Some(small), Some(large)] => format!("{large:.0} MB, {:.1} times", large / small),
+        _ => "memory is measured on Linux only".into(),
+    };
+    [
+        format!("The same with {}", thousands(10 * units)),
+        "at most 12 times the time and the memory".into(),
+        format!(
+            "{step_ms:.1} ms, {:.1} times (overlap {deepest_overlap:.1} cm); {memory}",
+            step_ms / outcomes[0].step_ms
+        ),
+    ]
+}
+
+/// The most memory that `footwork run` holds as it records four seconds of a crossing.
+fn peak_megabytes(units: usize, folder: &Path) -> Option<f64> {
+    let scenario = folder.join("crossing.toml");
+    std::fs::write(&scenario, crossing::text(units, 4)).unwrap();
+    let recording = folder.join(format!("{units}.mcap"));
+    command(&["run".as_ref(), scenario.as_ref(), "-o".as_ref(), recording.as_ref()]).1
+}
+
+/// The whole file counts, with its checkpoints and decisions.
+fn recording(units: usize, folder: &Path) -> Row {
+    let (seconds, file) = (if units > 10_000 { 10 } else { 30 }, folder.join("recorded.mcap"));
+    let scenario = Scenario::parse("crossing.toml", &crossing::text(units, seconds), &[]).unwrap();
+    scenario.run(Some(&file)).unwrap();
+    let samples = units as f64 * f64::from(seconds) / DT;
+    [
+        format!("Recording {} moving units for {seconds} s", thousands(units)),
+        "under 12 bytes per unit and frame".into(),
+        format!("{:.1} bytes", file.metadata().unwrap().len() as f64 / samples),
+    ]
+}
+
+fn thousands(count: usize) -> String {
+    match count / 1000 {
+        0 => count.to_string(),
+        high => format!("{},{:03}", thousands(high), count % 1000),
+    }
 }

@@ -1,14 +1,17 @@
 //! The forces of moving avoidance, in cm/s², and the hard separation that has the last word.
+//!
+//! A step takes the forces between bodies from [`super::lanes`], which is tested against these.
 
 use super::CrowdSettings;
+use super::flat::Flat;
 use super::grid::Agent;
 use super::navmesh::Wall;
 use crate::math::TINY;
 use glam::DVec2;
 
 /// The shares of a unit's own radius that separation and prediction count, as in Unreal.
-const SEPARATION_RADIUS: f64 = 0.9;
-const PREDICTION_RADIUS: f64 = 0.65;
+pub(super) const SEPARATION_RADIUS: f64 = 0.9;
+pub(super) const PREDICTION_RADIUS: f64 = 0.65;
 
 /// The tangent of the furthest that a unit veers.
 const VEER: f64 = 3.0;
@@ -20,6 +23,7 @@ pub(super) fn closeness(gap: f64, over: f64) -> f64 {
 }
 
 /// From `other` to `me`, which are `distance` apart. Two at one point part by their ids.
+#[inline]
 pub(super) fn away(me: &Agent, other: &Agent, distance: f64) -> DVec2 {
     match distance > TINY {
         true => (me.position - other.position) / distance,
@@ -28,10 +32,12 @@ pub(super) fn away(me: &Agent, other: &Agent, distance: f64) -> DVec2 {
     }
 }
 
-fn weight(other: &Agent, settings: &CrowdSettings) -> f64 {
+#[inline]
+pub(super) fn weight(other: &Agent, settings: &CrowdSettings) -> f64 {
     if other.ghost.is_some() { settings.standing_scale } else { 1.0 }
 }
 
+#[cfg(test)]
 pub(super) fn separation(
     me: &Agent,
     other: &Agent,
@@ -68,27 +74,34 @@ pub(super) fn prediction(me: &Agent, other: &Agent, settings: &CrowdSettings) ->
     ((q + aside).normalize_or_zero() * (size * weight(other, settings)), time)
 }
 
-/// `direction`, turned to the right as far as moving bodies that are not leaving are in its way.
-/// When all do so, a crush turns into a roundabout.
-pub(super) fn veer<'a>(
+/// How far the moving bodies that are not leaving are in the way, from 0 to 1.
+#[cfg(test)]
+pub(super) fn blocking(
     me: &Agent,
-    direction: DVec2,
-    distance_left: f64,
-    near: impl Iterator<Item = (&'a Agent, f64)>,
+    (direction, distance_left): (DVec2, f64),
+    near: &[(&Agent, f64)],
     speed: f64,
     settings: &CrowdSettings,
-) -> DVec2 {
-    let blocking = near
-        .filter(|&(other, distance)| distance < distance_left && other.heading != DVec2::ZERO)
-        .map(|(other, distance)| {
+) -> f64 {
+    let each = near
+        .iter()
+        .filter(|&&(other, distance)| distance < distance_left && other.heading != DVec2::ZERO)
+        .map(|&(other, distance)| {
             let ahead = -away(me, other, distance).dot(direction);
             let staying = (1.0 - other.velocity.dot(direction) / speed).clamp(0.0, 1.0);
+            let gap = distance - me.radius - other.radius;
             ahead.max(0.0)
                 * staying
-                * (1.0 - (distance - me.radius - other.radius) / settings.veer_distance.max(TINY))
-                    .clamp(0.0, 1.0)
+                * (1.0 - gap / settings.veer_distance.max(TINY)).clamp(0.0, 1.0)
         });
-    (direction + direction.perp() * (VEER * blocking.fold(0.0, f64::max))).normalize_or_zero()
+    each.fold(0.0, f64::max)
+}
+
+/// `direction`, turned to the right as far as it is blocked. When all do so, a crush turns into a
+/// roundabout.
+#[inline]
+pub(super) fn veer(direction: DVec2, blocking: f64) -> DVec2 {
+    (direction + direction.perp() * (VEER * blocking)).unit_or(DVec2::ZERO)
 }
 
 /// From the nearest wall, and from the first one ahead. The navmesh already keeps a radius from
@@ -106,11 +119,10 @@ pub(super) fn walls<'a>(
         if height < -0.01 {
             continue;
         }
-        let (direction, distance) = (offset
-            - wall.along * offset.dot(wall.along).clamp(0.0, wall.length))
-        .normalize_and_length();
+        let gap = offset - wall.along * offset.dot(wall.along).clamp(0.0, wall.length);
+        let distance = gap.norm();
         if distance < nearest.0 {
-            nearest = (distance, if distance > 0.01 { direction } else { inward });
+            nearest = (distance, if distance > 0.01 { gap.unit_or(inward) } else { inward });
         }
         let (closing, height) = (-me.velocity.dot(inward), height.max(0.0));
         if closing > TINY && height < closing * first.0 && distance < Wall::RANGE {

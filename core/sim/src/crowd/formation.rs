@@ -17,34 +17,58 @@ pub(super) struct Formation<'a> {
 }
 
 impl Formation<'_> {
+    fn spacing(&self) -> f64 {
+        2.0 * self.radius + self.settings.formation_gap
+    }
+
+    fn point(&self, [x, y]: [i64; 2]) -> DVec2 {
+        self.center.position.truncate() + DVec2::new(x as f64, y as f64) * self.spacing()
+    }
+
+    /// The heights at which bodies cover each grid point, up to `rings` points from the centre.
+    fn blocked(
+        &self,
+        taken: impl Iterator<Item = (DVec3, f64)>,
+        rings: f64,
+    ) -> BTreeMap<[i64; 2], Vec<f64>> {
+        let (spacing, origin) = (self.spacing(), self.center.position.truncate());
+        let mut blocked: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (at, radius) in taken {
+            let reach = radius
+                + self.radius
+                + self.settings.personal_space.min(self.settings.formation_gap / 2.0);
+            if (at.truncate() - origin).abs().max_element() > rings * spacing + reach {
+                continue;
+            }
+            let [low, high] = [-reach, reach].map(|side| (at.truncate() + side - origin) / spacing);
+            let nodes = (low.x.ceil() as i64..=high.x as i64)
+                .flat_map(|x| (low.y.ceil() as i64..=high.y as i64).map(move |y| [x, y]));
+            nodes
+                .filter(|&node| self.point(node).distance(at.truncate()) < reach)
+                .for_each(|node| blocked.entry(node).or_default().push(at.z));
+        }
+        blocked
+    }
+
     /// The `count` grid points nearest to the centre, or as many as there are. It spreads over the
     /// navmesh, so it does not pass through walls, and keeps clear of bodies at `taken` places.
     pub(super) fn slots(
         &self,
         count: usize,
-        taken: impl Iterator<Item = (DVec3, f64)>,
+        taken: impl Iterator<Item = (DVec3, f64)> + Clone,
     ) -> Vec<Spot> {
-        let (spacing, origin) =
-            (2.0 * self.radius + self.settings.formation_gap, self.center.position.truncate());
-        let point = |[x, y]: [i64; 2]| origin + DVec2::new(x as f64, y as f64) * spacing;
-        let mut blocked: BTreeMap<[i64; 2], Vec<f64>> = BTreeMap::new();
-        for (at, radius) in taken {
-            let reach = radius
-                + self.radius
-                + self.settings.personal_space.min(self.settings.formation_gap / 2.0);
-            let [low, high] = [-reach, reach].map(|side| (at.truncate() + side - origin) / spacing);
-            let nodes = (low.x.ceil() as i64..=high.x as i64)
-                .flat_map(|x| (low.y.ceil() as i64..=high.y as i64).map(move |y| [x, y]));
-            nodes
-                .filter(|&node| point(node).distance(at.truncate()) < reach)
-                .for_each(|node| blocked.entry(node).or_default().push(at.z));
-        }
+        // Only the bodies as far out as it has spread are looked at closely.
+        let (mut covered, mut blocked) = (-1, BTreeMap::new());
         let (mut slots, mut reached) = (Vec::new(), vec![self.center]);
         let (mut seen, mut frontier) =
             (BTreeSet::from([[0, 0]]), BinaryHeap::from([Reverse((0, [0, 0], 0))]));
         while slots.len() < count
-            && let Some(Reverse((_, node @ [x, y], index))) = frontier.pop()
+            && let Some(Reverse((squared, node @ [x, y], index))) = frontier.pop()
         {
+            if squared > covered {
+                covered = 16 * squared + 4 * count as i64;
+                blocked = self.blocked(taken.clone(), (covered as f64).sqrt() + 1.0);
+            }
             let spot: Spot = reached[index];
             if blocked.get(&node).is_none_or(|heights| {
                 heights.iter().all(|z| (z - spot.position.z).abs() >= self.settings.agent_height)
@@ -64,8 +88,8 @@ impl Formation<'_> {
                 if seen.contains(&next) {
                     continue;
                 }
-                let end = self.navmesh.walk(spot, point(next) - spot.position.truncate());
-                if end.position.truncate().distance(point(next)) < 0.1 {
+                let end = self.navmesh.walk(spot, self.point(next) - spot.position.truncate());
+                if end.position.truncate().distance(self.point(next)) < 0.1 {
                     seen.insert(next);
                     frontier.push(Reverse((
                         next[0] * next[0] + next[1] * next[1],

@@ -3,10 +3,13 @@
 use super::unit::Claim;
 use super::{Ground, Unit};
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+use std::ops::Range;
 
 /// The side of a cell, in centimetres. It doubles while the grid would be mostly empty.
 pub const GRID_CELL: f64 = 150.0;
-pub(super) const MAX_NEIGHBOURS: usize = 16;
+/// Fewer bodies than this are copied sooner than another thread wakes.
+pub(super) const COPIES_PER_TASK: usize = 1024;
 
 /// A unit or a character, as the step began.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,139 +25,102 @@ pub(super) struct Agent {
     pub claim: Claim,
 }
 
+/// A body's place is its index in the order of the cells. The arrays are kept from step to step.
+#[derive(Default)]
 pub(super) struct Grid {
     low: DVec2,
-    cell: f64,
-    size: [usize; 2],
-    /// Where each cell's bodies start, row by row.
+    cells_per_cm: f64,
+    size: [u32; 2],
+    /// The place at which each cell's bodies start, row by row.
     starts: Vec<u32>,
-    /// Apart from the rest, since a search reads many of these for each agent that it keeps.
-    positions: Vec<DVec3>,
-    agents: Vec<Agent>,
+    /// These two go by unit and then by character.
+    unsorted: Vec<DVec3>,
+    pub places: Vec<u32>,
+    /// The rest go by place. This is the inverse of `places`.
+    order: Vec<u32>,
+    /// Apart from the agents, since a search reads many of these for each that it keeps.
+    pub positions: Vec<DVec3>,
+    pub agents: Vec<Agent>,
     pub units: usize,
     pub largest_radius: f64,
 }
 
-/// The bodies near a unit, the nearest first and ties by id.
-#[derive(Default)]
-pub(super) struct Near {
-    /// Each with its squared distance and its place in the grid.
-    found: [(f64, u32); MAX_NEIGHBOURS],
-    count: usize,
-}
-
-impl Near {
-    pub(super) fn iter<'a>(
-        &'a self,
-        grid: &'a Grid,
-    ) -> impl Iterator<Item = (&'a Agent, f64)> + Clone {
-        self.found[..self.count]
-            .iter()
-            .map(|&(squared, place)| (&grid.agents[place as usize], squared.sqrt()))
-    }
-
-    /// The distance of the `nth` nearest, counted from 1.
-    pub(super) fn distance_of(&self, nth: usize) -> Option<f64> {
-        self.found[..self.count].get(nth.checked_sub(1)?).map(|&(squared, _)| squared.sqrt())
-    }
-}
-
 impl Grid {
-    pub(super) fn over(units: &[Unit], ground: &Ground) -> Self {
-        let places = || {
-            units
-                .iter()
-                .map(|unit| unit.spot.position)
-                .chain(ground.characters.iter().map(|each| each.position))
-        };
+    pub(super) fn fill(&mut self, units: &[Unit], ground: &Ground) {
+        let feet = units.par_iter().with_min_len(COPIES_PER_TASK).map(|unit| unit.spot.position);
+        feet.collect_into_vec(&mut self.unsorted);
         // Characters may be anywhere; those outside the units' bounds fall into the border cells.
-        let bounds = units.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), unit| {
-            (low.min(unit.flat()), high.max(unit.flat()))
+        self.cover_unsorted();
+        self.unsorted.extend(ground.characters.iter().map(|each| each.position));
+        self.sort();
+        let agents = self.order.par_iter().with_min_len(COPIES_PER_TASK);
+        agents
+            .map(|&index| snapshot(units, ground, index as usize))
+            .collect_into_vec(&mut self.agents);
+        let radii = ground.squads.iter().map(|squad| squad.settings.radius);
+        let radii = radii.chain(ground.characters.iter().map(|each| each.radius));
+        (self.units, self.largest_radius) = (units.len(), radii.fold(0.0, f64::max));
+    }
+
+    fn cover_unsorted(&mut self) {
+        let (low, high) = self.unsorted.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| {
+            (low.min(at.truncate()), high.max(at.truncate()))
         });
-        let (count, extent) =
-            (units.len() + ground.characters.len(), (bounds.1 - bounds.0).max(DVec2::ZERO));
-        let mut cell = GRID_CELL;
-        while (extent / cell + 1.0).element_product() > 8.0 * count as f64 + 1024.0 {
+        let (extent, mut cell) = ((high - low).max(DVec2::ZERO), GRID_CELL);
+        while (extent / cell + 1.0).element_product() > 8.0 * self.unsorted.len() as f64 + 1024.0 {
             cell *= 2.0;
         }
-        let size = (extent / cell).to_array().map(|cells| cells as usize + 1);
-        let radii = ground
-            .squads
-            .iter()
-            .map(|squad| squad.settings.radius)
-            .chain(ground.characters.iter().map(|each| each.radius));
-        let mut grid = Self {
-            low: bounds.0,
-            cell,
-            size,
-            starts: vec![0; size[0] * size[1] + 2],
-            positions: Vec::new(),
-            agents: Vec::new(),
-            units: units.len(),
-            largest_radius: radii.fold(0.0, f64::max),
-        };
-        let cells: Vec<usize> =
-            places().map(|at| grid.cell_of(at.truncate())).map(|[x, y]| y * size[0] + x).collect();
-        cells.iter().for_each(|&cell| grid.starts[cell + 2] += 1);
-        (2..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
-        let mut order = vec![0_u32; count];
-        for (index, &cell) in cells.iter().enumerate() {
-            order[grid.starts[cell + 1] as usize] = index as u32;
-            grid.starts[cell + 1] += 1;
-        }
-        (grid.positions, grid.agents) =
-            order.iter().map(|&index| snapshot(units, ground, index as usize)).unzip();
-        grid
+        (self.low, self.cells_per_cm) = (low, 1.0 / cell);
+        self.size = (extent / cell).to_array().map(|cells| cells as u32 + 1);
     }
 
-    fn cell_of(&self, point: DVec2) -> [usize; 2] {
-        let cell = (point - self.low) / self.cell;
-        [(cell.x as usize).min(self.size[0] - 1), (cell.y as usize).min(self.size[1] - 1)]
+    /// A counting sort. `places` holds each body's cell until its place is known.
+    fn sort(&mut self) {
+        let (mut places, count) = (std::mem::take(&mut self.places), self.unsorted.len());
+        places.clear();
+        places.extend(self.unsorted.iter().map(|at| {
+            let [x, y] = self.cell_of(at.truncate());
+            y * self.size[0] + x
+        }));
+        self.starts.clear();
+        self.starts.resize((self.size[0] * self.size[1]) as usize + 2, 0);
+        places.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
+        let mut sum = 0;
+        for start in &mut self.starts {
+            sum += *start;
+            *start = sum;
+        }
+        self.order.resize(count, 0);
+        self.positions.resize(count, DVec3::ZERO);
+        for ((index, place), &at) in (0..).zip(&mut places).zip(&self.unsorted) {
+            let next = &mut self.starts[*place as usize + 1];
+            (*place, *next) = (*next, *next + 1);
+            (self.order[*place as usize], self.positions[*place as usize]) = (index, at);
+        }
+        self.places = places;
     }
 
-    /// Those within `reach` of unit `id`, and less than `height` above or below it.
-    pub(super) fn near(&self, id: usize, at: DVec3, reach: f64, height: f64) -> Near {
-        let mut near = Near::default();
-        let ([left, top], [right, bottom]) =
-            (self.cell_of(at.truncate() - reach), self.cell_of(at.truncate() + reach));
-        for row in (top..=bottom).map(|row| row * self.size[0]) {
-            let places = self.starts[row + left]..self.starts[row + right + 1];
-            for (other, place) in
-                self.positions[places.start as usize..places.end as usize].iter().zip(places)
-            {
-                let squared = (*other - at).truncate().length_squared();
-                if squared > reach * reach || (other.z - at.z).abs() >= height {
-                    continue;
-                }
-                let id_at = |place: u32| self.agents[place as usize].id;
-                if squared == 0.0 && id_at(place) == id {
-                    continue;
-                }
-                let mut slot = near.count;
-                while slot > 0
-                    && (near.found[slot - 1].0 > squared
-                        || near.found[slot - 1].0 == squared
-                            && id_at(near.found[slot - 1].1) > id_at(place))
-                {
-                    if slot < MAX_NEIGHBOURS {
-                        near.found[slot] = near.found[slot - 1];
-                    }
-                    slot -= 1;
-                }
-                if slot < MAX_NEIGHBOURS {
-                    near.found[slot] = (squared, place);
-                    near.count = (near.count + 1).min(MAX_NEIGHBOURS);
-                }
-            }
-        }
-        near
+    #[inline]
+    fn cell_of(&self, point: DVec2) -> [u32; 2] {
+        let cell = (point - self.low) * self.cells_per_cm;
+        [(cell.x as u32).min(self.size[0] - 1), (cell.y as u32).min(self.size[1] - 1)]
+    }
+
+    /// Runs of places that hold every body within `reach` of a point.
+    #[inline]
+    pub(super) fn rows(&self, at: DVec2, reach: f64) -> impl Iterator<Item = Range<usize>> {
+        let ([left, top], [right, bottom]) = (self.cell_of(at - reach), self.cell_of(at + reach));
+        let start = |cell: u32| self.starts[cell as usize] as usize;
+        let rows = (top..bottom + 1).map(|row| row * self.size[0]);
+        rows.map(move |row| start(row + left)..start(row + right + 1))
     }
 }
 
-fn snapshot(units: &[Unit], ground: &Ground, index: usize) -> (DVec3, Agent) {
+#[inline]
+fn snapshot(units: &[Unit], ground: &Ground, index: usize) -> Agent {
     let Some(unit) = units.get(index) else {
         let character = ground.characters[index - units.len()];
-        let agent = Agent {
+        return Agent {
             id: units.len() + character.actor,
             position: character.position.truncate(),
             velocity: character.velocity,
@@ -162,21 +128,27 @@ fn snapshot(units: &[Unit], ground: &Ground, index: usize) -> (DVec3, Agent) {
             heading: character.velocity.normalize_or_zero(),
             ..Agent::default()
         };
-        return (character.position, agent);
     };
-    (unit.spot.position, unit.as_agent(index, ground))
+    Agent {
+        id: index,
+        position: unit.flat(),
+        velocity: unit.velocity,
+        radius: ground.unit_settings(unit.squad).radius,
+        ghost: (!unit.state.is_on_path()).then_some(unit.post.ghost),
+        heading: unit.heading,
+        claim: unit.claim,
+    }
 }
 
-impl Unit {
-    pub(super) fn as_agent(&self, id: usize, ground: &Ground) -> Agent {
-        Agent {
-            id,
-            position: self.flat(),
-            velocity: self.velocity,
-            radius: ground.unit_settings(self.squad).radius,
-            ghost: (!self.state.is_on_path()).then_some(self.post.ghost),
-            heading: self.heading,
-            claim: self.claim,
-        }
+#[cfg(test)]
+impl Grid {
+    /// Bodies with nothing but a position and an id.
+    pub(super) fn of_points(points: &[DVec3]) -> Self {
+        let mut grid = Self { unsorted: points.to_vec(), ..Self::default() };
+        grid.cover_unsorted();
+        grid.sort();
+        let agents = grid.order.iter().map(|&id| Agent { id: id as usize, ..Agent::default() });
+        grid.agents = agents.collect();
+        grid
     }
 }

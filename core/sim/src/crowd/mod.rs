@@ -6,9 +6,13 @@
 mod avoidance;
 mod command;
 mod decision;
+mod flat;
 mod formation;
 mod grid;
+mod lanes;
+mod movement;
 mod navmesh;
+mod near;
 mod orders;
 mod route;
 mod selection;
@@ -34,8 +38,6 @@ pub use unit::{Member, Unit, UnitState};
 use crate::checksum::encode_fields;
 use crate::level::Level;
 use glam::{DVec2, DVec3};
-use grid::Grid;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use spawner::Spawner;
 use std::collections::VecDeque;
@@ -47,8 +49,6 @@ pub type UnitId = usize;
 
 /// A long frame moves the units in steps of at most this many seconds.
 const MAX_STEP: f64 = 0.05;
-/// Fewer units than this are not worth another thread.
-const UNITS_PER_TASK: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Crowd {
@@ -64,9 +64,22 @@ pub struct Crowd {
     next_task: usize,
     /// The checksum of the navmesh that the units stand on.
     navmesh: Option<u64>,
+    #[serde(skip)]
+    scratch: movement::Scratch,
 }
 
-encode_fields!(Crowd { units, roster, routes, queues, squads, spawner, open, next_task, navmesh });
+encode_fields!(Crowd {
+    units,
+    roster,
+    routes,
+    queues,
+    squads,
+    spawner,
+    open,
+    next_task,
+    navmesh,
+    scratch
+});
 
 /// A character that blocks, as units see it.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +105,7 @@ pub(crate) struct Ground<'a> {
 pub(crate) type Decide<'a> = &'a mut dyn FnMut(usize, CrowdDecision);
 
 impl Ground<'_> {
+    #[inline]
     fn unit_settings(&self, squad: usize) -> UnitSettings {
         self.squads.get(squad).map_or_else(UnitSettings::default, |squad| squad.settings.clone())
     }
@@ -145,11 +159,7 @@ impl Crowd {
         self.start_tasks(ground, dt, decide);
         let steps = (dt / MAX_STEP - 1e-9).ceil();
         for _ in 0..steps as usize {
-            let (grid, routes) = (Grid::over(&self.units, ground), &self.routes);
-            let units = self.units.par_iter_mut().enumerate().with_min_len(UNITS_PER_TASK);
-            units.for_each(|(id, unit)| {
-                unit.step(id, routes[id].as_deref(), (ground, &grid), dt / steps, &mut None)
-            });
+            self.move_units(ground, dt / steps);
         }
         self.finish_tasks(ground, decide);
         self.end_orders(decide);
@@ -157,15 +167,6 @@ impl Crowd {
 
     /// What would steer one unit in the next step.
     pub(crate) fn inspect(&self, ground: &Ground, id: UnitId, dt: f64) -> Option<Inspection> {
-        let (mut unit, mut inspection) = (*self.units.get(id)?, Some(Inspection::default()));
-        let grid = Grid::over(&self.units, ground);
-        unit.step(
-            id,
-            self.routes[id].as_deref(),
-            (ground, &grid),
-            dt.min(MAX_STEP),
-            &mut inspection,
-        );
-        inspection
+        self.try_step(ground, id, dt.min(MAX_STEP))
     }
 }

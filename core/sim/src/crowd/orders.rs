@@ -132,7 +132,7 @@ impl Crowd {
         job: Option<TaskKind>,
         decide: Decide,
     ) {
-        match self.open.iter_mut().rfind(|open| (open.order, open.squad) == (order, squad)) {
+        match self.find_open(order, squad) {
             Some(open) => open.left += 1,
             None => {
                 self.open.push(OpenOrder { order, squad, left: 1 });
@@ -142,11 +142,16 @@ impl Crowd {
     }
 
     pub(super) fn close(&mut self, order: usize, squad: usize) {
-        if let Some(open) =
-            self.open.iter_mut().find(|open| (open.order, open.squad) == (order, squad))
-        {
+        if let Some(open) = self.find_open(order, squad) {
             open.left -= 1;
         }
+    }
+
+    /// Orders open in the order of their numbers.
+    fn find_open(&mut self, order: usize, squad: usize) -> Option<&mut OpenOrder> {
+        let first = self.open.partition_point(|open| open.order < order);
+        let mut own = self.open[first..].iter_mut().take_while(|open| open.order == order);
+        own.find(|open| open.squad == squad)
     }
 
     pub(super) fn end_orders(&mut self, decide: Decide) {

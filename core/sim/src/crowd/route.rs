@@ -1,7 +1,8 @@
 //! A planned path, and how a unit gets along it.
 
+use super::flat::Flat;
 use super::{Ground, Replan, Unit};
-use crate::checksum::encode_fields;
+use crate::checksum::{Encode, encode_fields};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -26,10 +27,26 @@ encode_fields!(Route { task, order, points });
 
 impl Route {
     /// The flat distance to go from `at`, by way of the point `waypoint`.
+    #[inline]
     pub fn distance_left(&self, at: DVec2, waypoint: usize) -> f64 {
         let ahead = self.points.iter().skip(waypoint).map(|point| point.truncate());
-        ahead.fold((0.0, at), |(sum, last), point| (sum + point.distance(last), point)).0
+        ahead.fold((0.0, at), |(sum, last), point| (sum + (point - last).norm(), point)).0
     }
+}
+
+/// A copy of a unit's waypoint when that ends its route, which saves two waits for memory in most
+/// steps. It changes no result, and so is no part of the state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct LastPoint(pub Option<DVec2>);
+
+impl PartialEq for LastPoint {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Encode for LastPoint {
+    fn encode(&self, _: &mut Vec<u8>) {}
 }
 
 impl Unit {
@@ -41,14 +58,52 @@ impl Unit {
         ground: &Ground,
         dt: f64,
     ) -> (DVec2, f64) {
-        let (at, settings, points) = (self.flat(), ground.settings, &route.points);
+        let (at, settings) = (self.flat(), ground.settings);
         self.progress.next_look -= dt;
         let looks = self.progress.next_look <= 0.0;
+        let point = match self.last_point.0 {
+            Some(point) if !looks => point,
+            _ => self.pass_waypoints(id, &route.points, ground, looks),
+        };
+        let left = self.distance_left(route);
+        let progress = &mut self.progress;
+        let replans = |stalled: f64| (stalled / settings.replan_seconds) as u64;
+        if left < progress.mark - PROGRESS {
+            (progress.mark, progress.stalled) = (left, 0.0);
+        } else {
+            if replans(progress.stalled + dt) > replans(progress.stalled) {
+                progress.replan = Some(Replan::NoProgress);
+            }
+            // One that has been pushed far back need not regain it all to be on its way again.
+            (progress.mark, progress.stalled) =
+                (progress.mark.max(left - 5.0 * PROGRESS), progress.stalled + dt);
+        }
+        progress.age += dt;
+        ((point - at).unit_or(DVec2::ZERO), left)
+    }
+
+    #[inline]
+    pub(super) fn distance_left(&self, route: &Route) -> f64 {
+        match self.last_point.0 {
+            Some(point) => (point - self.flat()).norm(),
+            None => route.distance_left(self.flat(), self.waypoint),
+        }
+    }
+
+    /// Returns the waypoint to make for. One that `looks` also checks that it is on its path.
+    fn pass_waypoints(
+        &mut self,
+        id: usize,
+        points: &[DVec3],
+        ground: &Ground,
+        looks: bool,
+    ) -> DVec2 {
+        let (at, settings) = (self.flat(), ground.settings);
         let is_near =
-            |point: DVec3| point.truncate().distance(at) <= settings.waypoint_radius.max(1.0);
+            |point: DVec3| (point.truncate() - at).norm() <= settings.waypoint_radius.max(1.0);
         while let [before, point, next, ..] = points[self.waypoint - 1..] {
             let [to_point, to_next] =
-                [point, next].map(|point| (point.truncate() - at).normalize_or_zero());
+                [point, next].map(|point| (point.truncate() - at).unit_or(DVec2::ZERO));
             let gone_past = looks && to_point.dot((point - before).truncate()) < 0.0;
             let in_sight = || ground.navmesh.leads_straight(self.spot, next);
             let cuts_corner = (before.truncate() - at).dot((point - before).truncate()) > 0.0;
@@ -68,20 +123,7 @@ impl Unit {
                 self.progress.replan = Some(Replan::OffPath);
             }
         }
-        let left = route.distance_left(at, self.waypoint);
-        let progress = &mut self.progress;
-        let replans = |stalled: f64| (stalled / settings.replan_seconds) as u64;
-        if left < progress.mark - PROGRESS {
-            (progress.mark, progress.stalled) = (left, 0.0);
-        } else {
-            if replans(progress.stalled + dt) > replans(progress.stalled) {
-                progress.replan = Some(Replan::NoProgress);
-            }
-            // One that has been pushed far back need not regain it all to be on its way again.
-            (progress.mark, progress.stalled) =
-                (progress.mark.max(left - 5.0 * PROGRESS), progress.stalled + dt);
-        }
-        progress.age += dt;
-        ((point.truncate() - at).normalize_or_zero(), left)
+        self.last_point.0 = (self.waypoint + 1 == points.len()).then_some(point.truncate());
+        point.truncate()
     }
 }

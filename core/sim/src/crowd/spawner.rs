@@ -136,7 +136,7 @@ impl Crowd {
     }
 
     /// Every unit and character, with its radius.
-    fn bodies(&self, ground: &Ground) -> impl Iterator<Item = (DVec3, f64)> {
+    fn bodies(&self, ground: &Ground) -> impl Iterator<Item = (DVec3, f64)> + Clone {
         let units = self
             .units
             .iter()

@@ -1,6 +1,7 @@
 //! Standing avoidance: a ghost gives way near the unit's post, and the unit follows it.
 
 use super::avoidance::away;
+use super::flat::Flat;
 use super::grid::Agent;
 use super::{CrowdSettings, Unit};
 use crate::math::TINY;
@@ -26,7 +27,7 @@ impl Unit {
             let moves = other.ghost.is_none() && other.heading != DVec2::ZERO;
             let scale = if moves { settings.mover_scale } else { 1.0 };
             let other = Agent { position: other.ghost.unwrap_or(other.position), ..*other };
-            let distance = ghost.position.distance(other.position);
+            let distance = (ghost.position - other.position).norm();
             let share = (1.0
                 - (distance - me.radius - other.radius)
                     / (settings.personal_space * scale).max(TINY))
@@ -41,14 +42,13 @@ impl Unit {
         post.ghost_velocity =
             (post.ghost_velocity + (push + spring) * dt) / (1.0 + 2.0 * RETURN_RATE * dt);
         let moved = post.at
-            + (post.ghost + post.ghost_velocity * dt - post.at)
-                .clamp_length_max(settings.ghost_leash);
+            + (post.ghost + post.ghost_velocity * dt - post.at).at_most(settings.ghost_leash);
         (post.ghost_velocity, post.ghost) = ((moved - post.ghost) / dt, moved);
-        let settled = post.ghost_velocity.length() < 2.0 * RETURN_RATE * REST;
-        if settled && push == DVec2::ZERO && post.ghost.distance(post.at) < 2.0 * REST {
+        let settled = post.ghost_velocity.norm() < 2.0 * RETURN_RATE * REST;
+        if settled && push == DVec2::ZERO && (post.ghost - post.at).norm() < 2.0 * REST {
             (post.ghost, post.ghost_velocity) = (post.at, DVec2::ZERO);
         }
-        let apart = post.ghost.distance(me.position);
+        let apart = (post.ghost - me.position).norm();
         let is_home = post.ghost == post.at && apart < REST / 10.0;
         post.following = apart > settings.ghost_slack || post.following && !is_home;
         (push, post.following.then_some(post.ghost))
@@ -58,5 +58,5 @@ impl Unit {
 /// `away`, bent to the side of a body that comes along `heading`. One dead ahead goes to its left.
 pub(super) fn aside(away: DVec2, heading: DVec2) -> DVec2 {
     let side = if heading.perp_dot(away) > 0.0 { heading.perp() } else { -heading.perp() };
-    (away + side * away.dot(heading).max(0.0)).normalize_or(away)
+    (away + side * away.dot(heading).max(0.0)).unit_or(away)
 }

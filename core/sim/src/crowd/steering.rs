@@ -1,12 +1,16 @@
 //! One unit's step: what it wants, what its neighbours do to that, and where it ends up.
 
 use super::avoidance::{self, Limit, away};
-use super::grid::{Agent, Grid, MAX_NEIGHBOURS, Near};
+use super::flat::Flat;
+use super::grid::{Agent, Grid};
+use super::lanes::Lanes;
+use super::near::{MAX_NEIGHBOURS, Near, Search};
 use super::standing::aside;
 use super::unit::Claim;
 use super::{CrowdSettings, Ground, Route, Unit, UnitId, UnitState};
 use crate::ActorId;
 use glam::{DVec2, DVec3};
+use std::sync::Arc;
 
 /// Avoidance fades in over a path's first second, and down to a tenth over its last half.
 const FADE_IN_SECONDS: f64 = 1.0;
@@ -52,141 +56,198 @@ pub struct Neighbour {
 }
 
 /// Where a unit means to go in this step.
+#[derive(Default)]
 struct Aim {
     direction: DVec2,
     /// To where it must stop.
     distance: f64,
 }
 
-impl Unit {
-    pub(super) fn step(
-        &mut self,
-        id: UnitId,
-        route: Option<&Route>,
-        (ground, grid): (&Ground, &Grid),
-        dt: f64,
-        inspection: &mut Option<Inspection>,
-    ) {
-        let (settings, me) = (ground.settings, self.as_agent(id, ground));
-        let speed = ground.unit_settings(self.squad).speed;
-        let top_speed = settings.max_speed.max(speed);
-        let near = self.look_around(&me, (ground, grid), top_speed * dt);
-        let neighbours = near
-            .iter(grid)
-            .take(settings.neighbours as usize)
-            .take_while(|&(_, distance)| distance <= settings.neighbour_radius);
+/// All that a unit's step reads, besides the unit.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub ground: &'a Ground<'a>,
+    pub grid: &'a Grid,
+    pub routes: &'a [Option<Arc<Route>>],
+    pub dt: f64,
+}
 
-        let route = route.filter(|_| self.state.is_on_path());
-        let mut aim = match route {
-            Some(route) => {
-                let (direction, distance) = self.follow(id, route, ground, dt);
-                Aim { direction, distance }
-            }
-            None => {
-                self.progress.age = 0.0;
-                let (push, goal) = self.stand(&me, neighbours.clone(), settings, dt);
-                if let Some(inspection) = inspection {
-                    inspection.standing = Some([self.post.at, self.post.ghost, push]);
-                }
-                let way = goal.map_or(DVec2::ZERO, |goal| goal - me.position);
-                Aim { direction: way.normalize_or_zero(), distance: way.length() }
-            }
-        };
-        self.heading = if route.is_some() { aim.direction } else { DVec2::ZERO };
-        self.settle_claims(&me, near.iter(grid), settings, dt);
-        if self.claim.yields {
-            aim = Aim { direction: self.claim.direction, distance: f64::MAX };
-        } else if route.is_some() && self.claim.seconds == 0.0 {
-            aim.direction =
-                avoidance::veer(&me, aim.direction, aim.distance, near.iter(grid), speed, settings);
-        }
-        // Half of its acceleration brings it to rest on the point.
-        let wanted = aim.direction * speed.min((settings.acceleration * aim.distance).sqrt());
-        let steering = (wanted - self.velocity) / settings.reaction_time.max(dt);
-        let mut forces = [DVec2::ZERO; 3];
-        if route.is_some() && !self.claim.yields {
-            forces = self.avoid(&me, neighbours.clone(), ground, &aim, speed);
-        }
-        let force =
-            (steering + forces.iter().sum::<DVec2>()).clamp_length_max(settings.acceleration);
-        let velocity = self.brake(
-            (self.velocity + force * dt).clamp_length_max(top_speed),
-            &aim,
-            settings,
-            dt,
-        );
-        self.travel(velocity * dt, &me, (&near, grid), ground, dt);
+/// What the stages of one unit's step hand on to each other. They run in the order written.
+#[derive(Default)]
+pub(super) struct Turn<'a> {
+    /// In the grid.
+    place: usize,
+    route: Option<&'a Route>,
+    speed: f64,
+    near: Near,
+    /// How many of those it avoids.
+    neighbours: usize,
+    /// Whether any body near it holds a claim.
+    meets_claim: bool,
+    lanes: Lanes,
+    aim: Aim,
+    /// On a standing unit's ghost.
+    push: DVec2,
+    /// Separation, prediction and walls.
+    forces: [DVec2; 3],
+    wanted: DVec2,
+    steering: DVec2,
+    step: DVec2,
+}
 
-        if let Some(route) = route {
-            self.progress.arrived =
-                route.distance_left(self.flat(), self.waypoint) <= settings.arrival_radius;
-            self.state = match self.progress.stalled > BLOCKED_SECONDS {
-                _ if self.claim.yields => UnitState::GivingWay,
-                true => UnitState::Blocked,
-                false => UnitState::Moving,
-            };
-        }
-        if let Some(inspection) = inspection {
-            [inspection.separation, inspection.prediction, inspection.walls] = forces;
-            (inspection.wanted_velocity, inspection.steering) = (wanted, steering);
-            inspection.gives_way_to = self.claim.yields.then_some(self.claim.owner);
-            inspection.neighbours =
-                neighbours.map(|(other, _)| Neighbour::seen(&me, other, grid, settings)).collect();
-        }
+impl<'a> Turn<'a> {
+    pub(super) fn begin(&mut self, unit: &Unit, place: usize, scene: &Scene<'a>) {
+        let route = scene.routes[scene.grid.agents[place].id].as_deref();
+        (self.place, self.route) = (place, route.filter(|_| unit.state.is_on_path()));
+        self.speed = scene.ground.unit_settings(unit.squad).speed;
+        // Reading these now, for a whole batch, overlaps their waits for memory.
+        let route = self.route.filter(|_| unit.last_point.0.is_none());
+        std::hint::black_box((*unit, route.and_then(|route| route.points.last().copied())));
     }
 
-    /// Its neighbours, and everyone whom a step of `stride` could touch.
-    fn look_around(&mut self, me: &Agent, (ground, grid): (&Ground, &Grid), stride: f64) -> Near {
-        let settings = ground.settings;
-        let touching = me.radius
+    /// Finds its neighbours, and everyone whom a step could touch.
+    pub(super) fn look(&mut self, unit: &mut Unit, search: &mut Search, scene: &Scene) {
+        let Scene { ground: Ground { settings, .. }, grid, dt, .. } = *scene;
+        let stride = settings.max_speed.max(self.speed) * dt;
+        let touching = grid.agents[self.place].radius
             + grid.largest_radius
             + (2.0 * stride).max(CLAIM_GAP).max(settings.veer_distance);
-        let look = |reach: f64| {
-            grid.near(me.id, self.spot.position, reach.max(touching), settings.agent_height)
+        let mut look = |reach: f64, near: &mut Near| {
+            search.run(grid, self.place, reach.max(touching), settings.agent_height, near)
         };
-        let (wanted, guess) = (
-            settings.neighbours as usize,
-            (self.sight + 2.0 * stride).min(settings.neighbour_radius),
-        );
-        let mut near = look(guess);
-        if wanted > 0 && near.distance_of(wanted).is_none() && guess < settings.neighbour_radius {
-            near = look(settings.neighbour_radius);
+        let (wanted, radius) = (settings.neighbours as usize, settings.neighbour_radius);
+        let guess = (unit.sight + 2.0 * stride).min(radius);
+        look(guess, &mut self.near);
+        if wanted > 0 && self.near.distance_of(wanted).is_none() && guess < radius {
+            look(radius, &mut self.near);
         }
-        self.sight = near.distance_of(wanted).unwrap_or(settings.neighbour_radius);
-        near
+        unit.sight = self.near.distance_of(wanted).unwrap_or(radius);
+        self.neighbours = self.near.count_within(wanted, radius);
+        self.meets_claim =
+            self.near.iter(grid).fold(false, |any, (other, _)| any | (other.claim.seconds > 0.0));
     }
 
-    /// Separation, prediction and walls.
-    fn avoid<'a>(
-        &self,
-        me: &Agent,
-        neighbours: impl Iterator<Item = (&'a Agent, f64)>,
-        ground: &Ground,
-        aim: &Aim,
-        speed: f64,
-    ) -> [DVec2; 3] {
-        let settings = ground.settings;
-        let (mut separation, mut prediction) = (DVec2::ZERO, DVec2::ZERO);
-        for (other, distance) in neighbours {
-            separation += avoidance::separation(me, other, distance, settings);
-            // A contact that would come after the goal will not happen.
-            let (force, time) = avoidance::prediction(me, other, settings);
-            prediction +=
-                if time * me.velocity.length() <= aim.distance { force } else { DVec2::ZERO };
+    /// Along its path, after its ghost, or out of another's way.
+    pub(super) fn aim(&mut self, unit: &mut Unit, scene: &Scene) {
+        let Scene { ground, grid, dt, .. } = *scene;
+        let (me, settings) = (&grid.agents[self.place], ground.settings);
+        if let Some(route) = self.route {
+            let (direction, distance) = unit.follow(me.id, route, ground, dt);
+            (self.aim, unit.heading) = (Aim { direction, distance }, direction);
+        } else {
+            (unit.progress.age, unit.heading) = (0.0, DVec2::ZERO);
+            let (push, goal) =
+                unit.stand(me, self.near.iter(grid).take(self.neighbours), settings, dt);
+            let way = goal.map_or(DVec2::ZERO, |goal| goal - me.position);
+            (self.aim, self.push) =
+                (Aim { direction: way.unit_or(DVec2::ZERO), distance: way.norm() }, push);
         }
-        let walls = avoidance::walls(me, ground.navmesh.walls_near(self.spot.position), settings);
-        let ending = (aim.distance / (speed * FADE_OUT_SECONDS)).min(1.0);
+        let claimants =
+            self.near.iter(grid).take(if self.meets_claim { MAX_NEIGHBOURS } else { 0 });
+        unit.settle_claims(me, claimants, settings, dt);
+        if unit.claim.yields {
+            self.aim = Aim { direction: unit.claim.direction, distance: f64::MAX };
+        }
+    }
+
+    fn avoids(&self, unit: &Unit) -> bool {
+        self.route.is_some() && !unit.claim.yields
+    }
+
+    pub(super) fn veer(&mut self, unit: &Unit, scene: &Scene) {
+        let (me, settings) = (&scene.grid.agents[self.place], scene.ground.settings);
+        if !self.avoids(unit) {
+            return;
+        }
+        self.lanes.load(me, self.near.iter(scene.grid), settings);
+        if unit.claim.seconds == 0.0 {
+            let Aim { direction, distance } = self.aim;
+            let blocking = self.lanes.blocking(me, (direction, distance), self.speed, settings);
+            self.aim.direction = avoidance::veer(direction, blocking);
+        }
+    }
+
+    pub(super) fn avoid(&mut self, unit: &Unit, scene: &Scene) {
+        if !self.avoids(unit) {
+            self.forces = [DVec2::ZERO; 3];
+            return;
+        }
+        let (me, ground, aim) = (&scene.grid.agents[self.place], scene.ground, &self.aim);
+        let [separation, prediction] =
+            self.lanes.forces(me, self.neighbours, aim.distance, ground.settings);
+        let walls =
+            avoidance::walls(me, ground.navmesh.walls_near(unit.spot.position), ground.settings);
+        let ending = (aim.distance / (self.speed * FADE_OUT_SECONDS)).min(1.0);
         let fade =
-            (self.progress.age / FADE_IN_SECONDS).min(1.0) * (FADED + (1.0 - FADED) * ending);
+            (unit.progress.age / FADE_IN_SECONDS).min(1.0) * (FADED + (1.0 - FADED) * ending);
         // The path is known to clear the walls, so they only steer; and one with the right of way
         // is not held back by those who must make way.
         let sideways = |force: DVec2| force - aim.direction * force.dot(aim.direction).min(0.0);
         let pressing =
-            |force: DVec2| if self.claim.seconds > 0.0 { sideways(force) * FADED } else { force };
-        [pressing(separation), pressing(prediction), pressing(sideways(walls))]
-            .map(|force| force * fade)
+            |force: DVec2| if unit.claim.seconds > 0.0 { sideways(force) * FADED } else { force };
+        self.forces = [
+            pressing(separation) * fade,
+            pressing(prediction) * fade,
+            pressing(sideways(walls)) * fade,
+        ];
     }
 
+    pub(super) fn accelerate(&mut self, unit: &Unit, scene: &Scene) {
+        let (settings, dt, aim) = (scene.ground.settings, scene.dt, &self.aim);
+        // Half of its acceleration brings it to rest on the point.
+        self.wanted = aim.direction * self.speed.min((settings.acceleration * aim.distance).sqrt());
+        self.steering = (self.wanted - unit.velocity) / settings.reaction_time.max(dt);
+        let force =
+            (self.steering + self.forces.iter().sum::<DVec2>()).at_most(settings.acceleration);
+        let velocity = (unit.velocity + force * dt).at_most(settings.max_speed.max(self.speed));
+        self.step = unit.brake(velocity, aim, settings, dt) * dt;
+    }
+
+    pub(super) fn travel(&self, unit: &mut Unit, scene: &Scene) {
+        let Scene { ground, grid, dt, .. } = *scene;
+        unit.travel(self.step, &grid.agents[self.place], (&self.near, grid), ground, dt);
+    }
+
+    /// Notes its velocity, its facing and its state.
+    pub(super) fn end(&self, unit: &mut Unit, scene: &Scene) {
+        unit.velocity = (unit.flat() - scene.grid.agents[self.place].position) / scene.dt;
+        if unit.velocity.norm() > FACING_SPEED {
+            let (direction, facing) = (unit.velocity.unit_or(DVec2::X), unit.facing);
+            // A nudge to the side, so that it also comes round from dead astern.
+            let pull = direction + facing.perp() * 0.05 * facing.dot(direction).min(0.0);
+            unit.facing = facing.lerp(pull, (FACING_RATE * scene.dt).min(1.0)).unit_or(direction);
+        }
+        if let Some(route) = self.route {
+            unit.progress.arrived =
+                unit.distance_left(route) <= scene.ground.settings.arrival_radius;
+            unit.state = match unit.progress.stalled > BLOCKED_SECONDS {
+                _ if unit.claim.yields => UnitState::GivingWay,
+                true => UnitState::Blocked,
+                false => UnitState::Moving,
+            };
+        }
+    }
+
+    /// The terms of the step that `unit` has just taken.
+    pub(super) fn inspection(&self, unit: &Unit, scene: &Scene) -> Inspection {
+        let (grid, [separation, prediction, walls]) = (scene.grid, self.forces);
+        let seen = |(other, _)| {
+            Neighbour::seen(&grid.agents[self.place], other, grid, scene.ground.settings)
+        };
+        Inspection {
+            neighbours: self.near.iter(grid).take(self.neighbours).map(seen).collect(),
+            wanted_velocity: self.wanted,
+            steering: self.steering,
+            separation,
+            prediction,
+            walls,
+            standing: self.route.is_none().then_some([unit.post.at, unit.post.ghost, self.push]),
+            gives_way_to: unit.claim.yields.then_some(unit.claim.owner),
+        }
+    }
+}
+
+impl Unit {
     /// Claims the right of way when held up, and gives it to a stronger claim that presses on it.
     fn settle_claims<'a>(
         &mut self,
@@ -255,8 +316,7 @@ impl Unit {
         // It brakes in whole steps, which takes half a step's travel more than braking smoothly.
         let lag = rate * dt / 2.0;
         let stoppable = ((lag * lag + 2.0 * rate * distance).sqrt() - lag).min(distance / dt);
-        velocity
-            .clamp_length_max(stoppable.max(self.velocity.length() - settings.acceleration * dt))
+        velocity.at_most(stoppable.max(self.velocity.norm() - settings.acceleration * dt))
     }
 
     /// Goes as far as the others and the navmesh allow.
@@ -269,7 +329,7 @@ impl Unit {
         dt: f64,
     ) {
         let (mut limits, mut count) = ([Limit::default(); MAX_NEIGHBOURS], 0);
-        let reach = step.length();
+        let reach = step.norm();
         for (other, distance) in near.iter(grid) {
             // A character does not keep to its half, and blocks whatever the setting.
             let (gap, is_unit) = (distance - me.radius - other.radius, other.id < grid.units);
@@ -298,15 +358,6 @@ impl Unit {
                 self.spot.position.z =
                     ground.level.first_hit(feet + reach, feet - reach).map_or(feet.z, |hit| hit.z);
             }
-        }
-        self.velocity = (self.flat() - me.position) / dt;
-        if let (direction, speed) = self.velocity.normalize_and_length()
-            && speed > FACING_SPEED
-        {
-            // A nudge to the side, so that it also comes round from dead astern.
-            let pull = direction + self.facing.perp() * 0.05 * self.facing.dot(direction).min(0.0);
-            self.facing =
-                self.facing.lerp(pull, (FACING_RATE * dt).min(1.0)).normalize_or(direction);
         }
     }
 }

@@ -1,12 +1,17 @@
 //! Each unit's queue of tasks: first in, first out.
 
+use super::grid::COPIES_PER_TASK;
 use super::unit::{Post, Progress};
-use super::{Crowd, CrowdDecision, Decide, Ground, Route, Spot, TaskOutcome, UnitId, UnitState};
+use super::{
+    Crowd, CrowdDecision, CrowdSettings, Decide, Ground, Route, Spot, TaskOutcome, Unit, UnitId,
+    UnitState,
+};
 use crate::checksum::encode_fields;
 use crate::setting::choice;
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 choice! {
@@ -48,35 +53,51 @@ pub(super) struct Leg {
 
 encode_fields!(Leg { slot, short });
 
+impl Unit {
+    /// Makes its first task Ready, or works on it.
+    #[inline]
+    fn attend_to(&mut self, queue: &mut VecDeque<Task>, settings: &CrowdSettings, dt: f64) {
+        if self.tag.is_none() {
+            self.tag = queue.front().map(|task| task.kind);
+            self.status = self.tag.map(|_| TaskStatus::Ready);
+            if self.tag.is_some() {
+                self.halt(UnitState::Waiting, settings.acceleration);
+            }
+        }
+        if self.state == UnitState::Working
+            && let Some(task) = queue.front_mut()
+        {
+            task.worked += dt;
+            if task.worked >= settings.gather_seconds - 1e-9 {
+                task.leg = task.back.take().unwrap_or(task.leg);
+                (self.state, self.loaded) = (UnitState::Waiting, true);
+            }
+        }
+    }
+
+    /// Whether it has come to the end of its path, or gives up.
+    #[inline]
+    pub(super) fn is_due(&self, settings: &CrowdSettings) -> bool {
+        self.state.is_on_path()
+            && (self.progress.arrived || self.progress.stalled >= settings.give_up_seconds)
+    }
+}
+
 impl Crowd {
     /// Makes first tasks Ready, and gives paths to as many units as the tick allows.
     pub(super) fn start_tasks(&mut self, ground: &Ground, dt: f64, decide: Decide) {
-        let (mut starting, mut again) = (Vec::new(), Vec::new());
-        for (id, (unit, queue)) in self.units.iter_mut().zip(&mut self.queues).enumerate() {
-            if unit.tag.is_none() {
-                unit.tag = queue.front().map(|task| task.kind);
-                unit.status = unit.tag.map(|_| TaskStatus::Ready);
-                if unit.tag.is_some() {
-                    unit.halt(UnitState::Waiting, ground.settings.acceleration);
-                }
-            }
-            if unit.state == UnitState::Working
-                && let Some(task) = queue.front_mut()
-            {
-                task.worked += dt;
-                if task.worked >= ground.settings.gather_seconds - 1e-9 {
-                    task.leg = task.back.take().unwrap_or(task.leg);
-                    (unit.state, unit.loaded) = (UnitState::Waiting, true);
-                }
-            }
-            match unit.state {
-                UnitState::Waiting => starting.push(id),
-                state if state.is_on_path() && unit.progress.replan.is_some() => again.push(id),
-                _ => {}
-            }
-        }
-        starting.extend(again);
-        starting.truncate(ground.settings.paths_per_tick as usize);
+        let settings = ground.settings;
+        let units = self.units.par_iter_mut().zip(&mut self.queues).enumerate();
+        let wanting = units.with_min_len(COPIES_PER_TASK).filter_map(|(id, (unit, queue))| {
+            unit.attend_to(queue, settings, dt);
+            let again = unit.state.is_on_path() && unit.progress.replan.is_some();
+            (again || unit.state == UnitState::Waiting).then_some((again, id))
+        });
+        let wanting: Vec<_> = wanting.collect();
+        // First paths go before second ones.
+        let ids = |again| wanting.iter().filter(move |each| each.0 == again).map(|each| each.1);
+        let starting: Vec<_> =
+            ids(false).chain(ids(true)).take(settings.paths_per_tick as usize).collect();
         let paths: Vec<_> =
             starting.par_iter().with_min_len(16).map(|&id| self.plan(id, ground)).collect();
         for (id, points) in starting.into_iter().zip(paths) {
@@ -108,7 +129,7 @@ impl Crowd {
         };
         let length = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         let route = Route { task: task.id, order: task.order, points };
-        unit.waypoint = 1;
+        (unit.waypoint, unit.last_point.0) = (1, None);
         if is_new {
             let mark = route.distance_left(unit.flat(), 1);
             unit.progress =
@@ -125,10 +146,11 @@ impl Crowd {
     }
 
     pub(super) fn finish_tasks(&mut self, ground: &Ground, decide: Decide) {
-        for id in 0..self.units.len() {
+        let mut due = std::mem::take(&mut self.scratch.due);
+        due.sort_unstable();
+        for id in due.drain(..) {
             let unit = &mut self.units[id];
-            let gives_up = unit.progress.stalled >= ground.settings.give_up_seconds;
-            if !unit.state.is_on_path() || !(unit.progress.arrived || gives_up) {
+            if !unit.is_due(ground.settings) {
                 continue;
             }
             let Some(task) = self.queues[id].front() else { continue };
@@ -145,6 +167,7 @@ impl Crowd {
                 (None, Some(_)) => Arc::make_mut(&mut self.routes)[id] = None,
             }
         }
+        self.scratch.due = due;
     }
 
     /// Takes the tag off, and crosses the first task off the list.

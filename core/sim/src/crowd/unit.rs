@@ -1,5 +1,6 @@
 //! One unit's state.
 
+use super::route::LastPoint;
 use super::{Replan, Spot, TaskKind, TaskStatus};
 use crate::checksum::encode_fields;
 use crate::setting::choice;
@@ -60,6 +61,8 @@ pub struct Unit {
     pub(super) heading: DVec2,
     /// How far it had to look for its neighbours, which is where the next search starts.
     pub(super) sight: f64,
+    #[serde(skip)]
+    pub(super) last_point: LastPoint,
 }
 
 encode_fields!(Unit {
@@ -77,7 +80,8 @@ encode_fields!(Unit {
     post,
     claim,
     heading,
-    sight
+    sight,
+    last_point
 });
 
 /// How a unit gets on along its path. Times are in seconds.

@@ -1,6 +1,7 @@
 //! Moves a point over the navmesh, from polygon to polygon and along its edges.
 
 use super::{Edge, Navmesh, Spot};
+use crate::crowd::flat::Flat;
 use glam::{DVec2, DVec3};
 
 /// A point this many centimetres outside an edge is on it.
@@ -43,7 +44,7 @@ impl Navmesh {
                 let on_edge = edge.nearest(crossing);
                 // The line meets the true exit within its ends. At a vertex a way on goes before a wall.
                 let miss =
-                    on_edge.distance(crossing) + if edge.beyond.is_none() { ON_EDGE } else { 0.0 };
+                    (on_edge - crossing).norm() + if edge.beyond.is_none() { ON_EDGE } else { 0.0 };
                 best = best.filter(|&(least, ..)| least <= miss).or(Some((miss, *edge, on_edge)));
             }
         }

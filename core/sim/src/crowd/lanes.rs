@@ -1,0 +1,259 @@
+//! The force kernel on two neighbours at once, in vector instructions.
+//!
+//! It rounds exactly as the plain formulas in [`super::avoidance`] do: the same operations in the
+//! same order, with no fused multiply-add and no approximate reciprocal.
+
+use super::CrowdSettings;
+use super::avoidance::{self, PREDICTION_RADIUS, SEPARATION_RADIUS};
+use super::flat::Flat;
+use super::grid::Agent;
+use super::near::MAX_NEIGHBOURS;
+use crate::math::TINY;
+use glam::DVec2;
+use wide::f64x2;
+
+const ZERO: f64x2 = f64x2::ZERO;
+const ONE: f64x2 = f64x2::ONE;
+
+/// A vector in each lane.
+#[derive(Clone, Copy, Default)]
+struct Vectors {
+    x: f64x2,
+    y: f64x2,
+}
+
+impl Vectors {
+    #[inline]
+    fn of(a: DVec2, b: DVec2) -> Self {
+        Self { x: f64x2::from_array([a.x, b.x]), y: f64x2::from_array([a.y, b.y]) }
+    }
+
+    #[inline]
+    fn both(vector: DVec2) -> Self {
+        Self::of(vector, vector)
+    }
+
+    #[inline]
+    fn dot(self, other: Self) -> f64x2 {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline]
+    fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+
+    #[inline]
+    fn minus(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+
+    #[inline]
+    fn times(self, scale: f64x2) -> Self {
+        Self { x: self.x * scale, y: self.y * scale }
+    }
+
+    /// Zero in the lanes outside a mask.
+    #[inline]
+    fn only(self, mask: f64x2) -> Self {
+        Self { x: self.x & mask, y: self.y & mask }
+    }
+
+    #[inline]
+    fn add_to(self, sum: DVec2) -> DVec2 {
+        let (x, y) = (self.x.to_array(), self.y.to_array());
+        sum + DVec2::new(x[0], y[0]) + DVec2::new(x[1], y[1])
+    }
+}
+
+/// From 0 at a gap of `over` to 1 at none.
+#[inline]
+fn share(gap: f64x2, over: f64) -> f64x2 {
+    (ONE - gap / over.max(TINY)).fast_max(ZERO).fast_min(ONE)
+}
+
+/// Two bodies, as one unit sees them.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    /// From each to the unit, and that as a unit vector.
+    offset: Vectors,
+    away: Vectors,
+    distance: f64x2,
+    velocity: Vectors,
+    radius: f64x2,
+    weight: f64x2,
+    /// A mask of those that have a heading.
+    moves: f64x2,
+}
+
+/// The bodies near a unit, the nearest first. An odd one fills both lanes of its pair.
+#[derive(Default)]
+pub(super) struct Lanes {
+    pairs: [Pair; MAX_NEIGHBOURS / 2],
+    count: usize,
+}
+
+impl Lanes {
+    #[inline]
+    pub(super) fn load<'a>(
+        &mut self,
+        me: &Agent,
+        mut near: impl Iterator<Item = (&'a Agent, f64)>,
+        settings: &CrowdSettings,
+    ) {
+        self.count = 0;
+        for pair in &mut self.pairs {
+            let Some(first @ (a, to_a)) = near.next() else { break };
+            let (b, to_b) = near.next().unwrap_or(first);
+            let offset = Vectors::both(me.position).minus(Vectors::of(a.position, b.position));
+            let (distance, heading) =
+                (f64x2::from_array([to_a, to_b]), Vectors::of(a.heading, b.heading));
+            *pair = Pair {
+                offset,
+                away: match to_a > TINY {
+                    true => Vectors { x: offset.x / distance, y: offset.y / distance },
+                    false => {
+                        Vectors::of(avoidance::away(me, a, to_a), avoidance::away(me, b, to_b))
+                    }
+                },
+                distance,
+                velocity: Vectors::of(a.velocity, b.velocity),
+                radius: f64x2::from_array([a.radius, b.radius]),
+                weight: f64x2::from_array([
+                    avoidance::weight(a, settings),
+                    avoidance::weight(b, settings),
+                ]),
+                moves: heading.x.simd_ne(ZERO) | heading.y.simd_ne(ZERO),
+            };
+            self.count += 1;
+        }
+    }
+
+    /// How far the moving bodies that are not leaving are in the way, from 0 to 1.
+    pub(super) fn blocking(
+        &self,
+        me: &Agent,
+        (direction, distance_left): (DVec2, f64),
+        speed: f64,
+        settings: &CrowdSettings,
+    ) -> f64 {
+        let (direction, mut most) = (Vectors::both(direction), ZERO);
+        for pair in &self.pairs[..self.count] {
+            let ahead = (-pair.away.dot(direction)).fast_max(ZERO);
+            let staying = share(pair.velocity.dot(direction), speed);
+            let close = share(pair.distance - me.radius - pair.radius, settings.veer_distance);
+            let counts = pair.distance.simd_lt(f64x2::splat(distance_left)) & pair.moves;
+            most = most.fast_max((ahead * staying * close) & counts);
+        }
+        let [a, b] = most.to_array();
+        a.max(b)
+    }
+
+    /// The sums of separation and of prediction over the nearest `count`.
+    pub(super) fn forces(
+        &self,
+        me: &Agent,
+        count: usize,
+        distance_left: f64,
+        settings: &CrowdSettings,
+    ) -> [DVec2; 2] {
+        let (mut separation, mut prediction) = (DVec2::ZERO, DVec2::ZERO);
+        let (speed, mut index) = (me.velocity.norm(), f64x2::from_array([0.0, 1.0]));
+        for pair in &self.pairs[..count.div_ceil(2)] {
+            let counts = index.simd_lt(f64x2::splat(count as f64));
+            separation = pair.separation(me, settings).only(counts).add_to(separation);
+            let (force, time) = pair.prediction(me, settings);
+            // A contact that would come after the goal will not happen.
+            let in_time = (time * speed).simd_le(f64x2::splat(distance_left));
+            prediction = force.only(counts & in_time).add_to(prediction);
+            index += f64x2::splat(2.0);
+        }
+        [separation, prediction]
+    }
+}
+
+impl Pair {
+    #[inline]
+    fn separation(&self, me: &Agent, settings: &CrowdSettings) -> Vectors {
+        let gap = self.distance - SEPARATION_RADIUS * me.radius - self.radius;
+        let close = share(gap, settings.separation_distance);
+        self.away.times(close * close * settings.separation_stiffness * self.weight)
+    }
+
+    #[inline]
+    fn prediction(&self, me: &Agent, settings: &CrowdSettings) -> (Vectors, f64x2) {
+        let (p, v) = (self.offset, Vectors::both(me.velocity).minus(self.velocity));
+        let (radii, speed_squared, closing) =
+            (self.radius + PREDICTION_RADIUS * me.radius, v.dot(v), -p.dot(v));
+        let discriminant = closing * closing - speed_squared * (p.dot(p) - radii * radii);
+        let time = (closing - discriminant.fast_max(ZERO).sqrt())
+            / speed_squared.fast_max(f64x2::splat(TINY));
+        let time = time.fast_max(ZERO).fast_min(f64x2::splat(settings.prediction_time));
+        let q = p.plus(v.times(time));
+        let close = share(q.dot(q).sqrt() - radii, settings.prediction_distance);
+        let size =
+            close * close * settings.prediction_stiffness * (ONE - time / settings.prediction_time);
+        let aside =
+            Vectors { x: -v.y, y: v.x }.times(settings.side_preference / speed_squared.sqrt());
+        let push = q.plus(aside.only(time.simd_gt(ZERO)));
+        let scale = ONE / push.dot(push).sqrt();
+        let is_sound = scale.simd_lt(f64x2::splat(f64::INFINITY)) & scale.simd_gt(ZERO);
+        (push.times(scale).only(is_sound).times(size * self.weight), time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    /// A quarter of the vectors are zero, so that bodies stand still and share points.
+    fn any_agent(random: &mut impl Rng) -> Agent {
+        let mut vector = |most: f64| match random.random_range(0..4) {
+            0 => DVec2::ZERO,
+            _ => DVec2::new(random.random_range(-most..most), random.random_range(-most..most)),
+        };
+        let (position, velocity, heading) = (vector(150.0), vector(200.0), vector(1.0));
+        Agent {
+            id: random.random_range(0..1000),
+            position,
+            velocity,
+            radius: random.random_range(10.0..60.0),
+            ghost: (heading == DVec2::ZERO).then_some(position),
+            heading,
+            ..Agent::default()
+        }
+    }
+
+    #[test]
+    fn the_lanes_give_the_same_bits_as_the_plain_formulas() {
+        let (mut random, settings) =
+            (Xoshiro256PlusPlus::seed_from_u64(1), CrowdSettings::default());
+        let mut lanes = Lanes::default();
+        for round in 0..5000 {
+            let me = any_agent(&mut random);
+            let others: Vec<_> =
+                (0..round % (MAX_NEIGHBOURS + 1)).map(|_| any_agent(&mut random)).collect();
+            let mut near: Vec<_> =
+                others.iter().map(|other| (other, other.position.distance(me.position))).collect();
+            near.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let (count, left) =
+                (random.random_range(0..=near.len()), random.random_range(0.0..400.0));
+            let mut plain = [DVec2::ZERO; 2];
+            for &(other, distance) in &near[..count] {
+                plain[0] += avoidance::separation(&me, other, distance, &settings);
+                let (force, time) = avoidance::prediction(&me, other, &settings);
+                if time * me.velocity.length() <= left {
+                    plain[1] += force;
+                }
+            }
+            lanes.load(&me, near.iter().copied(), &settings);
+            assert_eq!(lanes.forces(&me, count, left, &settings), plain);
+            assert_eq!(
+                lanes.blocking(&me, (me.heading, left), 140.0, &settings),
+                avoidance::blocking(&me, (me.heading, left), &near, 140.0, &settings)
+            );
+        }
+    }
+}
