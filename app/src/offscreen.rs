@@ -45,11 +45,3 @@ pub(crate) fn capture<A>(harness: &mut Harness<'_, A>) -> Result<RgbaImage, Offs
     harness.run_ok();
     harness.render().map_err(OffscreenError::Render)
 }
-
-/// A picture of a newly started app, `size` pixels large.
-pub(crate) fn render<A: eframe::App + 'static>(
-    size: [u32; 2],
-    build: impl FnOnce(&mut eframe::CreationContext<'_>) -> A,
-) -> Result<RgbaImage, OffscreenError> {
-    capture(&mut harness(size, build)?)
-}

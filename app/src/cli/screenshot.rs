@@ -1,13 +1,14 @@
 //! `screenshot`: the workstation as a picture.
 
-use super::{Failure, Machine, Outcome, Overrides, Status};
+use super::{Machine, Outcome, Overrides, Status};
+use crate::desktop::pictures;
 use crate::open::{Opened, has_extension};
 use crate::output;
-use crate::workbench::Command;
+use crate::preferences::Theme;
+use crate::workbench::{Command, Workbench};
 use clap::Args;
 use footwork_session::Error;
 use footwork_sim::body::Gait;
-use std::io::Cursor;
 use std::path::PathBuf;
 
 /// Renders the workstation to a PNG file, or a range of frames to a GIF, without a display
@@ -33,6 +34,9 @@ pub(super) struct Screenshot {
     /// Shows the selected body close up, from this many degrees to the right of its front: 90 is its side
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = clap::value_parser!(i16).range(-360..=360))]
     close: Option<i16>,
+    /// Draws the panels in the light theme
+    #[arg(long)]
+    light: bool,
     /// In pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1600x900", value_parser = parse_size)]
     size: [u32; 2],
@@ -51,51 +55,43 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
 }
 
 impl Screenshot {
-    fn animate(&self, opened: Opened) -> Outcome {
-        let (first, last) = opened.session.timeline().frames().into_inner();
-        let (from, to) =
-            (self.from.or(self.frame).unwrap_or(first), self.to.or(self.frame).unwrap_or(last));
-        opened.session.frame(from).and(opened.session.frame(to))?;
-        let gif = crate::desktop::pictures::animation(opened, from..=to, self.size, |bench| {
-            bench.view.close_up = self.close.map(f64::from);
-            bench.view.follow = self.close.is_some();
-            bench.show_frame(from.midpoint(to));
-            self.audit.into_iter().for_each(|gait| bench.apply(Command::AuditAt(gait)));
-            bench.wait_until_idle();
-        });
-        output::write(&self.output, &gif.map_err(|cause| Error::writing(&self.output, cause))?)?;
-        Ok(Status::Fine)
-    }
-
     pub(super) fn run(self) -> Outcome {
         self.overrides.protect(&self.session, Some(&self.output))?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         let session = self.machine.view(session)?;
-        self.frame.map(|frame| session.frame(frame)).transpose()?;
-        if has_extension(&self.output, "gif") {
-            return self.animate(Opened { session, changes, warnings: Vec::new() });
+        for frame in [self.frame, self.from, self.to].into_iter().flatten() {
+            session.frame(frame)?;
         }
-        if self.from.or(self.to).is_some() {
-            return Err(Error::writing(
-                &self.output,
-                "--from and --to need a name that ends in .gif",
-            )
-            .into());
-        }
-        let picture = crate::desktop::screenshot(
-            session,
-            changes,
-            self.frame,
-            self.audit,
-            self.close.map(f64::from),
-            self.size,
-        )
-        .map_err(Failure::Other)?;
-        let mut png = Cursor::new(Vec::new());
-        picture
-            .write_to(&mut png, image::ImageFormat::Png)
-            .map_err(|cause| Error::writing(&self.output, cause))?;
-        output::write(&self.output, png.get_ref())?;
+        let (first, last) = session.timeline().frames().into_inner();
+        let opened = Opened { session, changes, warnings: Vec::new() };
+        let picture = if has_extension(&self.output, "gif") {
+            let (from, to) =
+                (self.from.or(self.frame).unwrap_or(first), self.to.or(self.frame).unwrap_or(last));
+            pictures::animation(opened, from..=to, self.size, |bench| {
+                bench.view.follow = self.close.is_some();
+                self.prepare(bench, Some(from.midpoint(to)));
+            })
+        } else if self.from.or(self.to).is_some() {
+            Err("--from and --to need a name that ends in .gif".into())
+        } else {
+            pictures::still(opened, self.size, |bench| self.prepare(bench, self.frame))
+        };
+        output::write(
+            &self.output,
+            &picture.map_err(|cause| Error::writing(&self.output, cause))?,
+        )?;
         Ok(Status::Fine)
+    }
+
+    /// With no `frame`, it stays on the worst finding.
+    fn prepare(&self, bench: &mut Workbench, frame: Option<usize>) {
+        bench.view.close_up = self.close.map(f64::from);
+        if self.light {
+            bench.shell.preferences.theme = Theme::Light;
+        }
+        bench.wait_until_idle();
+        frame.into_iter().for_each(|frame| bench.show_frame(frame));
+        self.audit.into_iter().for_each(|gait| bench.apply(Command::AuditAt(gait)));
+        bench.wait_until_idle();
     }
 }

@@ -27,8 +27,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         overlay(ui, desk, id, tick.shrink(1.5));
         Cells::new(ui, text)
             .icon(Icon::Disc, theme::solid(palette::team(actor.settings.team)))
-            .right(&sample.map(doing).unwrap_or_default(), theme::small(), theme::WEAK)
-            .rest(&actor.name, theme::body(), theme::TEXT);
+            .right(&sample.map(doing).unwrap_or_default(), theme::small(), theme::weak())
+            .rest(&actor.name, theme::body(), theme::text());
         let response = response.on_hover_text(format!("Team {}", actor.settings.team));
         if response.clicked() {
             desk.emit(Command::PickActor(id));

@@ -18,10 +18,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::list(ui, widgets::filling(), (bench.attempts.len(), ROW), |ui, index| {
         let attempt = &bench.attempts[index];
         let (icon, color, verdict) = match bench.shown_findings().find(|f| f.attempt == *attempt) {
-            Some(finding) => (Icon::Cross, theme::BAD, finding.symptom.replace('_', " ")),
-            None if attempt.end_frame.is_none() => (Icon::Dot, theme::WEAK, "unfinished".into()),
-            None if bench.checking() == Checking::Done => (Icon::Tick, theme::GOOD, String::new()),
-            None => (Icon::Dot, theme::WEAK, String::new()),
+            Some(finding) => (Icon::Cross, theme::bad(), finding.symptom.replace('_', " ")),
+            None if attempt.end_frame.is_none() => (Icon::Dot, theme::weak(), "unfinished".into()),
+            None if bench.checking() == Checking::Done => {
+                (Icon::Tick, theme::good(), String::new())
+            }
+            None => (Icon::Dot, theme::weak(), String::new()),
         };
         let actor = bench.tuning.settings().actor_name(attempt.actor);
         let text = format!("{actor}, {}", attempt.label);
@@ -40,14 +42,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let is_trusted = trial.is_some_and(Trial::is_trusted);
         let mut cells = Cells::new(ui, response.rect);
         if let Some(error) = &error {
-            let color = if is_trusted { theme::MODEL } else { theme::WARNING };
+            let color = if is_trusted { theme::model() } else { theme::warning() };
             cells = cells.right(&format!("±{error}"), theme::small(), color);
         }
         cells
             .icon(icon, color)
-            .column(frame_width, &attempt.start_frame.to_string(), theme::mono(), theme::WEAK)
+            .column(frame_width, &attempt.start_frame.to_string(), theme::mono(), theme::weak())
             .right(&verdict, theme::small(), color)
-            .rest(&text, theme::body(), theme::TEXT);
+            .rest(&text, theme::body(), theme::text());
         let response = match error {
             Some(error) => response.on_hover_text(format!("Model error: {error}")),
             None => response,

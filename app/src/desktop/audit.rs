@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, view: Rect, desk: &mut Desk) {
     ui.spacing_mut().interact_size = vec2(16.0, 15.0);
     Frame::NONE.fill(hud::backing()).corner_radius(5).inner_margin(6).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("Ledges at").small().color(theme::WEAK));
+            ui.label(RichText::new("Ledges at").small().color(theme::weak()));
             for gait in GAITS {
                 let text = RichText::new(gait.label()).small();
                 if ui.add(Button::selectable(gait == bench.auditing.gait, text)).clicked() {
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, view: Rect, desk: &mut Desk) {
             None => {}
         }
         if let Some(delay) = bench.audit_delay() {
-            ui.label(RichText::new(delay).small().color(theme::WARNING));
+            ui.label(RichText::new(delay).small().color(theme::warning()));
         }
     });
 }

@@ -102,7 +102,7 @@ pub(super) fn show(
     let mut wide = Vec::new();
     for (row, rect) in own.rows.iter().zip(rects) {
         let fill = |x: Rangef, tint| {
-            let color = theme::LINE.lerp_to_gamma(theme::ACCENT, tint);
+            let color = theme::line().lerp_to_gamma(theme::accent(), tint);
             ui.painter().rect_filled(Rect::from_x_y_ranges(x, rect.y_range()), 3.0, color);
         };
         let begun_before =
@@ -126,7 +126,7 @@ pub(super) fn show(
                 wide.push(*place);
                 let from = parts.clone().map(|part| x_of(end(part))).fold(x.min, f32::max);
                 let free = Rect::from_x_y_ranges(from..=x.max, rect.y_range());
-                write_if_it_fits(ui, free.intersect(rect), &attempt.label, theme::STRONG);
+                write_if_it_fits(ui, free.intersect(rect), &attempt.label, theme::strong());
             }
             // Warps cover most of a traversal, so the first one bears the action's name.
             let mut unnamed = Some(&attempt.label);
@@ -143,14 +143,14 @@ pub(super) fn show(
                     _ => {
                         let (at, color) =
                             (pos2(bar.left(), rect.center().y), theme::solid(palette::HIT));
-                        ui.painter().circle(at, 4.5, color, (1.5, theme::CHROME));
+                        ui.painter().circle(at, 4.5, color, (1.5, theme::chrome()));
                         continue;
                     }
                 };
                 let bar = bar.shrink2(vec2(0.5, (rect.height() * 0.12).floor()));
                 ui.painter().rect_filled(bar, 2.0, theme::solid(color));
                 if bar.width() > 18.0 {
-                    write_if_it_fits(ui, bar.intersect(rect), text, theme::CHROME);
+                    write_if_it_fits(ui, bar.intersect(rect), text, theme::chrome());
                 }
             }
         }

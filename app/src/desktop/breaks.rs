@@ -32,10 +32,10 @@ pub(super) fn menu(ui: &mut Ui, desk: &mut Desk) {
 
 pub(super) fn bar(ui: &mut Ui, desk: &Desk) {
     let Some(met) = &desk.bench.breaking.met else { return };
-    let fill = theme::PANEL.lerp_to_gamma(theme::WARNING, 0.12);
+    let fill = theme::panel().lerp_to_gamma(theme::warning(), 0.12);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(10, 5));
     Panel::top("break").frame(frame).show_separator_line(false).show(ui, |ui| {
         let text = RichText::new(format!("Break at frame {}: {}", met.frame, met.why)).strong();
-        marked(ui, Icon::Pause, theme::WARNING, Label::new(text));
+        marked(ui, Icon::Pause, theme::warning(), Label::new(text));
     });
 }

@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::filling().show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.label("Against");
-            ui.label(RichText::new(&comparing.name).color(theme::COMPARED));
+            ui.label(RichText::new(&comparing.name).color(theme::compared()));
             desk.button(ui, Command::Comparison(Compare::Stop));
         });
         alignment(ui, desk, comparing);
@@ -145,10 +145,10 @@ fn differences(ui: &mut Ui, desk: &mut Desk, compared: &Compared) {
         return widgets::empty(ui, "The two share no moment. Align them by an attempt.");
     }
     if let Some(Difference { actor: Some(actor), values: [here, there], .. }) = &found.unmatched {
-        ui.colored_label(theme::WARNING, format!("{actor} is {here} here and {there} there."));
+        ui.colored_label(theme::warning(), format!("{actor} is {here} here and {there} there."));
     }
     if found.first.is_none() {
-        ui.colored_label(theme::GOOD, "No difference in the frames that they share.");
+        ui.colored_label(theme::good(), "No difference in the frames that they share.");
     }
     let movement = found.movement.as_ref().filter(|&it| Some(it) != found.first.as_ref());
     for (title, difference) in
@@ -170,8 +170,8 @@ fn differences(ui: &mut Ui, desk: &mut Desk, compared: &Compared) {
     let cursor = desk.bench.playback.cursor as f64;
     let plot = widgets::fixed_view(Plot::new("apart")).height(80.0).include_y(0.0).show_grid(false);
     let shown = plot.show(ui, |plot| {
-        plot.line(Line::new("cm apart", points).color(theme::COMPARED));
-        plot.vline(VLine::new("cursor", cursor).color(theme::WEAK));
+        plot.line(Line::new("cm apart", points).color(theme::compared()));
+        plot.vline(VLine::new("cursor", cursor).color(theme::weak()));
         plot.pointer_coordinate()
     });
     if let Some(at) = shown.inner.filter(|_| shown.response.clicked()) {
@@ -194,10 +194,10 @@ fn settings(ui: &mut Ui, desk: &mut Desk, compared: &Compared) {
         let response = widgets::row(ui, theme::ROW, false, &text);
         if ui.is_rect_visible(response.rect) {
             Cells::new(ui, response.rect)
-                .right(there, theme::mono(), theme::COMPARED)
-                .right("against", theme::small(), theme::WEAK)
-                .right(here, theme::mono(), theme::STRONG)
-                .rest(key, theme::small(), theme::TEXT);
+                .right(there, theme::mono(), theme::compared())
+                .right("against", theme::small(), theme::weak())
+                .right(here, theme::mono(), theme::strong())
+                .rest(key, theme::small(), theme::text());
         }
         desk.commands
             .extend(response.on_hover_text(text).clicked().then(|| Command::Reveal(key.clone())));

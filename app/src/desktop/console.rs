@@ -39,14 +39,14 @@ impl ConsolePanel {
             };
             if transcript.is_empty() {
                 for Completion { line, help } in Console::completions("") {
-                    write(&format!("{line:<25}{help}"), theme::WEAK);
+                    write(&format!("{line:<25}{help}"), theme::weak());
                 }
             }
             for exchange in transcript {
-                write(&format!("> {}", exchange.typed), theme::WEAK);
+                write(&format!("> {}", exchange.typed), theme::weak());
                 match &exchange.answer {
-                    Ok(answer) => write(answer, theme::STRONG),
-                    Err(refusal) => write(refusal, theme::BAD),
+                    Ok(answer) => write(answer, theme::strong()),
+                    Err(refusal) => write(refusal, theme::bad()),
                 }
             }
         });
@@ -132,8 +132,8 @@ impl ConsolePanel {
                 for (index, Completion { line, help }) in offered.iter().enumerate() {
                     let row = widgets::row(ui, ROW, index == self.picked, line.trim_end());
                     let cells = Cells::new(ui, row.rect);
-                    let cells = cells.column(230.0, line, theme::mono(), theme::STRONG);
-                    cells.rest(help, theme::small(), theme::WEAK);
+                    let cells = cells.column(230.0, line, theme::mono(), theme::strong());
+                    cells.rest(help, theme::small(), theme::weak());
                     if row.clicked() {
                         self.put(ui, id, line);
                         self.focus();

@@ -27,7 +27,7 @@ pub(super) fn strides(ui: &Ui, timeline: &Timeline, axis: Axis, own: &[usize], r
 pub(super) fn foot(ui: &Ui, timeline: &Timeline, axis: Axis, foot: &FootContacts, rect: Rect) {
     let rect = rect.shrink2(vec2(0.0, (rect.height() * 0.22).floor()));
     bars(ui, timeline, axis, &foot.down, rect, CONTACT);
-    bars(ui, timeline, axis, &foot.broken, rect, theme::BAD);
+    bars(ui, timeline, axis, &foot.broken, rect, theme::bad());
 }
 
 pub(super) fn describe(foot: &FootContacts, frame: usize) -> Option<String> {

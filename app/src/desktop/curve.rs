@@ -57,17 +57,17 @@ pub(super) fn edit(
     let lit = grabbed.or_else(|| response.hover_pos().and_then(key_at));
 
     let painter = ui.painter();
-    painter.rect_filled(frame, 4.0, theme::CHROME);
+    painter.rect_filled(frame, 4.0, theme::chrome());
     for share in [0.0, 0.5, 1.0] {
         let at = plot.lerp_inside(vec2(share, share));
-        painter.vline(at.x, plot.y_range(), (1.0, theme::RAISED));
-        painter.hline(plot.x_range(), at.y, (1.0, theme::RAISED));
+        painter.vline(at.x, plot.y_range(), (1.0, theme::raised()));
+        painter.hline(plot.x_range(), at.y, (1.0, theme::raised()));
     }
     painter.line(curve.line(value).into_iter().map(place).collect(), (1.5, color));
     for (index, &key) in curve.keys.iter().enumerate() {
         let (radius, color) = match index {
-            _ if curve.is_fixed(index) => (2.0, theme::WEAK),
-            _ if lit == Some(index) => (5.0, theme::STRONG),
+            _ if curve.is_fixed(index) => (2.0, theme::weak()),
+            _ if lit == Some(index) => (5.0, theme::strong()),
             _ => (3.5, color),
         };
         painter.circle_filled(place(key), radius, color);
@@ -88,11 +88,11 @@ pub(super) fn edit(
             CursorIcon::Grab
         });
         let [x, y] = captions(curve.kind, key);
-        note(Align2::LEFT_TOP, format!("{y} at {x}"), theme::STRONG);
+        note(Align2::LEFT_TOP, format!("{y} at {x}"), theme::strong());
     } else {
         let [x, y] = captions(curve.kind, most);
-        note(Align2::LEFT_TOP, y, theme::WEAK);
-        note(Align2::RIGHT_BOTTOM, x, theme::WEAK);
+        note(Align2::LEFT_TOP, y, theme::weak());
+        note(Align2::RIGHT_BOTTOM, x, theme::weak());
     }
 
     let at = response.interact_pointer_pos()?;

@@ -61,9 +61,14 @@ pub(super) fn show(ctx: &Context, desk: &mut Desk) {
         let refused = exported == Some(None);
         let replaces = dialog.replaces_a_file();
         if let Some(error) = &dialog.error {
-            marked(ui, Icon::Cross, theme::BAD, Label::new(RichText::new(error).color(theme::BAD)));
+            marked(
+                ui,
+                Icon::Cross,
+                theme::bad(),
+                Label::new(RichText::new(error).color(theme::bad())),
+            );
         } else if replaces {
-            marked(ui, Icon::Diamond, theme::WARNING, Label::new("This file exists already."));
+            marked(ui, Icon::Diamond, theme::warning(), Label::new("This file exists already."));
         }
         ui.horizontal(|ui| {
             if let Some(text) = exported {

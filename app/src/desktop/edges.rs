@@ -49,8 +49,8 @@ pub(super) fn show(
             let [left, right] = [Edge::Start, Edge::End].map(|e| axis.x_of(window.session_time(e)));
             let bar = Rect::from_x_y_ranges(left..=right, lane.y_range());
             let strip = bar.with_min_y(bar.bottom() - 4.0);
-            ui.painter().rect_filled(strip, 2.0, theme::GHOST);
-            ui.painter().rect_stroke(bar, 2.0, (1.5, theme::GHOST), StrokeKind::Inside);
+            ui.painter().rect_filled(strip, 2.0, theme::ghost());
+            ui.painter().rect_stroke(bar, 2.0, (1.5, theme::ghost()), StrokeKind::Inside);
             bar
         } else if let Some(played) = own.iter().find(|each| each.window == Some(window.index)) {
             let x = x_of(played.first_frame)..=x_of(played.last_frame.unwrap_or(usize::MAX));
@@ -130,14 +130,14 @@ fn mark(ui: &Ui, track: Rangef, handle: &Handle, x: f32, time: f64) {
     let held = ui.input(|input| input.pointer.primary_down());
     ui.ctx().set_cursor_icon(if held { CursorIcon::Grabbing } else { CursorIcon::Grab });
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, ui.id().with("edge")));
-    painter.vline(x, handle.bar.y_range(), (3.0, theme::GHOST));
+    painter.vline(x, handle.bar.y_range(), (3.0, theme::ghost()));
     let verb = if handle.edge == Edge::Start { "starts" } else { "ends" };
     let name = handle.window.window_type.label();
     let text = format!("{name} {verb} at {} s", words::rounded(time, 3));
-    let galley = painter.layout_no_wrap(text, theme::small(), theme::GHOST);
+    let galley = painter.layout_no_wrap(text, theme::small(), theme::ghost());
     let half = galley.size().x / 2.0;
     let at = pos2(x.min(track.max - half).max(track.min + half), handle.bar.top() - 6.0);
     let rect = Align2::CENTER_BOTTOM.anchor_size(at, galley.size());
-    painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4.0, theme::CHROME);
-    painter.galley(rect.min, galley, theme::GHOST);
+    painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), 4.0, theme::chrome());
+    painter.galley(rect.min, galley, theme::ghost());
 }

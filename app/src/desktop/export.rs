@@ -43,21 +43,21 @@ pub(super) fn show(ui: &mut Ui, bench: &Workbench, dialog: &mut Dialog) -> Optio
         });
     }
     let height = (bottom - ui.cursor().top() - 16.0).max(60.0);
-    Frame::new().fill(theme::CHROME).corner_radius(4).inner_margin(8).show(ui, |ui| {
+    Frame::new().fill(theme::chrome()).corner_radius(4).inner_margin(8).show(ui, |ui| {
         let area = ScrollArea::vertical().id_salt(("preview", &dialog.place)).auto_shrink(false);
         area.min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             let exported = match &exported {
                 Ok(exported) => exported,
                 Err(error) => {
-                    let text = RichText::new(error.to_string()).color(theme::BAD);
-                    marked(ui, Icon::Cross, theme::BAD, Label::new(text));
+                    let text = RichText::new(error.to_string()).color(theme::bad());
+                    marked(ui, Icon::Cross, theme::bad(), Label::new(text));
                     return;
                 }
             };
             for note in &exported.notes {
-                let text = RichText::new(note).color(theme::WARNING);
-                marked(ui, Icon::Diamond, theme::WARNING, Label::new(text));
+                let text = RichText::new(note).color(theme::warning());
+                marked(ui, Icon::Diamond, theme::warning(), Label::new(text));
             }
             match exported.text.trim_end() {
                 "" => ui.weak("Nothing to export: no change fits this format."),
@@ -105,7 +105,7 @@ pub(super) fn copy(ui: &mut Ui, text: Option<String>) {
     let copied = ui.data(|data| data.get_temp::<(Id, u64)>(id));
     if clicked || copied.is_some_and(|(was, pass)| was == now.0 && pass + 1 == now.1) {
         ui.data_mut(|data| data.insert_temp(id, now));
-        ui.colored_label(theme::GOOD, "Copied");
+        ui.colored_label(theme::good(), "Copied");
     }
     if clicked {
         ui.ctx().copy_text(text);

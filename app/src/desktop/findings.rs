@@ -37,7 +37,7 @@ impl Findings {
         let bench = desk.bench;
         if bench.checking() == Checking::Unfinished {
             ui.horizontal_wrapped(|ui| {
-                ui.colored_label(theme::WARNING, "Not every session was checked.");
+                ui.colored_label(theme::warning(), "Not every session was checked.");
                 desk.button(ui, Command::Resume);
             });
         }
@@ -131,12 +131,16 @@ fn heading(ui: &mut Ui, group: &Group, open: bool) -> bool {
     let (top, bottom) = response.rect.shrink2(vec2(0.0, 2.0)).split_top_bottom_at_fraction(0.5);
     let title = group.title.replace('`', "");
     let (what, blame) = title.rsplit_once(": ").unwrap_or((&title, ""));
-    Cells::new(ui, top).icon(if open { Icon::Opened } else { Icon::Pointer }, theme::BAD).rest(
+    Cells::new(ui, top).icon(if open { Icon::Opened } else { Icon::Pointer }, theme::bad()).rest(
         what,
         theme::body(),
-        theme::STRONG,
+        theme::strong(),
     );
-    Cells::new(ui, bottom.with_min_x(bottom.left() + 17.0)).rest(blame, theme::small(), theme::BAD);
+    Cells::new(ui, bottom.with_min_x(bottom.left() + 17.0)).rest(
+        blame,
+        theme::small(),
+        theme::bad(),
+    );
     response.on_hover_text(&title).clicked()
 }
 
@@ -153,8 +157,8 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
     let (text, button) = inner.split_left_right_at_x(inner.right() - 42.0);
     let (top, bottom) = text.split_top_bottom_at_fraction(0.5);
     let who = format!("{}, frame {frame}", finding.who(&open.session.settings()));
-    Cells::new(ui, top).rest(&who, theme::body(), theme::TEXT);
-    Cells::new(ui, bottom).rest(&open.name, theme::small(), theme::WEAK);
+    Cells::new(ui, top).rest(&who, theme::body(), theme::text());
+    Cells::new(ui, bottom).rest(&open.name, theme::small(), theme::weak());
     let tried = !fix.is_empty() && {
         let cell = UiBuilder::new().id_salt(rank).max_rect(button.shrink2(vec2(0.0, 6.5)));
         let button = ui.new_child(cell).add(Button::new("Try"));
@@ -190,7 +194,7 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
     }
     let is_shown = bench.takes.as_ref().is_some_and(|t| t.recorded().attempt == finding.attempt);
     if is_shown && bench.ghost().is_some_and(|ghost| ghost.is_sound()) {
-        let text = RichText::new("Your changes mend it.").color(theme::GOOD);
-        marked(ui, Icon::Tick, theme::GOOD, Label::new(text));
+        let text = RichText::new("Your changes mend it.").color(theme::good());
+        marked(ui, Icon::Tick, theme::good(), Label::new(text));
     }
 }

@@ -57,16 +57,16 @@ fn figures(ui: &mut Ui, fitted: &Fitted) {
     });
     ui.add_space(4.0);
     let (icon, color) = match fitted.after.over_limit {
-        0 => (Icon::Tick, theme::GOOD),
-        _ => (Icon::Cross, theme::BAD),
+        0 => (Icon::Tick, theme::good()),
+        _ => (Icon::Cross, theme::bad()),
     };
     marked(ui, icon, color, Label::new(RichText::new(fitted.verdict()).color(color)));
     let left_out = (fitted.left_out > 0).then(|| {
         format!("Left out: {} whose move the settings lack", counted(fitted.left_out, "attack"))
     });
     for note in fitted.values.iter().filter_map(FittedValue::doubt).chain(left_out) {
-        let text = RichText::new(note.replace('`', "")).color(theme::WARNING);
-        marked(ui, Icon::Diamond, theme::WARNING, Label::new(text));
+        let text = RichText::new(note.replace('`', "")).color(theme::warning());
+        marked(ui, Icon::Diamond, theme::warning(), Label::new(text));
     }
     ui.add_space(4.0);
     ui.weak("To make these values the base for fixes and Tune: apply them, export the changes as fitted.toml, and import the trace again with that as its last --params.");

@@ -9,7 +9,7 @@ use eframe::egui::{
 };
 
 pub(super) fn backing() -> Color32 {
-    theme::CHROME.gamma_multiply(0.88)
+    theme::chrome().gamma_multiply(0.88)
 }
 
 pub(super) fn show(ui: &mut Ui, view: Rect, desk: &mut Desk, live: &Live) {
@@ -49,9 +49,10 @@ fn picker(
 ) {
     ui.horizontal_wrapped(|ui| {
         let (_, cell) = ui.allocate_space(vec2(62.0, 17.0));
-        for (text, corner, color) in
-            [(title, Align2::LEFT_CENTER, theme::WEAK), (key, Align2::RIGHT_CENTER, theme::STRONG)]
-        {
+        for (text, corner, color) in [
+            (title, Align2::LEFT_CENTER, theme::weak()),
+            (key, Align2::RIGHT_CENTER, theme::strong()),
+        ] {
             let at = corner.pos_in_rect(&cell.with_max_x(cell.right() - 5.0));
             ui.painter().text(at, corner, text, theme::small(), color);
         }
@@ -68,28 +69,28 @@ fn hint(ui: &Ui, view: Rect, desk: &Desk, live: &Live) {
     let mut pair = |key: &str, color, meaning: &str| {
         let gap = if job.is_empty() { 0.0 } else { 12.0 };
         job.append(key, gap, TextFormat::simple(theme::small(), color));
-        job.append(meaning, 4.0, TextFormat::simple(theme::small(), theme::WEAK));
+        job.append(meaning, 4.0, TextFormat::simple(theme::small(), theme::weak()));
     };
     if desk.bench.is_commanding() {
-        pair("RECORDING", theme::BAD, "");
-        commanding::CONTROLS.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
+        pair("RECORDING", theme::bad(), "");
+        commanding::CONTROLS.iter().for_each(|(key, does)| pair(key, theme::strong(), does));
     } else if desk.bench.is_driving() {
-        pair("RECORDING", theme::BAD, "");
-        keys::DRIVING.iter().for_each(|(key, does)| pair(key, theme::STRONG, does));
+        pair("RECORDING", theme::bad(), "");
+        keys::DRIVING.iter().for_each(|(key, does)| pair(key, theme::strong(), does));
         if live.is_in_cover() {
-            pair("In cover", theme::ACCENT, "");
+            pair("In cover", theme::accent(), "");
         }
         if let Some(enemy) = live.lock() {
-            pair("Locked on", theme::ACCENT, desk.bench.tuning.settings().actor_name(enemy));
+            pair("Locked on", theme::accent(), desk.bench.tuning.settings().actor_name(enemy));
         }
     } else {
-        pair("PAUSED", theme::WARNING, " Scrub back and tune: changes apply from here on");
-        pair("Space", theme::STRONG, "resume");
+        pair("PAUSED", theme::warning(), " Scrub back and tune: changes apply from here on");
+        pair("Space", theme::strong(), "resume");
     }
     job.wrap.max_width = view.width() - 60.0;
     let painter = ui.painter_at(view);
     let galley = painter.layout_job(job);
     let rect = Align2::CENTER_BOTTOM.align_size_within_rect(galley.size(), view.shrink(16.0));
     painter.rect_filled(rect.expand2(vec2(9.0, 6.0)), 5.0, backing());
-    painter.galley(rect.min, galley, theme::TEXT);
+    painter.galley(rect.min, galley, theme::text());
 }

@@ -66,7 +66,7 @@ fn problems(ui: &mut Ui, import: &CsvImport) {
             Some(rest) => format!("Line {rest}"),
             None => problem.clone(),
         };
-        marked(ui, Icon::Diamond, theme::WARNING, Label::new(text));
+        marked(ui, Icon::Diamond, theme::warning(), Label::new(text));
     }
     if import.reading.problems.is_empty() {
         ui.label("Nothing is in doubt. Check the rows below, then import.");

@@ -98,12 +98,12 @@ impl Inspector {
                     return Cells::new(ui, rect).rest(
                         &format!("{group} of {name}"),
                         theme::body(),
-                        theme::STRONG,
+                        theme::strong(),
                     );
                 }
             };
             if ui.rect_contains_pointer(rect) {
-                ui.painter().rect_filled(rect, 4.0, theme::RAISED);
+                ui.painter().rect_filled(rect, 4.0, theme::raised());
             }
             let (label, value) = (subject.label(quantity, &settings), text(now, &settings));
             let was = was.as_ref().map(|was| format!("was {}", text(was, &settings)));
@@ -114,18 +114,18 @@ impl Inspector {
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &said));
             response.on_hover_text(said);
             let (cells, button) = rect.split_left_right_at_x(rect.right() - PLOT_WIDTH);
-            let color = if was.is_some() { theme::STRONG } else { theme::TEXT };
+            let color = if was.is_some() { theme::strong() } else { theme::text() };
             if was.is_some() {
                 Icon::Diamond.paint(
                     ui.painter(),
                     rect.left_center() + vec2(10.0, 0.0),
-                    theme::ACCENT,
+                    theme::accent(),
                 );
             }
             Cells::new(ui, cells.with_min_x(cells.left() + 15.0))
                 .column(cells.width() * 0.38, &label, theme::small(), color)
                 .column(cells.width() * 0.26, &value, theme::mono(), color)
-                .rest(&was.unwrap_or_default(), theme::small(), theme::WEAK);
+                .rest(&was.unwrap_or_default(), theme::small(), theme::weak());
             if quantity.is_numeric(now) {
                 plot_button(
                     ui,

@@ -101,10 +101,10 @@ pub(super) fn orders<'a>(
         let is_it =
             |a: &&Attempt| (a.kind, a.start_frame) == (AttemptKind::Order, order.first_frame);
         let attempt = bench.attempts.iter().find(is_it);
-        let tint = if lane.spawns { theme::solid(palette::WARP) } else { theme::ACCENT };
+        let tint = if lane.spawns { theme::solid(palette::WARP) } else { theme::accent() };
         let is_selected = bench.takes.as_ref().is_some_and(|t| is_it(&&t.recorded().attempt));
         let stroke = if is_selected { Stroke::new(1.0, tint) } else { Stroke::NONE };
-        painter.rect(bar, 3.0, theme::LINE.lerp_to_gamma(tint, 0.25), stroke, StrokeKind::Inside);
+        painter.rect(bar, 3.0, theme::line().lerp_to_gamma(tint, 0.25), stroke, StrokeKind::Inside);
         let read = study.as_ref().zip(attempt).and_then(|(all, it)| bench.case_of(all, it));
         let squad = bench.tuning.settings().squad_of(lane.actor);
         let tally = read.and_then(|(_, score)| Some(score.outcome.order()?.tally(squad)));
@@ -112,7 +112,7 @@ pub(super) fn orders<'a>(
         let texts = summary.as_deref().into_iter().chain([&*order.label]);
         texts
             .into_iter()
-            .find(|text| write_if_it_fits(ui, bar.intersect(rect), text, theme::STRONG));
+            .find(|text| write_if_it_fits(ui, bar.intersect(rect), text, theme::strong()));
         if ui.rect_contains_pointer(bar) {
             hovered = attempt;
         }
@@ -121,7 +121,7 @@ pub(super) fn orders<'a>(
     let mut places: Vec<_> = failed.iter().map(|spawn| x_of(spawn.first_frame).round()).collect();
     places.dedup();
     for x in places {
-        painter.circle(pos2(x, rect.center().y), 4.5, theme::BAD, (1.5, theme::CHROME));
+        painter.circle(pos2(x, rect.center().y), 4.5, theme::bad(), (1.5, theme::chrome()));
     }
     hovered
 }

@@ -127,7 +127,7 @@ pub(super) fn bring_forward(tree: &mut Tree<Pane>, wanted: Pane) {
 pub(super) fn show(ui: &mut Ui, tree: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
     let had_proof = is_in_view(tree, Pane::Proof);
     CentralPanel::default()
-        .frame(Frame::NONE.fill(theme::CHROME))
+        .frame(Frame::NONE.fill(theme::chrome()))
         .show(ui, |ui| tree.ui(&mut Dock { panels, desk }, ui));
     if is_in_view(tree, Pane::Reach) != desk.bench.mapping.watched {
         desk.emit(Command::WatchReach(!desk.bench.mapping.watched));
@@ -178,7 +178,7 @@ impl Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let Self { panels, desk } = self;
         let rect = ui.max_rect();
-        ui.painter().rect_filled(rect, 0.0, theme::PANEL);
+        ui.painter().rect_filled(rect, 0.0, theme::panel());
         let margin = if *pane == Pane::Scene { vec2(0.0, 0.0) } else { vec2(8.0, 5.0) };
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink2(margin)));
         ui.shrink_clip_rect(rect);
@@ -297,6 +297,6 @@ impl Behavior<Pane> for Dock<'_, '_> {
     }
 
     fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, tab: &TabState) -> Color32 {
-        if tab.active { theme::STRONG } else { theme::WEAK }
+        if tab.active { theme::strong() } else { theme::weak() }
     }
 }

@@ -11,25 +11,25 @@ pub(super) fn bar(ui: &mut Ui, desk: &mut Desk) {
     let Some(listening) = &desk.bench.listening else { return };
     let (address, bad_lines) = (listening.link.address(), listening.link.bad_lines());
     let (icon, color, text) = match listening.link.state() {
-        State::Waiting => (Icon::Dot, theme::ACCENT, format!("Waiting for a game on {address}")),
-        State::Connected => (Icon::Disc, theme::GOOD, format!("Recording the game on {address}")),
+        State::Waiting => (Icon::Dot, theme::accent(), format!("Waiting for a game on {address}")),
+        State::Connected => (Icon::Disc, theme::good(), format!("Recording the game on {address}")),
         State::Stalled => {
-            (Icon::Pause, theme::WARNING, "The game has stalled. Every frame is on disk".into())
+            (Icon::Pause, theme::warning(), "The game has stalled. Every frame is on disk".into())
         }
         State::Gone | State::Failed => (
             Icon::Dash,
-            theme::WARNING,
+            theme::warning(),
             format!("The game has gone. It can come back on {address}"),
         ),
     };
-    let fill = theme::PANEL.lerp_to_gamma(color, 0.12);
+    let fill = theme::panel().lerp_to_gamma(color, 0.12);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(10, 3));
     Panel::top("link").frame(frame).show_separator_line(false).show(ui, |ui| {
         ui.horizontal(|ui| {
             marked(ui, icon, color, Label::new(RichText::new(text).strong()));
             if bad_lines > 0 {
                 let skipped = Label::new(counted(bad_lines, "bad line") + " skipped");
-                marked(ui, Icon::Diamond, theme::WARNING, skipped);
+                marked(ui, Icon::Diamond, theme::warning(), skipped);
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 desk.button(ui, Command::StopListening);
@@ -43,10 +43,10 @@ pub(super) fn bar(ui: &mut Ui, desk: &mut Desk) {
 
 pub(super) fn mark(fate: Fate) -> (&'static str, Color32) {
     match fate {
-        Fate::Pending => ("waiting", theme::WEAK),
-        Fate::Applied => ("applied", theme::GOOD),
-        Fate::Refused => ("refused", theme::BAD),
-        Fate::NoAnswer => ("unanswered", theme::WARNING),
+        Fate::Pending => ("waiting", theme::weak()),
+        Fate::Applied => ("applied", theme::good()),
+        Fate::Refused => ("refused", theme::bad()),
+        Fate::NoAnswer => ("unanswered", theme::warning()),
     }
 }
 

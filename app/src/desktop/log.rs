@@ -131,10 +131,10 @@ impl Log {
         widgets::list(ui, area, (count, ROW), |ui, index| {
             let line = log.line(index);
             let color = match line.level {
-                _ if line.frame > cursor => theme::WEAK,
-                Level::Warning => theme::WARNING,
-                Level::Log => theme::STRONG,
-                Level::Verbose => theme::TEXT,
+                _ if line.frame > cursor => theme::weak(),
+                Level::Warning => theme::warning(),
+                Level::Log => theme::strong(),
+                Level::Verbose => theme::text(),
             };
             let actor = line.actor.map_or("", |actor| bench.tuning.settings().actor_name(actor));
             let whole = format!("{}: {}", line.category, line.text);
@@ -145,13 +145,13 @@ impl Log {
                 frame_width,
                 &line.frame.to_string(),
                 theme::mono(),
-                theme::WEAK,
+                theme::weak(),
             );
             if is_trace {
                 let width = 6.5 * longest as f32 + 12.0;
-                cells = cells.column(width, &line.category, theme::small(), theme::WEAK);
+                cells = cells.column(width, &line.category, theme::small(), theme::weak());
             }
-            cells.column(54.0, actor, theme::small(), theme::WEAK).rest(
+            cells.column(54.0, actor, theme::small(), theme::weak()).rest(
                 &line.text,
                 theme::small(),
                 color,

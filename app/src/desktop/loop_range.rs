@@ -35,7 +35,7 @@ impl LoopRange {
         if let Some((start, end)) = ends {
             let (x, color) = (
                 x_of(start)..=x_of(end),
-                if playback.looping { theme::ACCENT } else { theme::WEAK },
+                if playback.looping { theme::accent() } else { theme::weak() },
             );
             painter.rect_filled(
                 Rect::from_x_y_ranges(x.clone(), track.y_range()),
@@ -53,9 +53,9 @@ impl LoopRange {
         }
         for x in marks.iter().map(|mark| x_of(mark.frame)).filter(|&x| axis.x.contains(x)) {
             let top = ruler.top() + 7.0;
-            painter.vline(x, top..=track.bottom(), (1.0, theme::WARNING.gamma_multiply(0.6)));
+            painter.vline(x, top..=track.bottom(), (1.0, theme::warning().gamma_multiply(0.6)));
             let flag = vec![pos2(x, top), pos2(x + 9.0, top + 5.0), pos2(x, top + 10.0)];
-            painter.add(Shape::convex_polygon(flag, theme::WARNING, Stroke::NONE));
+            painter.add(Shape::convex_polygon(flag, theme::warning(), Stroke::NONE));
         }
 
         let response = ui.interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG);

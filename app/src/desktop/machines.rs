@@ -37,8 +37,8 @@ pub(super) fn picker(ui: &mut Ui, desk: &mut Desk) {
 pub(super) fn legend(ui: &Ui, view: Rect, Machines { names, shown }: &Machines) {
     let painter = ui.painter_at(view);
     let rows = names.iter().enumerate().map(|(machine, name)| match machine == *shown {
-        true => painter.layout_no_wrap(format!("{name}, on show"), theme::small(), theme::STRONG),
-        false => painter.layout_no_wrap(name.to_string(), theme::small(), theme::TEXT),
+        true => painter.layout_no_wrap(format!("{name}, on show"), theme::small(), theme::strong()),
+        false => painter.layout_no_wrap(name.to_string(), theme::small(), theme::text()),
     });
     let rows: Vec<_> = rows.collect();
     let width = rows.iter().map(|row| row.size().x).fold(0.0, f32::max) + 15.0;
@@ -48,6 +48,6 @@ pub(super) fn legend(ui: &Ui, view: Rect, Machines { names, shown }: &Machines) 
     for (machine, row) in rows.into_iter().enumerate() {
         let left = rect.left_top() + vec2(0.0, (machine as f32 + 0.5) * LEGEND_ROW);
         Icon::Disc.paint(&painter, left + vec2(4.0, 0.0), color(machine));
-        painter.galley(left + vec2(15.0, -row.size().y / 2.0), row, theme::TEXT);
+        painter.galley(left + vec2(15.0, -row.size().y / 2.0), row, theme::text());
     }
 }

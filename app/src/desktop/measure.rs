@@ -69,9 +69,9 @@ impl Ruler {
         };
         let place =
             UiBuilder::new().max_rect(view.shrink(10.0)).layout(Layout::bottom_up(Align::Max));
-        let frame = Frame::NONE.fill(theme::CHROME).corner_radius(4).inner_margin(6);
+        let frame = Frame::NONE.fill(theme::chrome()).corner_radius(4).inner_margin(6);
         frame.show(&mut ui.new_child(place), |ui| {
-            ui.label(RichText::new(text).color(theme::STRONG))
+            ui.label(RichText::new(text).color(theme::strong()))
         });
     }
 }

@@ -116,7 +116,7 @@ impl Passage {
             |machine, frame, later| Some(pos2(places.x(frame, later), lane(machine)?.center().y));
         // On a dark edge, so that it reads over any bar.
         let line = |ends: [Pos2; 2], width: f32, color| {
-            painter.line_segment(ends, (width + 1.6, theme::CHROME.gamma_multiply(0.7)));
+            painter.line_segment(ends, (width + 1.6, theme::chrome().gamma_multiply(0.7)));
             painter.line_segment(ends, (width, color));
         };
         let ends = match *decision {
@@ -126,7 +126,7 @@ impl Passage {
                 let lanes = places.lanes_of(machines.named(to.key())?);
                 let ticks = lanes.map(|(_, rect)| [0.0, 3.0].map(|up| pos2(x, rect.bottom() - up)));
                 let ticks: Vec<_> = ticks.collect();
-                let stroke = Stroke::new(1.0, theme::BAD.gamma_multiply(0.7));
+                let stroke = Stroke::new(1.0, theme::bad().gamma_multiply(0.7));
                 painter.extend(ticks.iter().map(|&ends| Shape::line_segment(ends, stroke)));
                 return Some(ticks);
             }
@@ -138,25 +138,25 @@ impl Passage {
                 let from = point(self.machine, self.frame, 0.0)?;
                 let to = point(machines.named(to.key())?, self.frame, seconds.unwrap_or_else(due))?;
                 let (width, color) = match message {
-                    Message::Correction => (1.0, theme::WARNING),
-                    _ => (1.5, theme::STRONG),
+                    Message::Correction => (1.0, theme::warning()),
+                    _ => (1.5, theme::strong()),
                 };
                 let to = if seconds.is_some() { to } else { from.lerp(to, LOST_AT) };
                 line([from, to], width, color);
                 if seconds.is_none() {
-                    painter.circle_filled(to, 5.5, theme::CHROME);
-                    Icon::Cross.paint(painter, to, theme::BAD);
+                    painter.circle_filled(to, 5.5, theme::chrome());
+                    Icon::Cross.paint(painter, to, theme::bad());
                 }
                 [from, to]
             }
             NetworkDecision::Received { .. } => {
                 let at = point(self.machine, self.frame, 0.0)?;
-                painter.circle(at, 2.5, theme::CHROME, (1.2, theme::STRONG));
+                painter.circle(at, 2.5, theme::chrome(), (1.2, theme::strong()));
                 [at; 2]
             }
             NetworkDecision::Corrected { .. } => {
                 let at = pos2(places.x(self.frame, 0.0), lane(self.machine)?.top() + 3.0);
-                Icon::Opened.paint(painter, at + vec2(0.0, 1.5), theme::CHROME);
+                Icon::Opened.paint(painter, at + vec2(0.0, 1.5), theme::chrome());
                 Icon::Opened.paint(painter, at, theme::solid(CORRECTION));
                 [at; 2]
             }

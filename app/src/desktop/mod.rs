@@ -60,17 +60,15 @@ mod welcome;
 mod why;
 mod widgets;
 
-use crate::offscreen;
 use crate::open::{Batch, Opened, open_all};
 use crate::workbench::{Command, CsvImport, Request, Sheet, Workbench};
 use eframe::egui::{self, Ui, ViewportCommand};
 use footwork_analysis::Progress;
-use footwork_session::{Changes, Overlay, Scenario, Session};
+use footwork_session::{Overlay, Scenario};
 use layout::{Pane, Panels};
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 
 /// Opens the window on a file or a folder, or on the demo, and returns when it is closed.
 /// With an address to `listen` on, the overlays are for the game that connects.
@@ -120,36 +118,6 @@ pub(crate) fn run(
     eframe::run_native("Footwork", options, Box::new(|creation| Ok(Box::new(build(creation)))))
         .map_err(|error| no_window(&error))?;
     closing_error.take().map_or(Ok(()), Err)
-}
-
-/// A picture of the whole workstation, on `frame` or else on the worst finding.
-pub(crate) fn screenshot(
-    session: Arc<Session>,
-    changes: Changes,
-    frame: Option<usize>,
-    audit: Option<footwork_sim::body::Gait>,
-    close_up: Option<f64>,
-    size: [u32; 2],
-) -> Result<image::RgbaImage, String> {
-    if let Some(frame) = frame {
-        session.frame(frame).map_err(|error| error.to_string())?;
-    }
-    let opened = Opened { session, changes, warnings: Vec::new() };
-    let picture = offscreen::render(size, |creation| {
-        let mut desktop = Desktop::new(creation, Batch::one(opened, None));
-        desktop.bench.view.close_up = close_up;
-        desktop.bench.wait_until_idle();
-        if let Some(frame) = frame {
-            desktop.bench.show_frame(frame);
-            desktop.bench.wait_until_idle();
-        }
-        if let Some(gait) = audit {
-            desktop.bench.apply(Command::AuditAt(gait));
-            desktop.bench.wait_until_idle();
-        }
-        desktop
-    });
-    picture.map_err(|error| error.to_string())
 }
 
 /// The demo, with `overlays` as a what-if.
@@ -257,6 +225,7 @@ impl Desktop {
 
 impl eframe::App for Desktop {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        theme::follow(ui.ctx());
         let mut pressed = keys::read(ui.ctx(), &self.bench, self.panels.scene.aim());
         let seconds = ui.input(|input| input.stable_dt).into();
         self.gamepad.add_to(&mut pressed, self.panels.scene.camera(), seconds);

@@ -93,15 +93,15 @@ impl Palette {
                     row.scroll_to_me(None);
                 }
                 let mut cells =
-                    Cells::new(ui, row.rect).column(70.0, group, theme::small(), theme::WEAK);
+                    Cells::new(ui, row.rect).column(70.0, group, theme::small(), theme::weak());
                 if let Action::Command(command) = action {
                     let keys = keys::text(ui.ctx(), command).unwrap_or_default();
-                    cells = cells.right(&keys, theme::small(), theme::WEAK);
+                    cells = cells.right(&keys, theme::small(), theme::weak());
                     if bench.is_on(command) == Some(true) {
-                        cells = cells.icon(Icon::Tick, theme::ACCENT);
+                        cells = cells.icon(Icon::Tick, theme::accent());
                     }
                 }
-                let color = if allows(action) { theme::STRONG } else { theme::WEAK };
+                let color = if allows(action) { theme::strong() } else { theme::weak() };
                 cells.rest(name, theme::body(), color);
                 picked = picked.or(row.clicked().then_some(index));
             }

@@ -72,7 +72,7 @@ impl Parameters {
         only.on_hover_text("Changed only: list the settings that you have changed");
         let width = (ui.available_width() - 100.0).clamp(30.0, 150.0);
         let filter = TextEdit::singleline(&mut self.filter).hint_text("Filter");
-        ui.add(filter.background_color(theme::RAISED).desired_width(width));
+        ui.add(filter.background_color(theme::raised()).desired_width(width));
     }
 
     pub(super) fn reveal(&mut self, key: String) {
@@ -86,8 +86,8 @@ impl Parameters {
         link::sender(ui, desk);
         if let Some(refusal) = bench.tuning.refusal() {
             Panel::bottom("refusal").frame(Frame::NONE.inner_margin(4)).show(ui, |ui| {
-                let text = RichText::new(refusal).color(theme::BAD);
-                marked(ui, Icon::Cross, theme::BAD, Label::new(text));
+                let text = RichText::new(refusal).color(theme::bad());
+                marked(ui, Icon::Cross, theme::bad(), Label::new(text));
             });
         }
         if ui.ctx().dragged_id().is_none() {
@@ -270,8 +270,8 @@ fn is_library(section: &Section, settings: &Settings) -> bool {
 fn fold(ui: &mut Ui, text: &str, open: bool) -> bool {
     let response = widgets::row(ui, ROW, false, text);
     Cells::new(ui, response.rect)
-        .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
-        .rest(text, theme::body(), theme::WEAK);
+        .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::weak())
+        .rest(text, theme::body(), theme::weak());
     response.clicked()
 }
 
@@ -315,9 +315,9 @@ fn plot(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, rect: Rect) {
     let Some(curve) = curve_of(entry) else { return };
     let [name, editor, _] = columns(rect);
     let at = name.left_center() + vec2(16.0, 0.0);
-    ui.painter().text(at, Align2::LEFT_CENTER, curve::HELP, theme::small(), theme::WEAK);
+    ui.painter().text(at, Align2::LEFT_CENTER, curve::HELP, theme::small(), theme::weak());
     let changed = desk.bench.tuning.changes().contains_key(key);
-    let color = if changed { theme::GHOST } else { theme::ACCENT };
+    let color = if changed { theme::ghost() } else { theme::accent() };
     let ui = &mut cell(ui, (key, "plot"), editor, entry.enabled);
     let new = curve::edit(ui, entry.setting.label, &curve, &entry.value, color);
     desk.commands.extend(new.map(|new| Command::Set(key.clone(), new)));
@@ -327,17 +327,19 @@ fn plot(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, rect: Rect) {
 fn heading(ui: &mut Ui, bench: &Workbench, table: &[Keyed], open: bool, in_play: bool) -> bool {
     let text = words::heading(&table[0].1.section, bench.tuning.settings());
     let response = widgets::row(ui, ROW, false, &text);
-    ui.painter().rect_filled(response.rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::RAISED);
+    ui.painter().rect_filled(response.rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::raised());
     let changed = table.iter().filter(|(key, _)| bench.tuning.changes().contains_key(key)).count();
     let (note, color) = match changed {
-        _ if bench.tuning.replaced_list(&table[0].0).is_some() => ("replaced".into(), theme::GHOST),
-        0 => (if in_play { "in play" } else { "" }.into(), theme::WEAK),
-        count => (format!("{count} changed"), theme::GHOST),
+        _ if bench.tuning.replaced_list(&table[0].0).is_some() => {
+            ("replaced".into(), theme::ghost())
+        }
+        0 => (if in_play { "in play" } else { "" }.into(), theme::weak()),
+        count => (format!("{count} changed"), theme::ghost()),
     };
     Cells::new(ui, response.rect)
-        .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
+        .icon(if open { Icon::Opened } else { Icon::Pointer }, theme::weak())
         .right(&note, theme::small(), color)
-        .rest(&text, theme::body(), theme::STRONG);
+        .rest(&text, theme::body(), theme::strong());
     response.clicked()
 }
 
@@ -347,13 +349,13 @@ fn setting(ui: &mut Ui, desk: &mut Desk, (key, entry): &Keyed, revealed: bool) {
     let changed = tuning.replaced_list(key).or(tuning.changes().contains_key(key).then_some(key));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
     if revealed {
-        ui.painter().rect_filled(rect, 4.0, theme::SELECTED.gamma_multiply(0.6));
+        ui.painter().rect_filled(rect, 4.0, theme::selected().gamma_multiply(0.6));
     }
     let [name, editor, reset] = columns(rect);
     if changed.is_some() {
-        Icon::Disc.paint(ui.painter(), rect.left_center() + vec2(11.0, 0.0), theme::GHOST);
+        Icon::Disc.paint(ui.painter(), rect.left_center() + vec2(11.0, 0.0), theme::ghost());
     }
-    let color = if changed.is_some() { theme::GHOST } else { theme::TEXT };
+    let color = if changed.is_some() { theme::ghost() } else { theme::text() };
     let color = if entry.enabled { color } else { color.gamma_multiply(0.45) };
     let mut cells = Cells::new(ui, name);
     if let Some((word, color)) = desk.bench.fate(changed.unwrap_or(key)).map(link::mark) {
@@ -382,7 +384,7 @@ fn help(ui: &mut Ui, key: &str, Entry { setting, enabled, .. }: &Entry, recorded
     ui.strong(setting.label);
     ui.label(setting.help());
     if !enabled {
-        ui.colored_label(theme::WARNING, "It does nothing with the other settings as they are.");
+        ui.colored_label(theme::warning(), "It does nothing with the other settings as they are.");
     }
     let recorded = recorded.map_or("another list".into(), |value| words::shown(setting, value));
     let default = words::shown(setting, &(setting.default)());

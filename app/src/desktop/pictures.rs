@@ -8,6 +8,7 @@ use crate::open::{Batch, Opened};
 use crate::viewport::Camera;
 use crate::workbench::Workbench;
 use eframe::egui::{Align2, Ui, vec2};
+use egui_kittest::Harness;
 use footwork_analysis::Progress;
 use footwork_session::{Error, Timeline};
 use image::codecs::gif::{GifEncoder, Repeat};
@@ -37,7 +38,7 @@ impl eframe::App for Studio {
         let (bench, corner) = (&self.bench, ui.max_rect().right_bottom() - vec2(10.0, 8.0));
         self.scene.show(ui, &mut Desk { bench, commands: Vec::new() });
         let caption = format!("{}  frame {}", bench.title(), bench.playback.cursor);
-        ui.painter().text(corner, Align2::RIGHT_BOTTOM, caption, theme::mono(), theme::TEXT);
+        ui.painter().text(corner, Align2::RIGHT_BOTTOM, caption, theme::mono(), theme::text());
     }
 }
 
@@ -79,6 +80,30 @@ pub(super) fn save(
     });
 }
 
+/// A PNG of the whole workstation, as `prepare` leaves it.
+pub(crate) fn still(
+    opened: Opened,
+    size: [u32; 2],
+    prepare: impl FnOnce(&mut Workbench),
+) -> Drawn<Vec<u8>> {
+    let mut png = Cursor::new(Vec::new());
+    offscreen::capture(&mut window(opened, size, prepare)?)?
+        .write_to(&mut png, ImageFormat::Png)?;
+    Ok(png.into_inner())
+}
+
+fn window<'a>(
+    opened: Opened,
+    size: [u32; 2],
+    prepare: impl FnOnce(&mut Workbench),
+) -> Drawn<Harness<'a, Desktop>> {
+    Ok(offscreen::harness(size, |creation| {
+        let mut desktop = Desktop::new(creation, Batch::one(opened, None));
+        prepare(&mut desktop.bench);
+        desktop
+    })?)
+}
+
 /// A GIF of the whole workstation, as `prepare` leaves it.
 pub(crate) fn animation(
     opened: Opened,
@@ -87,12 +112,7 @@ pub(crate) fn animation(
     prepare: impl FnOnce(&mut Workbench),
 ) -> Drawn<Vec<u8>> {
     let frames = moments(&opened.session.timeline(), range, 1.0)?;
-    let mut window = offscreen::harness(size, |creation| {
-        let mut desktop = Desktop::new(creation, Batch::one(opened, None));
-        desktop.bench.wait_until_idle();
-        prepare(&mut desktop.bench);
-        desktop
-    })?;
+    let mut window = window(opened, size, prepare)?;
     window.run_ok();
     let mut bytes = Vec::new();
     animate(&mut bytes, &frames, &Progress::default(), |frame| {

@@ -24,10 +24,6 @@ const CURSOR_MARGIN: f64 = 2.0;
 /// They never read more frames than this to each side of the cursor.
 const MAX_FRAMES: usize = 1200;
 
-const STOP: Color32 = theme::solid(palette::APPROACH);
-const REACH: Color32 = theme::solid(palette::SWING);
-const LEDGE: Color32 = theme::solid(palette::LEDGE);
-
 /// One frame of an actor, or of an order.
 #[derive(Default)]
 struct Reading {
@@ -169,16 +165,19 @@ fn plotted_feet(bench: &Workbench) -> Vec<Name> {
 }
 
 fn legend(ui: &mut Ui, desk: &Desk) {
-    let ghost = desk.bench.ghost().map(|_| ("what-if", theme::GHOST, false));
+    let ghost = desk.bench.ghost().map(|_| ("what-if", theme::ghost(), false));
     let limits: &[_] = match is_of_a_jump(desk.bench) {
         _ if is_of_a_squad(desk.bench) || !plotted_feet(desk.bench).is_empty() => &[],
-        true => &[("ledge", LEDGE, true)],
-        false => &[("reach", REACH, true), ("stop distance", STOP, true)],
+        true => &[("ledge", theme::solid(palette::LEDGE), true)],
+        false => &[
+            ("reach", theme::solid(palette::SWING), true),
+            ("stop distance", theme::solid(palette::APPROACH), true),
+        ],
     };
     let keys = limits.iter().copied().chain(ghost);
     let model = desk.bench.takes.as_ref().and_then(Takes::model_run);
-    let keys = keys.chain(model.map(|_| ("model", theme::MODEL, false)));
-    for (name, color, dashed) in keys.chain([("recorded", theme::STRONG, false)]) {
+    let keys = keys.chain(model.map(|_| ("model", theme::model(), false)));
+    for (name, color, dashed) in keys.chain([("recorded", theme::strong(), false)]) {
         ui.label(RichText::new(name).small().weak());
         let (rect, _) = ui.allocate_exact_size(vec2(16.0, 8.0), Sense::hover());
         let (ends, dash) =
@@ -215,8 +214,10 @@ impl Plots {
         ui.spacing_mut().interact_size.y = 15.0;
         if is_of_a_squad(bench) {
             let recorded = bench.takes.as_ref().map(Takes::recorded);
-            let takes =
-                [("recorded", theme::STRONG, recorded), ("what-if", theme::GHOST, bench.ghost())];
+            let takes = [
+                ("recorded", theme::strong(), recorded),
+                ("what-if", theme::ghost(), bench.ghost()),
+            ];
             let series = takes
                 .into_iter()
                 .filter_map(|(name, color, take)| Series::of_order(name, color, take?));
@@ -241,23 +242,30 @@ impl Plots {
             Series { name: name.into(), color, samples: samples.collect(), stride: 1, faint: false }
         };
         let (frames, model) = (bench.frames(first..=last), bench.session.model_at(cursor));
-        let mut series = vec![measure("recorded", theme::STRONG, &frames, &model.settings)];
+        let mut series = vec![measure("recorded", theme::strong(), &frames, &model.settings)];
         let run = takes.and_then(Takes::model_run);
         series.extend(
-            run.map(|run| measure("model", theme::MODEL, &run.frames, &run.model.settings)),
+            run.map(|run| measure("model", theme::model(), &run.frames, &run.model.settings)),
         );
         let ghost = takes.and(bench.ghost());
-        series
-            .extend(ghost.map(|g| measure("what-if", theme::GHOST, &g.frames, &g.model.settings)));
+        series.extend(
+            ghost.map(|g| measure("what-if", theme::ghost(), &g.frames, &g.model.settings)),
+        );
         // The limits are those in force: the what-if's, where there is one.
         let limits = ghost.or(takes.map(Takes::recorded)).map_or(Vec::new(), |take| {
             let Outcome::Attack(outcome) = take.outcome() else {
                 let obstacle = best_try(take).and_then(|(_, check)| check.obstacle);
-                return Vec::from_iter(obstacle.map(|it| ("ledge", LEDGE, it.front.point.z)));
+                return Vec::from_iter(
+                    obstacle.map(|it| ("ledge", theme::solid(palette::LEDGE), it.front.point.z)),
+                );
             };
-            let stop = outcome.stop_distance.map(|(_, stop)| ("stop distance", STOP, stop));
+            let stop = outcome
+                .stop_distance
+                .map(|(_, stop)| ("stop distance", theme::solid(palette::APPROACH), stop));
             stop.into_iter()
-                .chain(outcome.swing.map(|swing| ("reach", REACH, swing.reach)))
+                .chain(
+                    outcome.swing.map(|swing| ("reach", theme::solid(palette::SWING), swing.reach)),
+                )
                 .collect()
         });
         let own = picked.as_deref().map(|name| Quantity {
@@ -280,11 +288,11 @@ impl Plots {
             self.foot = self.foot.min(legs.len() - 1);
             let of =
                 |look, take| feet::series(look, take, bench.selection.actor, (&legs, self.foot));
-            series.extend(of(("recorded", theme::STRONG), (&frames, &model)));
+            series.extend(of(("recorded", theme::strong()), (&frames, &model)));
             series.extend(
                 ghost
                     .into_iter()
-                    .flat_map(|g| of(("what-if", theme::GHOST), (&g.frames, &g.model))),
+                    .flat_map(|g| of(("what-if", theme::ghost()), (&g.frames, &g.model))),
             );
             series.sort_by_key(|each| !each.faint);
         }
@@ -342,7 +350,7 @@ impl Plots {
         let plot = crate::desktop::widgets::fixed_view(Plot::new((quantity.name, quantity.unit)))
             .height(ui.available_height())
             .show_y(false)
-            .grid_color(theme::LINE)
+            .grid_color(theme::line())
             .custom_x_axes(vec![
                 AxisHints::new_x()
                     .label_spacing(30.0..=45.0)
@@ -371,7 +379,7 @@ impl Plots {
                     plot.line(Line::new(&*each.name, points(run)).color(color).width(width));
                 }
             }
-            plot.vline(VLine::new("cursor", now).color(theme::WEAK));
+            plot.vline(VLine::new("cursor", now).color(theme::weak()));
         });
         let label = format!("{} plot", quantity.name);
         shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, &label));

@@ -64,17 +64,17 @@ impl Cell {
 
 fn look(effect: Effect) -> (Icon, Color32, &'static str) {
     match effect {
-        Effect::Breaks => (Icon::Cross, theme::BAD, "breaks"),
-        Effect::Fixes => (Icon::Tick, theme::GOOD, "fixes"),
-        Effect::LeavesBroken => (Icon::Diamond, theme::WARNING, "still broken"),
-        Effect::LeavesSound => (Icon::Dash, theme::WEAK, "still sound"),
+        Effect::Breaks => (Icon::Cross, theme::bad(), "breaks"),
+        Effect::Fixes => (Icon::Tick, theme::good(), "fixes"),
+        Effect::LeavesBroken => (Icon::Diamond, theme::warning(), "still broken"),
+        Effect::LeavesSound => (Icon::Dash, theme::weak(), "still sound"),
     }
 }
 
 fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell {
     let trial = &study.cases[row.case].0;
     let attempt = trial.attempt();
-    let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::TEXT };
+    let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::text() };
     let gap = |Score { outcome, .. }: &Score| match outcome.measure() {
         None => outcome.order().map_or(plain("–", f64::INFINITY), |order| {
             plain(&format!("{} s", words::rounded(order.seconds, 1)), order.seconds)
@@ -88,7 +88,7 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
     let verdict = |Score { outcome, verdict }: &Score| match verdict {
         Verdict::Sound => plain(outcome.verdict(), 1.0),
         Verdict::Faulty { symptom, .. } => {
-            Cell { color: theme::BAD, ..plain(&symptom.replace('_', " "), 0.0) }
+            Cell { color: theme::bad(), ..plain(&symptom.replace('_', " "), 0.0) }
         }
     };
     match field {
@@ -115,13 +115,13 @@ pub(super) fn summary(ui: &mut Ui, desk: &mut Desk) {
     let proved = bench.proved();
     let is_current = proved.is_some_and(|proved| proved.changes == *bench.tuning.changes());
     let (text, color) = match proved.map(|proved| &proved.proof) {
-        _ if !is_current && !bench.is_proving() => ("not proved".into(), theme::WARNING),
-        None => ("proving…".into(), theme::WEAK),
-        Some(Err(_)) => ("a session refuses the changes".into(), theme::BAD),
-        Some(Ok(proof)) if !is_current => (proof.to_string(), theme::WEAK),
-        Some(Ok(proof)) if proof.count(Effect::Breaks) > 0 => (proof.to_string(), theme::BAD),
-        Some(Ok(proof)) if proof.count(Effect::Fixes) > 0 => (proof.to_string(), theme::GOOD),
-        Some(Ok(proof)) => (proof.to_string(), theme::TEXT),
+        _ if !is_current && !bench.is_proving() => ("not proved".into(), theme::warning()),
+        None => ("proving…".into(), theme::weak()),
+        Some(Err(_)) => ("a session refuses the changes".into(), theme::bad()),
+        Some(Ok(proof)) if !is_current => (proof.to_string(), theme::weak()),
+        Some(Ok(proof)) if proof.count(Effect::Breaks) > 0 => (proof.to_string(), theme::bad()),
+        Some(Ok(proof)) if proof.count(Effect::Fixes) > 0 => (proof.to_string(), theme::good()),
+        Some(Ok(proof)) => (proof.to_string(), theme::text()),
     };
     if ui.link(RichText::new(text).color(color)).on_hover_text("Show every attempt (P)").clicked() {
         desk.emit(Command::ShowProof);
@@ -134,7 +134,7 @@ pub(super) fn counts(ui: &mut Ui, desk: &mut Desk) {
     let Some(proved) = bench.proved() else { return };
     if proved.changes != *bench.tuning.changes() && !bench.is_proving() {
         desk.button(ui, Command::Resume);
-        ui.colored_label(theme::WARNING, "These rows are of earlier changes.");
+        ui.colored_label(theme::warning(), "These rows are of earlier changes.");
     } else if let Ok(proof) = &proved.proof {
         for effect in [Effect::LeavesSound, Effect::LeavesBroken, Effect::Fixes, Effect::Breaks] {
             let (_, color, text) = look(effect);
@@ -180,7 +180,7 @@ impl ProofPanel {
             (proof.clone(), order)
         });
         ui.spacing_mut().item_spacing = [0.0, 0.0].into();
-        ui.visuals_mut().selection.bg_fill = theme::SELECTED;
+        ui.visuals_mut().selection.bg_fill = theme::selected();
         let width = ui.available_width() - 10.0;
         let table = TableBuilder::new(ui).sense(Sense::click()).auto_shrink(false);
         let mut table = FIELDS.iter().fold(table.min_scrolled_height(0.0), |table, (.., share)| {
@@ -243,14 +243,14 @@ impl ProofPanel {
 /// `reversed` is none unless the rows are sorted by this column.
 fn heading(ui: &Ui, title: &str, reversed: Option<bool>) {
     let (rect, painter) = (ui.max_rect(), ui.painter());
-    let color = if reversed.is_some() { theme::STRONG } else { theme::WEAK };
+    let color = if reversed.is_some() { theme::strong() } else { theme::weak() };
     let at = rect.left_center() + vec2(6.0, 0.0);
     let text = painter.text(at, Align2::LEFT_CENTER, title, theme::small(), color);
     if let Some(reversed) = reversed {
         let icon = if reversed { Icon::Opened } else { Icon::Up };
-        icon.paint(painter, text.right_center() + vec2(7.0, 0.0), theme::ACCENT);
+        icon.paint(painter, text.right_center() + vec2(7.0, 0.0), theme::accent());
     }
-    painter.hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::LINE));
+    painter.hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::line()));
 }
 
 fn messages(ui: &mut Ui, label: &str, row: &ProofRow) {

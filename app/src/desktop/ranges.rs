@@ -183,7 +183,7 @@ pub(super) fn progress(ui: &mut Ui, desk: &mut Desk, label: &str) -> bool {
         return false;
     };
     desk.button_as(ui, "Cancel", Command::Cancel(label.into()));
-    let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::ACCENT);
+    let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::accent());
     ui.add(bar.desired_width(ui.available_width().min(160.0)).desired_height(6.0));
     true
 }
@@ -197,10 +197,10 @@ pub(super) fn answer<'a, T>(
 ) -> Option<&'a T> {
     match answer {
         None => widgets::empty(ui, hint),
-        Some((_, Err(error))) => drop(marked(ui, Icon::Cross, theme::BAD, Label::new(error))),
+        Some((_, Err(error))) => drop(marked(ui, Icon::Cross, theme::bad(), Label::new(error))),
         Some((asked, Ok(_))) if asked != question => {
             let text = "The ranges or the other changes have been edited since this result.";
-            ui.label(RichText::new(text).small().color(theme::WARNING));
+            ui.label(RichText::new(text).small().color(theme::warning()));
         }
         Some(_) => {}
     }
@@ -222,13 +222,13 @@ pub(super) fn values(ui: &mut Ui, desk: &mut Desk, values: &[&TunedValue], chang
             let [before, after] = value.shown();
             ui.label(&value.vary.key);
             ui.label(before);
-            let color = if value.after.is_some() { theme::GHOST } else { theme::WEAK };
+            let color = if value.after.is_some() { theme::ghost() } else { theme::weak() };
             ui.label(RichText::new(after).color(color));
             ui.end_row();
         }
     });
     let any = values.iter().any(|value| value.after.is_some());
-    let apply = Button::new("Apply as the what-if").fill(theme::SELECTED);
+    let apply = Button::new("Apply as the what-if").fill(theme::selected());
     if ui.add_enabled(any, apply).clicked() {
         let unset = values.iter().filter(|v| !changes.contains_key(&v.vary.key));
         desk.commands.extend(unset.map(|value| Command::Reset(value.vary.key.clone())));

@@ -24,10 +24,10 @@ const TILE: usize = 8;
 /// Each zone has a hatching and a mark of its own, so that none is told by colour alone.
 fn look(zone: Zone) -> (&'static str, Color32, Icon) {
     match zone {
-        Zone::Hit => ("hit", theme::GOOD, Icon::Disc),
-        Zone::Short => ("short", theme::BAD, Icon::Cross),
-        Zone::TooFast => ("too fast", theme::WARNING, Icon::Up),
-        Zone::NoGlide => ("no glide", theme::WEAK, Icon::Dash),
+        Zone::Hit => ("hit", theme::good(), Icon::Disc),
+        Zone::Short => ("short", theme::bad(), Icon::Cross),
+        Zone::TooFast => ("too fast", theme::warning(), Icon::Up),
+        Zone::NoGlide => ("no glide", theme::weak(), Icon::Dash),
         Zone::Other => ("other", Color32::from_rgb(190, 150, 255), Icon::Diamond),
     }
 }
@@ -43,7 +43,7 @@ fn hatching(zone: Zone) -> ColorImage {
             Zone::Other => y == 0,
         };
         let ground = if zone == Zone::NoGlide { 0.12 } else { 0.3 };
-        theme::PANEL.lerp_to_gamma(look(zone).1, if inked { 0.55 } else { ground })
+        theme::panel().lerp_to_gamma(look(zone).1, if inked { 0.55 } else { ground })
     });
     ColorImage::new([TILE; 2], pixels.collect())
 }
@@ -211,9 +211,9 @@ impl ReachPanel {
             ];
             ui.painter().add(self.hatched(zone, [corners].into_iter()));
             widgets::Cells::new(ui, text)
-                .column(66.0, name, theme::body(), theme::TEXT)
+                .column(66.0, name, theme::body(), theme::text())
                 .icon(icon, color)
-                .rest(&count.to_string(), theme::small(), theme::WEAK);
+                .rest(&count.to_string(), theme::small(), theme::weak());
         }
         ui.add_space(6.0);
         let about = "Areas: a still enemy on open ground, with your changes. Forward is up.\n\n\
@@ -240,15 +240,15 @@ fn rings(painter: &Painter, view: Projection, mapped: &Mapped) {
             view.length(distance),
             (1.0, Color32::from_white_alpha(45)),
         );
-        let text = painter.layout_no_wrap(words::cm(distance), theme::small(), theme::TEXT);
+        let text = painter.layout_no_wrap(words::cm(distance), theme::small(), theme::text());
         let rect = Align2::CENTER_CENTER.anchor_size(view.point(line * distance), text.size());
-        painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 3.0, theme::PANEL.gamma_multiply(0.85));
-        painter.galley(rect.min, text, theme::TEXT);
+        painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 3.0, theme::panel().gamma_multiply(0.85));
+        painter.galley(rect.min, text, theme::text());
     }
     let size = view.length(mapped.reach.attacker().settings.radius).max(5.0);
     let arrow =
         [(0.0, -1.2), (0.85, 0.85), (-0.85, 0.85)].map(|(x, y)| view.centre + vec2(x, y) * size);
-    painter.add(Shape::convex_polygon(arrow.into(), theme::STRONG, (0.0, theme::STRONG)));
+    painter.add(Shape::convex_polygon(arrow.into(), theme::strong(), (0.0, theme::strong())));
 }
 
 /// Returns whether the pointer is on it. One beyond the map sits on its rim.
@@ -263,10 +263,10 @@ fn dot(ui: &Ui, desk: &mut Desk, view: Projection, mapped: &Mapped, dot: &Dot) -
     };
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label()));
     let (_, color, icon) = look(dot.spot.zone);
-    ui.painter().circle_filled(at, 6.0, theme::CHROME);
+    ui.painter().circle_filled(at, 6.0, theme::chrome());
     icon.paint(ui.painter(), at, color);
     if bench.is_selected(trial) || response.hovered() {
-        ui.painter().circle_stroke(at, 8.5, (2.0, theme::STRONG));
+        ui.painter().circle_stroke(at, 8.5, (2.0, theme::strong()));
     }
     let response = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
         ui.label(format!("{}\n{}", label(), whereabouts(dot.place)));

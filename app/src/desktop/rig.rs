@@ -95,7 +95,7 @@ fn heading(ui: &mut Ui, gait: &str, cycle: &Cycle) {
         cycle.clip.name
     );
     ui.add_space(2.0);
-    ui.add(Label::new(RichText::new(text).small().color(theme::STRONG)).truncate());
+    ui.add(Label::new(RichText::new(text).small().color(theme::strong())).truncate());
 }
 
 /// One foot's bar over one cycle. It wraps round where the foot is down as the cycle starts.
@@ -117,11 +117,11 @@ fn contact(ui: &mut Ui, desk: &mut Desk, rig: &Rig, (gait, cycle): (&str, &Cycle
     if track.width() < 1.0 {
         return;
     }
-    let color = if keys.iter().any(is_changed) { theme::GHOST } else { CONTACT };
+    let color = if keys.iter().any(is_changed) { theme::ghost() } else { CONTACT };
     Cells::new(ui, row.with_max_x(track.left())).icon(Icon::Dot, color).rest(
         name,
         theme::small(),
-        theme::TEXT,
+        theme::text(),
     );
     let x_of = |phase: f64| track.left() + phase as f32 * track.width();
     let paint = |[land, lift]: [f64; 2], strip: Rect, color| {
@@ -130,10 +130,10 @@ fn contact(ui: &mut Ui, desk: &mut Desk, rig: &Rig, (gait, cycle): (&str, &Cycle
             ui.painter().rect_filled(strip.with_min_x(x_of(from)).with_max_x(x_of(to)), 2.0, color);
         }
     };
-    ui.painter().rect_filled(track, 2.0, theme::RAISED);
+    ui.painter().rect_filled(track, 2.0, theme::raised());
     paint(phases, track, color.gamma_multiply(0.75));
     if phases != found {
-        paint(found, track.with_min_y(track.bottom() - 2.0), theme::STRONG);
+        paint(found, track.with_min_y(track.bottom() - 2.0), theme::strong());
     }
     for (end, key) in keys.iter().enumerate() {
         let grip = Rect::from_center_size(pos2(x_of(phases[end]), row.center().y), vec2(12.0, ROW));
@@ -144,7 +144,7 @@ fn contact(ui: &mut Ui, desk: &mut Desk, rig: &Rig, (gait, cycle): (&str, &Cycle
         ui.painter().rect_filled(
             grip.shrink2(vec2(4.5, 1.0)),
             1.0,
-            if is_lit { theme::STRONG } else { theme::TEXT },
+            if is_lit { theme::strong() } else { theme::text() },
         );
         if response.secondary_clicked() {
             desk.emit(Command::Reset(key.clone()));

@@ -23,14 +23,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     widgets::list(ui, widgets::filling(), (rows.len(), ROW), |ui, row| {
         let (index, count, worst) = rows[row];
         let (icon, color, verdict) = match (count, bench.checking()) {
-            (0, Checking::Done) => (Icon::Tick, theme::GOOD, "no findings".into()),
-            (0, _) => (Icon::Dash, theme::WEAK, "not checked".into()),
-            _ => (Icon::Diamond, theme::WARNING, counted(count, "finding")),
+            (0, Checking::Done) => (Icon::Tick, theme::good(), "no findings".into()),
+            (0, _) => (Icon::Dash, theme::weak(), "not checked".into()),
+            _ => (Icon::Diamond, theme::warning(), counted(count, "finding")),
         };
         let name = &bench.sessions[index].name;
         let row = widgets::row(ui, ROW, index == bench.shown, &format!("Show {name}, {verdict}"));
         let cells = Cells::new(ui, row.rect).icon(icon, color);
-        cells.right(&verdict, theme::small(), theme::WEAK).rest(name, theme::body(), theme::TEXT);
+        cells.right(&verdict, theme::small(), theme::weak()).rest(
+            name,
+            theme::body(),
+            theme::text(),
+        );
         if row.on_hover_text(name).clicked() {
             desk.emit(worst.map_or(Command::ShowSession(index), Command::SelectFinding));
         }

@@ -48,7 +48,7 @@ pub(super) fn title(ui: &mut Ui, desk: &mut Desk, title: &str) {
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(text).color(theme::ACCENT));
+    ui.label(RichText::new(text).color(theme::accent()));
 }
 
 fn shortcuts(ui: &mut Ui, desk: &mut Desk) {

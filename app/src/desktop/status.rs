@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
-    let frame = Frame::NONE.fill(theme::CHROME).inner_margin(Margin::symmetric(10, 2));
+    let frame = Frame::NONE.fill(theme::chrome()).inner_margin(Margin::symmetric(10, 2));
     Panel::bottom("status").frame(frame).show_separator_line(false).exact_size(23.0).show(
         ui,
         |ui| {
@@ -35,14 +35,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.label(RichText::new(summary).small().weak());
                 ui.add_space(12.0);
                 if let Some(state) = bench.stream_state() {
-                    ui.label(RichText::new(state.to_string()).small().color(theme::ACCENT));
+                    ui.label(RichText::new(state.to_string()).small().color(theme::accent()));
                     ui.add_space(12.0);
                 }
                 let changes = bench.tuning.changes().len();
                 if changes > 0 {
                     super::proof::summary(ui, desk);
                     let text = format!("What-if: {}", counted(changes, "change"));
-                    ui.label(RichText::new(text).small().color(theme::GHOST));
+                    ui.label(RichText::new(text).small().color(theme::ghost()));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     jobs(ui, desk);
@@ -67,7 +67,7 @@ fn jobs(ui: &mut Ui, desk: &mut Desk) {
     for job in bench.jobs.running() {
         ui.label(RichText::new(format!("{}…", job.label)).small());
         if let Some((done, total)) = job.progress.as_ref().map(|progress| progress.steps()) {
-            let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::ACCENT);
+            let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::accent());
             ui.add(bar.desired_width(70.0).desired_height(6.0))
                 .on_hover_text(format!("{done} of {total}"));
             let cancel = ui.link(RichText::new("Cancel").small());
@@ -82,10 +82,10 @@ fn jobs(ui: &mut Ui, desk: &mut Desk) {
 
 fn show_alert(ui: &mut Ui, desk: &mut Desk, alert: &Alert) {
     let (icon, color, text) = match alert {
-        Alert::Error(text) => (Icon::Cross, theme::BAD, text),
-        Alert::Warning(text) => (Icon::Diamond, theme::WARNING, text),
+        Alert::Error(text) => (Icon::Cross, theme::bad(), text),
+        Alert::Warning(text) => (Icon::Diamond, theme::warning(), text),
     };
-    let fill = theme::PANEL.lerp_to_gamma(color, 0.16);
+    let fill = theme::panel().lerp_to_gamma(color, 0.16);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(10, 7));
     Panel::bottom("alert").frame(frame).show_separator_line(false).show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {

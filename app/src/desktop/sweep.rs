@@ -66,7 +66,7 @@ impl SweepPanel {
             (Some(text), _) => widgets::empty(ui, text),
             (_, None) => {}
             (_, Some((_, Err(error)))) => {
-                marked(ui, Icon::Cross, theme::BAD, Label::new(error));
+                marked(ui, Icon::Cross, theme::bad(), Label::new(error));
             }
             (_, Some((_, Ok(sweep)))) => {
                 // The last answer stays, dimmed, until the new one is in.

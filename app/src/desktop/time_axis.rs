@@ -160,14 +160,14 @@ pub(super) fn ruler(ui: &Ui, axis: Axis, timeline: &Timeline, track: Rect) {
     let painter = ui.painter_at(track.expand2(vec2(1.0, 0.0)));
     let tick = |time: f64, text: Option<String>| {
         let x = axis.x_of(time);
-        painter.vline(x, track.y_range(), (1.0, theme::LINE));
+        painter.vline(x, track.y_range(), (1.0, theme::line()));
         if let Some(text) = text.filter(|text| x + 6.0 * text.len() as f32 + 6.0 < track.right()) {
             painter.text(
                 pos2(x + 4.0, track.top()),
                 Align2::LEFT_TOP,
                 text,
                 theme::small(),
-                theme::WEAK,
+                theme::weak(),
             );
         }
     };
@@ -190,8 +190,8 @@ pub(super) fn ruler(ui: &Ui, axis: Axis, timeline: &Timeline, track: Rect) {
 pub(super) fn cursor(ui: &Ui, axis: Axis, time: f64, track: Rect) {
     let x = axis.x_of(time);
     if axis.x.expand(0.5).contains(x) {
-        ui.painter().vline(x, track.y_range(), (1.0, theme::STRONG));
-        Icon::Opened.paint(ui.painter(), pos2(x, track.top() + 2.0), theme::STRONG);
+        ui.painter().vline(x, track.y_range(), (1.0, theme::strong()));
+        Icon::Opened.paint(ui.painter(), pos2(x, track.top() + 2.0), theme::strong());
     }
 }
 

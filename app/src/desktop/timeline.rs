@@ -93,7 +93,7 @@ impl TimelinePanel {
             let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
             let clip = ui.clip_rect();
             ui.shrink_clip_rect(rect);
-            ui.painter().rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
+            ui.painter().rect_filled(rect, 3.0, theme::raised().gamma_multiply(0.55));
             if let Some(foot) = foot(lane) {
                 contacts::foot(ui, &timeline, axis, foot, rect);
             } else if settings.squad_of(lane.actor).is_some() {
@@ -163,14 +163,14 @@ fn name(ui: &Ui, desk: &mut Desk, (lane, all): (Lane, Option<&Machines>), rect: 
     let Lane { actor: id, spawns, foot, machine } = lane;
     if let Some((name, _)) = foot.and_then(|foot| desk.bench.contacts(id).nth(foot)) {
         let cells = Cells::new(ui, rect.with_min_x(rect.left() + 17.0));
-        return cells.rest(&format!("{name} foot"), theme::small(), theme::WEAK);
+        return cells.rest(&format!("{name} foot"), theme::small(), theme::weak());
     }
     let settings = desk.bench.tuning.settings();
     let team = settings.actors.get(id).map(|actor| actor.settings.team);
     let (color, what) = match team {
         Some(team) => (theme::solid(palette::team(team)), ""),
         None if spawns => (theme::solid(palette::WARP), " spawns"),
-        None => (theme::ACCENT, " tasks"),
+        None => (theme::accent(), " tasks"),
     };
     let mut text = format!("{}{what}", settings.actor_name(id));
     let (mut color, mut selected, mut view) = (color, desk.bench.selection.actor == id, None);
@@ -180,12 +180,12 @@ fn name(ui: &Ui, desk: &mut Desk, (lane, all): (Lane, Option<&Machines>), rect: 
         selected &= machine == *shown;
     }
     if selected {
-        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::SELECTED);
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 4.0, theme::selected());
     }
     Cells::new(ui, rect).icon(Icon::Disc, color).rest(
         &text,
         theme::small(),
-        if selected { theme::STRONG } else { theme::TEXT },
+        if selected { theme::strong() } else { theme::text() },
     );
     let response = ui.interact(rect, ui.id().with((id, spawns, machine)), Sense::CLICK);
     response
@@ -213,7 +213,7 @@ fn findings(
             && rect.expand(7.0).contains(at)
             && taken.insert((at.x / 5.0) as i32)
         {
-            ui.painter().circle_filled(at, 7.5, theme::CHROME);
+            ui.painter().circle_filled(at, 7.5, theme::chrome());
             Icon::Diamond.paint(ui.painter(), at, theme::solid(palette::MISS));
         }
     }

@@ -10,7 +10,7 @@ use eframe::egui::{
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let frame = Frame::NONE.fill(theme::RAISED).inner_margin(Margin::symmetric(8, 5));
+    let frame = Frame::NONE.fill(theme::raised()).inner_margin(Margin::symmetric(8, 5));
     Panel::top("toolbar").frame(frame).show_separator_line(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 22.0;
         ui.horizontal(|ui| {
@@ -73,13 +73,13 @@ fn menus(ui: &mut Ui, desk: &mut Desk) {
 fn menu_item(ui: &mut Ui, desk: &mut Desk, command: Command) {
     ui.spacing_mut().button_padding = vec2(22.0, 3.0);
     let keys = keys::text(ui.ctx(), &command).unwrap_or_default();
-    let button = Button::new(command.label()).right_text(RichText::new(keys).color(theme::WEAK));
+    let button = Button::new(command.label()).right_text(RichText::new(keys).color(theme::weak()));
     let response = ui.add_enabled(desk.bench.allows(&command), button);
     if desk.bench.is_on(&command) == Some(true) {
         Icon::Tick.paint(
             ui.painter(),
             response.rect.left_center() + vec2(11.0, 0.0),
-            theme::ACCENT,
+            theme::accent(),
         );
     }
     if response.clicked() {

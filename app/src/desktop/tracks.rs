@@ -125,7 +125,7 @@ impl TracksPanel {
                 heading(ui, desk, &all[row], row_at_cursor, rect.with_max_x(plots.left() - 4.0));
                 let rect = Rect::from_x_y_ranges(axis.x, rect.y_range()).shrink2(vec2(0.0, 1.0));
                 let painter = ui.painter_at(rect);
-                painter.rect_filled(rect, 3.0, theme::RAISED.gamma_multiply(0.55));
+                painter.rect_filled(rect, 3.0, theme::raised().gamma_multiply(0.55));
                 if let Some([least, most]) =
                     plot(&painter, &all[row], (axis, &timeline, &columns), rect)
                 {
@@ -139,7 +139,7 @@ impl TracksPanel {
                             anchor,
                             number(value),
                             theme::small(),
-                            theme::WEAK,
+                            theme::weak(),
                         );
                     }
                 } else {
@@ -153,7 +153,7 @@ impl TracksPanel {
                         Align2::CENTER_CENTER,
                         text,
                         theme::small(),
-                        theme::WEAK,
+                        theme::weak(),
                     );
                 }
             },
@@ -182,8 +182,8 @@ fn heading(ui: &mut Ui, desk: &mut Desk, series: &Series, row: usize, rect: Rect
     let (top, below) = rect.with_max_y(rect.top() + MIN_HEIGHT).split_top_bottom_at_fraction(0.5);
     let (value, button) = below.split_left_right_at_x(below.right() - 22.0);
     let text = reading(series, row);
-    Cells::new(ui, top).rest(&series.name, theme::small(), theme::TEXT);
-    Cells::new(ui, value).rest(&text, theme::mono(), theme::STRONG);
+    Cells::new(ui, top).rest(&series.name, theme::small(), theme::text());
+    Cells::new(ui, value).rest(&text, theme::mono(), theme::strong());
     let name = ui.interact(top, ui.id().with(&series.name), Sense::hover());
     name.widget_info(|| {
         WidgetInfo::labeled(WidgetType::Other, true, format!("{} is {text}", series.name))
@@ -229,7 +229,7 @@ fn plot(
             if let Some([low, high]) = series.extent(edges[0]..edges[1] + 1) {
                 let x = rect.left() + column as f32;
                 let bar = Rect::from_x_y_ranges(x..=x + 1.0, y_of(high) - 0.7..=y_of(low) + 0.7);
-                mesh.add_colored_rect(bar, theme::ACCENT);
+                mesh.add_colored_rect(bar, theme::accent());
             }
         }
         painter.add(mesh);
@@ -240,12 +240,12 @@ fn plot(
         for run in points.split(Option::is_none).filter(|run| !run.is_empty()) {
             let run: Vec<_> = run.iter().flatten().copied().collect();
             for &point in run.iter().filter(|_| per_frame >= DOTTED || run.len() == 1) {
-                painter.circle_filled(point, 2.2, theme::ACCENT);
+                painter.circle_filled(point, 2.2, theme::accent());
             }
             // Separate segments: a joined line's mitre would overshoot a spike.
             painter.extend(
                 run.windows(2)
-                    .map(|ends| Shape::line_segment([ends[0], ends[1]], (1.5, theme::ACCENT))),
+                    .map(|ends| Shape::line_segment([ends[0], ends[1]], (1.5, theme::accent()))),
             );
         }
     }

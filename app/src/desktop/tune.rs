@@ -40,20 +40,21 @@ fn figures(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
             let [before, after] = proof.tallies();
             ui.label(name);
             ui.label(format!("{} of {}", before.sound, before.attempts));
-            let color = if after.sound == after.attempts { theme::GOOD } else { theme::WARNING };
+            let color =
+                if after.sound == after.attempts { theme::good() } else { theme::warning() };
             ui.label(RichText::new(format!("{} of {}", after.sound, after.attempts)).color(color));
             ui.label(RichText::new(proof.to_string()).weak());
             ui.end_row();
         }
     });
     if let Some(left_out) = tuned.left_out() {
-        let text = RichText::new(left_out.replace("`fit`", "Fit")).color(theme::WARNING);
-        marked(ui, Icon::Diamond, theme::WARNING, Label::new(text));
+        let text = RichText::new(left_out.replace("`fit`", "Fit")).color(theme::warning());
+        marked(ui, Icon::Diamond, theme::warning(), Label::new(text));
     }
     for hidden in &tuned.hidden {
-        let text = RichText::new(hidden.to_string().replace('`', "")).color(theme::WARNING);
+        let text = RichText::new(hidden.to_string().replace('`', "")).color(theme::warning());
         let label = Label::new(text).sense(eframe::egui::Sense::click());
-        let response = marked(ui, Icon::Diamond, theme::WARNING, label);
+        let response = marked(ui, Icon::Diamond, theme::warning(), label);
         if let Some(key) = &hidden.by
             && response.on_hover_text("Show it in Parameters").clicked()
         {
@@ -78,11 +79,11 @@ fn still_broken(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
             let notes = [(held_back, "held back"), (row.effect() == Effect::Breaks, "was sound")];
             let notes: Vec<_> = notes.iter().filter_map(|&(is, note)| is.then_some(note)).collect();
             Cells::new(ui, response.rect)
-                .icon(Icon::Cross, theme::BAD)
-                .column(160.0, &place, theme::small(), theme::WEAK)
-                .column(120.0, &words::title(symptom), theme::body(), theme::TEXT)
-                .right(&notes.join(", "), theme::small(), theme::WARNING)
-                .rest(message, theme::small(), theme::WEAK);
+                .icon(Icon::Cross, theme::bad())
+                .column(160.0, &place, theme::small(), theme::weak())
+                .column(120.0, &words::title(symptom), theme::body(), theme::text())
+                .right(&notes.join(", "), theme::small(), theme::warning())
+                .rest(message, theme::small(), theme::weak());
         }
         if response.on_hover_text(message).clicked() {
             desk.emit(Command::ShowCase(row.case));

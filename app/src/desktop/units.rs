@@ -69,10 +69,10 @@ fn text(crowd: &CrowdFrame, settings: &Settings, id: UnitId, column: Column) -> 
 
 fn color(unit: &UnitSample, column: Column) -> Color32 {
     match (column, unit.state) {
-        (Column::State, UnitState::Unreachable | UnitState::Failed) => theme::BAD,
-        (Column::State, UnitState::Blocked) => theme::WARNING,
-        (Column::State, UnitState::Arrived) => theme::GOOD,
-        _ => theme::TEXT,
+        (Column::State, UnitState::Unreachable | UnitState::Failed) => theme::bad(),
+        (Column::State, UnitState::Blocked) => theme::warning(),
+        (Column::State, UnitState::Arrived) => theme::good(),
+        _ => theme::text(),
     }
 }
 
@@ -108,7 +108,7 @@ impl Query {
 impl UnitsPanel {
     pub(super) fn controls(&mut self, ui: &mut Ui) {
         let filter = TextEdit::singleline(&mut self.query.filter).hint_text("Filter units");
-        ui.add(filter.background_color(theme::RAISED).desired_width(130.0));
+        ui.add(filter.background_color(theme::raised()).desired_width(130.0));
         if let Some((frame, _)) = &self.listed {
             let count = format!("{} of {}", self.rows.len(), frame.crowd.units.len());
             ui.label(RichText::new(count).small().weak());
@@ -169,9 +169,9 @@ impl UnitsPanel {
             let cells = Cells::new(ui, rect);
             match *by == column {
                 true => cells
-                    .icon(if *reversed { Icon::Opened } else { Icon::Pointer }, theme::WEAK)
-                    .rest(title, theme::small(), theme::STRONG),
-                false => cells.rest(title, theme::small(), theme::WEAK),
+                    .icon(if *reversed { Icon::Opened } else { Icon::Pointer }, theme::weak())
+                    .rest(title, theme::small(), theme::strong()),
+                false => cells.rest(title, theme::small(), theme::weak()),
             }
         }
     }

@@ -55,8 +55,8 @@ fn own_files(ui: &mut Ui, desk: &mut Desk) {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let folder = path.parent().unwrap_or(path).to_string_lossy();
         let row = widgets::row(ui, theme::ROW + 4.0, false, &format!("Open {name}"));
-        let cells = Cells::new(ui, row.rect).column(160.0, &name, theme::body(), theme::STRONG);
-        cells.rest(&folder, theme::small(), theme::WEAK);
+        let cells = Cells::new(ui, row.rect).column(160.0, &name, theme::body(), theme::strong());
+        cells.rest(&folder, theme::small(), theme::weak());
         if row.on_hover_text(path.to_string_lossy()).clicked() {
             desk.emit(Command::Open(vec![path.clone()]));
         }
@@ -67,12 +67,12 @@ fn own_files(ui: &mut Ui, desk: &mut Desk) {
 fn entry(ui: &mut Ui, title: &str, text: &str) -> Response {
     use eframe::egui::text::LayoutJob;
     let width = ui.available_width() - 12.0;
-    let mut job = LayoutJob::simple(text.into(), theme::small(), theme::WEAK, width);
+    let mut job = LayoutJob::simple(text.into(), theme::small(), theme::weak(), width);
     job.wrap.max_rows = 2;
     let galley = ui.painter().layout_job(job);
     let row = widgets::row(ui, galley.size().y + 24.0, false, title);
     let top = row.rect.with_max_y(row.rect.top() + 21.0);
-    Cells::new(ui, top).rest(title, theme::body(), theme::STRONG);
-    ui.painter().galley(top.left_bottom() + vec2(6.0, -1.0), galley, theme::WEAK);
+    Cells::new(ui, top).rest(title, theme::body(), theme::strong());
+    ui.painter().galley(top.left_bottom() + vec2(6.0, -1.0), galley, theme::weak());
     row
 }

@@ -34,15 +34,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.add_space(6.0);
         }
         Frame::NONE
-            .fill(theme::RAISED)
+            .fill(theme::raised())
             .corner_radius(4)
             .inner_margin(Margin::symmetric(8, 5))
             .show(ui, |ui| {
                 ui.set_width(ui.available_width());
                 ui.label(RichText::new(&why.title).strong());
-                outcome(ui, "Recorded", theme::TEXT, takes.recorded());
+                outcome(ui, "Recorded", theme::text(), takes.recorded());
                 if let Some(ghost) = bench.ghost() {
-                    outcome(ui, "What-if", theme::GHOST, ghost);
+                    outcome(ui, "What-if", theme::ghost(), ghost);
                 }
             });
         let answer = asked.and_then(|actor| takes.recorded().why_not(Some(actor)));
@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         for (why_not, closable) in [(answer, true), (unsteered, false)] {
             let Some(why_not) = why_not else { continue };
             ui.add_space(4.0);
-            let frame = Frame::NONE.stroke((1.0, theme::SELECTED)).corner_radius(4);
+            let frame = Frame::NONE.stroke((1.0, theme::selected())).corner_radius(4);
             frame.inner_margin(Margin { left: 7, right: 2, top: 0, bottom: 5 }).show(ui, |ui| {
                 part(ui, desk, &why_not);
                 if closable && ui.link(RichText::new("Close").small()).clicked() {
@@ -125,8 +125,8 @@ fn line(ui: &mut Ui, desk: &mut Desk, line: &WhyLine) {
         None => marked(ui, icon, mark_color, label),
         Some(evidence) => {
             let (word, color) = match evidence {
-                Evidence::Observed => ("observed", theme::TEXT),
-                Evidence::Inferred => ("inferred", theme::MODEL),
+                Evidence::Observed => ("observed", theme::text()),
+                Evidence::Inferred => ("inferred", theme::model()),
             };
             let row = ui.horizontal_top(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -151,10 +151,10 @@ fn line(ui: &mut Ui, desk: &mut Desk, line: &WhyLine) {
 /// The mark, its colour and the text's.
 fn look(tone: Tone) -> (Icon, Color32, Color32) {
     match tone {
-        Tone::Plain => (Icon::Dot, theme::WEAK, theme::TEXT),
-        Tone::Chosen => (Icon::Pointer, theme::ACCENT, theme::ACCENT),
-        Tone::Passed => (Icon::Dash, theme::WEAK, theme::WEAK),
-        Tone::Good => (Icon::Tick, theme::GOOD, theme::GOOD),
-        Tone::Bad => (Icon::Cross, theme::BAD, theme::BAD),
+        Tone::Plain => (Icon::Dot, theme::weak(), theme::text()),
+        Tone::Chosen => (Icon::Pointer, theme::accent(), theme::accent()),
+        Tone::Passed => (Icon::Dash, theme::weak(), theme::weak()),
+        Tone::Good => (Icon::Tick, theme::good(), theme::good()),
+        Tone::Bad => (Icon::Cross, theme::bad(), theme::bad()),
     }
 }

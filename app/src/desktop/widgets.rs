@@ -85,7 +85,11 @@ pub(super) fn row(ui: &mut Ui, height: f32, selected: bool, label: &str) -> Resp
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, selected, label));
     if selected || response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, 4.0, if selected { theme::SELECTED } else { theme::RAISED });
+        ui.painter().rect_filled(
+            rect,
+            4.0,
+            if selected { theme::selected() } else { theme::raised() },
+        );
     }
     response
 }

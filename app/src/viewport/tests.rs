@@ -123,7 +123,8 @@ fn scrolling_up_zooms_in() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_near_body_hides_a_far_one_and_y_is_on_the_right() {
-    let image = offscreen::render(SIZE, |cc| Stage::new(cc)).unwrap();
+    let image =
+        offscreen::capture(&mut offscreen::harness(SIZE, |cc| Stage::new(cc)).unwrap()).unwrap();
     assert_eq!(image.dimensions(), SIZE.into());
     assert_eq!(hue(&image, 200, 150), Some(RED));
     assert!((220..400).any(|x| hue(&image, x, 150) == Some(BLUE)));
@@ -150,7 +151,7 @@ fn a_new_level_replaces_the_old_and_looks_the_same_in_either_winding() {
 #[ignore = "needs a graphics adapter"]
 fn an_impossible_size_is_refused() {
     for size in [[0, 300], [400, 1_000_000]] {
-        let result = offscreen::render(size, |cc| Stage::new(cc));
+        let result = offscreen::harness(size, |cc| Stage::new(cc));
         assert!(matches!(result, Err(OffscreenError::Size { .. })));
     }
 }

@@ -13,14 +13,16 @@ use footwork_analysis::{Sweep, SweepCell, Tally, words};
 use footwork_sim::setting::Value;
 use std::collections::BTreeSet;
 
-const SYMPTOM_MARKS: [(Icon, Color32); 6] = [
-    (Icon::Cross, theme::BAD),
-    (Icon::Diamond, theme::WARNING),
-    (Icon::Disc, theme::ACCENT),
-    (Icon::Play, Color32::from_rgb(240, 120, 220)),
-    (Icon::Pause, theme::TEXT),
-    (Icon::Back, Color32::from_rgb(255, 150, 40)),
-];
+fn symptom_marks() -> [(Icon, Color32); 6] {
+    [
+        (Icon::Cross, theme::bad()),
+        (Icon::Diamond, theme::warning()),
+        (Icon::Disc, theme::accent()),
+        (Icon::Play, Color32::from_rgb(240, 120, 220)),
+        (Icon::Pause, theme::text()),
+        (Icon::Back, Color32::from_rgb(255, 150, 40)),
+    ]
+}
 
 /// The attempts with one symptom or, with none, the sound ones.
 struct Series {
@@ -39,8 +41,8 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &Workbench, sweep: &'a Sweep) -> Opti
     let tallies = || sweep.cells.iter().filter_map(|cell| cell.tally.as_ref().ok());
     let attempts = tallies().next().map_or(1, |tally| tally.attempts) as f64;
     let symptoms: BTreeSet<_> = tallies().flat_map(|t| t.symptoms.keys().copied()).collect();
-    let faulty = symptoms.into_iter().map(Some).zip(SYMPTOM_MARKS.into_iter().cycle());
-    let series = [(None, (Icon::Tick, theme::GOOD))].into_iter().chain(faulty);
+    let faulty = symptoms.into_iter().map(Some).zip(symptom_marks().into_iter().cycle());
+    let series = [(None, (Icon::Tick, theme::good()))].into_iter().chain(faulty);
     let series: Vec<_> = series.map(|(symptom, mark)| Series { symptom, mark }).collect();
     let (across, up) = (sweep.axes.first()?, sweep.axes.get(1));
     // A heat map of one attempt shows its symptom, as its share is all or nothing.
@@ -65,7 +67,7 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &Workbench, sweep: &'a Sweep) -> Opti
     let plot = crate::desktop::widgets::fixed_view(Plot::new("sweep"))
         .show_x(false)
         .show_y(false)
-        .grid_color(theme::LINE)
+        .grid_color(theme::line())
         .grid_spacing(4.0..=20.0)
         .x_grid_spacer(|input| round_steps(input.bounds, 7.0))
         .y_grid_spacer(|input| {
@@ -90,7 +92,7 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &Workbench, sweep: &'a Sweep) -> Opti
         match &cell.tally {
             Ok(tally) if up.is_some() => heat(&painter, area(cell), tally, &series, shares),
             Ok(_) => {}
-            Err(_) => Icon::Dash.paint(&painter, area(cell).center(), theme::WEAK),
+            Err(_) => Icon::Dash.paint(&painter, area(cell).center(), theme::weak()),
         }
     }
     if up.is_none() {
@@ -101,7 +103,7 @@ pub(super) fn show<'a>(ui: &mut Ui, bench: &Workbench, sweep: &'a Sweep) -> Opti
 
     let pointer = shown.response.hover_pos()?;
     let cell = sweep.cells.iter().find(|cell| area(cell).contains(pointer))?;
-    painter.rect_stroke(area(cell), 0.0, Stroke::new(1.0, theme::STRONG), StrokeKind::Inside);
+    painter.rect_stroke(area(cell), 0.0, Stroke::new(1.0, theme::strong()), StrokeKind::Inside);
     let response = shown.response.on_hover_ui_at_pointer(|ui| describe(ui, bench, sweep, cell));
     (response.clicked() && cell.tally.is_ok()).then_some(cell)
 }
@@ -135,7 +137,7 @@ fn line(painter: &Painter, view: &PlotTransform, sweep: &Sweep, series: &Series)
         });
         painter.line(points.clone().map(|(_, at)| at).collect(), stroke);
         for (_, at) in points.filter(|&(count, _)| count > 0) {
-            painter.circle_filled(at, 6.0, theme::CHROME);
+            painter.circle_filled(at, 6.0, theme::chrome());
             icon.paint(painter, at, color);
         }
     }
@@ -143,12 +145,12 @@ fn line(painter: &Painter, view: &PlotTransform, sweep: &Sweep, series: &Series)
 
 /// From dark to light, so that it reads without its hue.
 fn heat_color(share: f64) -> Color32 {
-    Color32::from_rgb(52, 34, 48).lerp_to_gamma(theme::GOOD, share as f32)
+    Color32::from_rgb(52, 34, 48).lerp_to_gamma(theme::good(), share as f32)
 }
 
 fn heat(painter: &Painter, area: Rect, tally: &Tally, series: &[Series], as_share: bool) {
     let share = tally.sound_share();
-    let ink = if share > 0.55 { theme::CHROME } else { theme::STRONG };
+    let ink = if share > 0.55 { theme::chrome() } else { theme::strong() };
     painter.rect_filled(area.shrink(0.5), 0.0, heat_color(share));
     if as_share {
         painter.text(area.center(), Align2::CENTER_CENTER, percent(share), theme::small(), ink);
@@ -158,7 +160,7 @@ fn heat(painter: &Painter, area: Rect, tally: &Tally, series: &[Series], as_shar
 }
 
 fn dashes(ends: [eframe::egui::Pos2; 2]) -> Vec<Shape> {
-    Shape::dashed_line(&ends, Stroke::new(1.2, theme::GHOST), 4.0, 3.0)
+    Shape::dashed_line(&ends, Stroke::new(1.2, theme::ghost()), 4.0, 3.0)
 }
 
 fn mark_now(painter: &Painter, view: &PlotTransform, x: Option<f64>, y: Option<f64>) {
@@ -215,7 +217,7 @@ fn describe(ui: &mut Ui, bench: &Workbench, sweep: &Sweep, cell: &SweepCell) {
             ui.weak("Click to apply");
         }
         Err(error) => {
-            ui.colored_label(theme::BAD, format!("Refused: {error}"));
+            ui.colored_label(theme::bad(), format!("Refused: {error}"));
         }
     }
 }
