@@ -19,14 +19,17 @@ mod shell;
 mod walking;
 
 use super::*;
+use crate::offscreen;
 use crate::workbench::tests::{SPEED, recorded_glide, run_with};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use footwork_analysis::check;
+use footwork_session::{Changes, Session};
 use footwork_sim::setting::Value;
 use std::path::Path;
+use std::sync::Arc;
 
 type Window = Harness<'static, Desktop>;
 
