@@ -1,5 +1,7 @@
 //! The command line, end to end.
 
+#[path = "cli/archive.rs"]
+mod archive;
 #[path = "cli/audit.rs"]
 mod audit;
 #[path = "cli/clip.rs"]

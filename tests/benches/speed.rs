@@ -2,6 +2,8 @@
 //!
 //! `cargo bench -- hour crowd` measures those parts alone, and `--ten` takes each at ten times its size.
 
+#[path = "speed/archive.rs"]
+mod archive;
 #[path = "speed/clock.rs"]
 mod clock;
 #[path = "speed/crowd.rs"]
@@ -27,10 +29,11 @@ type Row = [String; 3];
 /// Measures its rows at a multiple of their size.
 type Part = fn(usize) -> Vec<Row>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("what_ifs", what_ifs::rows),
     ("duel", duel::rows),
     ("hour", hour::rows),
+    ("archive", archive::rows),
     ("crowd", crowd::rows),
     ("traces", traces::rows),
     ("traversal", traversal::rows),

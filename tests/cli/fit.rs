@@ -39,6 +39,22 @@ fn a_recording_of_a_trace_is_fitted_on_the_base_that_params_gives() {
 }
 
 #[test]
+fn fitting_many_files_searches_some_and_measures_every_one() {
+    let scratch = trace(|time| 190.0 * ((time - 0.1) / 0.4).clamp(0.0, 1.0));
+    let other = trace(|time| 100.0 * ((time - 0.1) / 0.4).clamp(0.0, 1.0));
+    for file in 0..120 {
+        let game = if file % 10 == 3 { &other } else { &scratch };
+        scratch.write(&format!("plays/{file}.jsonl"), game.read("game.jsonl"));
+    }
+    scratch
+        .run(&format!("fit plays --params game.toml {VARY}=50..250 -o out.toml"))
+        .exits(1)
+        .prints("110 cm")
+        .prints("Searched 100 of 120 files")
+        .prints("in 12 of 120 attempts");
+}
+
+#[test]
 fn a_session_that_is_no_trace_is_refused() {
     let scratch = Scratch::with("duel.toml", DUEL);
     scratch

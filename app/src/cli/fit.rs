@@ -4,7 +4,7 @@ use super::search::{SearchArgs, print_values};
 use super::{Outcome, Status, counted};
 use clap::Args;
 use footwork_analysis::words::rounded;
-use footwork_analysis::{FittedValue, Study};
+use footwork_analysis::{FitErrors, FittedValue, Study};
 use footwork_session::Error;
 use std::io::Write;
 
@@ -22,13 +22,31 @@ pub(super) struct Fit {
 
 impl Fit {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let (_, fitted) = self.search.run("fit", "Fitting", Study::fit, |session| {
+        let (archive, mut fitted) = self.search.run("fit", "Fitting", Study::fit, |session| {
             let cause =
                 "is no trace: `fit` needs a session from a game; `tune` mends the model's own";
             session.trace().map(drop).ok_or_else(|| Error::new(session.name(), cause))
         })?;
+        let mut all = FitErrors::default();
+        let proved = archive.prove(|study| {
+            study.prove_fitted(&archive.base, &fitted.changes).map(|errors| all.add(&errors))
+        })?;
+        if proved.is_some() {
+            FitErrors {
+                before: fitted.before,
+                after: fitted.after,
+                attempts: fitted.attempts,
+                left_out: fitted.left_out,
+            } = all;
+        }
         let wrote = self.search.write(&fitted.changes)?;
         print_values(out, fitted.values.iter().map(|each| &each.value))?;
+        if let Some((words, _)) = &proved {
+            writeln!(out, "{words}")?;
+        }
+        if fitted.searched < fitted.attempts {
+            writeln!(out, "The search saw {}.", counted(fitted.searched, "attempt"))?;
+        }
         writeln!(out, "Model error over {}:", counted(fitted.attempts, "attempt"))?;
         for (name, error) in [("before", fitted.before), ("after", fitted.after)] {
             let [mean, largest] = [error.mean, error.largest].map(|cm| rounded(cm, 2));
@@ -46,6 +64,7 @@ impl Fit {
             out,
             "\n{wrote}. To make it the base, import the trace again with it as the last --params."
         )?;
-        Ok(if fitted.after.over_limit > 0 { Status::Found } else { Status::Fine })
+        let refused = proved.map_or(0, |(_, refused)| refused);
+        Ok(if fitted.after.over_limit + refused > 0 { Status::Found } else { Status::Fine })
     }
 }

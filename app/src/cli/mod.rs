@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output; progress and warnings to standard error.
 
+mod archive;
 mod attempts;
 mod audit;
 mod cast;

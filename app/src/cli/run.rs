@@ -68,7 +68,7 @@ impl Replay {
 
 pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {
     let timeline = session.timeline();
-    let takes = attempts::takes(session, &Changes::new())?;
+    let count = footwork_analysis::attempts(session).len();
     let findings = footwork_analysis::check(session, &Changes::new())?;
     writeln!(
         out,
@@ -78,10 +78,11 @@ pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(
         timeline.frames().start(),
         timeline.frames().end(),
         cast_size(session.settings().actors.len(), roster(session)?.len()).join(", "),
-        counted(takes.len(), "attempt"),
+        counted(count, "attempt"),
         counted(findings.len(), "finding"),
     )?;
-    if (1..=LISTED_ATTEMPTS).contains(&takes.len()) {
+    if (1..=LISTED_ATTEMPTS).contains(&count) {
+        let takes = attempts::takes(session, &Changes::new())?;
         attempts::print_table(&takes, &session.settings(), out)?;
     }
     if let Some(worst) = findings.first() {

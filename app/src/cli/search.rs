@@ -1,11 +1,12 @@
 //! What `tune` and `fit` share: their arguments, their sessions and their output.
 
+use super::archive::{Archive, Chosen};
 use super::{Failure, Overrides, table, warn};
 use crate::open::{Opened, is_scenario, open, sessions_in};
 use crate::output;
 use clap::Args;
 use footwork_analysis::export::{self, Syntax};
-use footwork_analysis::{Progress, Study, TunedValue, Vary};
+use footwork_analysis::{Progress, Study, TunedValue, Vary, attempts};
 use footwork_session::{
     Changes, Error, Overlay, Result, Scenario, Session, changes_between, key, with_changes,
 };
@@ -38,11 +39,12 @@ impl SearchArgs {
         doing: &str,
         search: impl FnOnce(&Study, &Changes, &[Vary], &Progress) -> Result<Option<T>>,
         admit: fn(&Session) -> Result<()>,
-    ) -> std::result::Result<(Study, T), Failure> {
+    ) -> std::result::Result<(Archive, T), Failure> {
         let varied = self.vary.iter().map(|text| text.parse()).collect::<Result<Vec<Vary>>>()?;
-        let (study, base) = self.study(verb, admit)?;
-        let found = watched(doing, |progress| search(&study, &base, &varied, progress))?;
-        Ok((study, found.ok_or_else(|| Failure::Other("the search was cancelled".into()))?))
+        let archive = self.archive(verb, &varied, admit)?;
+        let found =
+            watched(doing, |progress| search(&archive.study, &archive.base, &varied, progress))?;
+        Ok((archive, found.ok_or_else(|| Failure::Other("the search was cancelled".into()))?))
     }
 
     /// Writes the parameter file, and returns the words that say so.
@@ -53,29 +55,44 @@ impl SearchArgs {
         Ok(format!("Wrote {}", self.output.display()))
     }
 
-    /// Every attempt, and what `--set` and `--params` ask for.
-    fn study(&self, verb: &str, admit: fn(&Session) -> Result<()>) -> Result<(Study, Changes)> {
+    /// Opens every file, so that a bad one is refused before the search.
+    fn archive(
+        &self,
+        verb: &str,
+        varied: &[Vary],
+        admit: fn(&Session) -> Result<()>,
+    ) -> Result<Archive> {
         let files = self.sessions.iter().flat_map(|path| sessions_in(path));
         let files = files.collect::<Result<Vec<_>>>()?;
         for file in &files {
             self.overrides.protect(file, Some(&self.output))?;
         }
         let overlays = self.overrides.overlays()?;
-        let opened: Vec<_> = files.par_iter().map(|file| open(file, &overlays)).collect();
-        let (mut sessions, mut base) = (Vec::new(), Changes::new());
-        for (file, opened) in files.iter().zip(opened) {
-            let opened = opened?;
-            admit(&opened.session)?;
-            warn(&opened.warnings);
-            base.extend(asked_for(file, &opened, &overlays)?);
-            sessions.push(opened.session);
+        let (mut chosen, mut base, mut with_attempts) =
+            (Chosen::default(), Changes::new(), Vec::new());
+        for batch in files.chunks(rayon::current_num_threads()) {
+            let opened: Vec<_> = batch.par_iter().map(|file| open(file, &overlays)).collect();
+            for (file, opened) in batch.iter().zip(opened) {
+                let opened = opened?;
+                admit(&opened.session)?;
+                warn(&opened.warnings);
+                base.extend(asked_for(file, &opened, &overlays)?);
+                if !attempts(&opened.session).is_empty() {
+                    let entries = opened.session.settings().entries();
+                    let keys: Vec<_> = entries.iter().map(key::of_entry).collect();
+                    let lacks = varied.iter().filter(|vary| !keys.contains(&vary.key)).count();
+                    chosen.offer(with_attempts.len(), lacks, opened.session)?;
+                    with_attempts.push(file.clone());
+                }
+            }
         }
-        let study = Study::new(&sessions)?;
-        if study.cases.is_empty() {
+        let sessions = chosen.into_sessions();
+        if sessions.is_empty() {
             let names: Vec<_> = self.sessions.iter().map(|p| p.display().to_string()).collect();
             return Err(Error::new(names.join(", "), format!("no attempts to {verb} on")));
         }
-        Ok((study, base))
+        let (study, searched) = (Study::new(&sessions)?, sessions.len());
+        Ok(Archive { files: with_attempts, overlays, base, study, searched })
     }
 }
 

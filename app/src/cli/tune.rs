@@ -3,8 +3,11 @@
 use super::search::{SearchArgs, print_values};
 use super::{Outcome, Status, counted};
 use clap::Args;
-use footwork_analysis::{Effect, Study, Tuned, Verdict};
+use footwork_analysis::{Effect, Proof, ProofRow, Study, Tally, Verdict};
 use std::io::{self, Write};
+
+/// Where only some files were searched, this many broken attempts are listed.
+const LISTED: usize = 50;
 
 /// Finds the values that mend the most attempts with the least change
 #[derive(Args)]
@@ -20,53 +23,101 @@ pub(super) struct Tune {
 
 impl Tune {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let (study, tuned) = self.search.run("tune", "Tuning", Study::tune, |_| Ok(()))?;
+        let (archive, mut tuned) = self.search.run("tune", "Tuning", Study::tune, |_| Ok(()))?;
+        let (mut all, mut untrusted, mut listed) = (Totals::default(), 0, Vec::new());
+        let proved = archive.prove(|study| {
+            let proof = study.prove_tuned(&archive.base, &tuned.changes)?;
+            all.add(&proof);
+            untrusted += study.cases.len() - proof.rows.len();
+            let broken = proof.rows.iter().filter_map(|row| describe(study, row, false));
+            listed.extend(broken.take(LISTED - listed.len()));
+            Ok(())
+        })?;
         let wrote = self.search.write(&tuned.changes)?;
-        print(out, &study, &tuned)?;
+        print_values(out, &tuned.values)?;
+        for (name, proof) in tuned.parts() {
+            let mut totals = Totals::default();
+            totals.add(proof);
+            totals.print(out, name)?;
+        }
+        let (broken, refused) = match proved {
+            Some((words, refused)) => {
+                writeln!(out, "\n{words}")?;
+                all.print(out, "Proved on")?;
+                tuned.untrusted = untrusted;
+                (all.after.attempts - all.after.sound, refused)
+            }
+            None => {
+                let broken = tuned.still_broken();
+                listed.extend(broken.filter_map(|(row, held)| describe(&archive.study, row, held)));
+                (listed.len(), 0)
+            }
+        };
+        if let Some(left_out) = tuned.left_out() {
+            writeln!(out, "\n{left_out}")?;
+        }
+        for hidden in &tuned.hidden {
+            writeln!(out, "\n{hidden}")?;
+        }
+        if broken > 0 {
+            writeln!(out, "\nStill broken: {}\n{}", counted(broken, "attempt"), listed.join("\n"))?;
+        }
+        if broken > listed.len() {
+            writeln!(
+                out,
+                "and {} more; `check --all` with the file as --params lists them",
+                broken - listed.len()
+            )?;
+        }
         writeln!(out, "\n{wrote}")?;
-        Ok(if tuned.still_broken().next().is_some() { Status::Found } else { Status::Fine })
+        Ok(if broken + refused > 0 { Status::Found } else { Status::Fine })
     }
 }
 
-fn print(out: &mut dyn Write, study: &Study, tuned: &Tuned) -> io::Result<()> {
-    print_values(out, &tuned.values)?;
-    for (name, proof) in tuned.parts() {
+/// The counts of some proofs.
+#[derive(Default)]
+struct Totals {
+    before: Tally,
+    after: Tally,
+    fixes: usize,
+    breaks: usize,
+    has_attacks: bool,
+}
+
+impl Totals {
+    fn add(&mut self, proof: &Proof) {
         let [before, after] = proof.tallies();
-        let (attempts, sound) = (counted(before.attempts, "attempt"), [before.sound, after.sound]);
-        let attacks = proof.rows.iter().any(|row| row.before.outcome.attack().is_some());
-        let hits = if attacks {
-            format!("; {} hit before, {} after", before.hits, after.hits)
-        } else {
-            String::new()
-        };
-        writeln!(
+        self.before.add(&before);
+        self.after.add(&after);
+        self.fixes += proof.count(Effect::Fixes);
+        self.breaks += proof.count(Effect::Breaks);
+        self.has_attacks |= proof.rows.iter().any(|row| row.before.outcome.attack().is_some());
+    }
+
+    fn print(&self, out: &mut dyn Write, name: &str) -> io::Result<()> {
+        let Self { before, after, fixes, breaks, has_attacks } = self;
+        let (attempts, leaves) =
+            (counted(before.attempts, "attempt"), before.attempts - fixes - breaks);
+        write!(
             out,
-            "{name} {attempts}: {} sound before, {} after ({proof}){hits}",
-            sound[0], sound[1]
+            "{name} {attempts}: {} sound before, {} after (fixes {fixes}, breaks {breaks}, leaves {leaves})",
+            before.sound, after.sound
         )?;
+        if *has_attacks {
+            write!(out, "; {} hit before, {} after", before.hits, after.hits)?;
+        }
+        writeln!(out)
     }
-    if let Some(left_out) = tuned.left_out() {
-        writeln!(out, "\n{left_out}")?;
-    }
-    for hidden in &tuned.hidden {
-        writeln!(out, "\n{hidden}")?;
-    }
-    let broken = tuned.still_broken().count();
-    if broken > 0 {
-        writeln!(out, "\nStill broken: {}", counted(broken, "attempt"))?;
-    }
-    for (row, held_back) in tuned.still_broken() {
-        let Verdict::Faulty { symptom, cause, message, .. } = &row.after.verdict else { continue };
-        let trial = &study.cases[row.case].0;
-        let (file, attempt) = (trial.session().name(), trial.attempt());
-        let actor = trial.recorded().model.settings.actor_name(attempt.actor);
-        let held_back = if held_back { ", held back" } else { "" };
-        let was = if row.effect() == Effect::Breaks { ", was sound" } else { "" };
-        writeln!(
-            out,
-            "{file}, frame {}, {actor}: {symptom} ({cause}){held_back}{was}\n  {message}",
-            attempt.start_frame
-        )?;
-    }
-    Ok(())
+}
+
+/// None if it ends sound.
+fn describe(study: &Study, row: &ProofRow, held_back: bool) -> Option<String> {
+    let Verdict::Faulty { symptom, cause, message, .. } = &row.after.verdict else { return None };
+    let case = &study.cases[row.case];
+    let (file, frame, actor) = (case.session().name(), case.attempt().start_frame, case.who());
+    let held_back = if held_back { ", held back" } else { "" };
+    let was = if row.effect() == Effect::Breaks { ", was sound" } else { "" };
+    Some(format!(
+        "{file}, frame {frame}, {actor}: {symptom} ({cause}){held_back}{was}\n  {message}"
+    ))
 }

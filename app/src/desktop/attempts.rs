@@ -5,7 +5,7 @@ use super::theme::{self, ROW};
 use super::widgets::{self, Cells, Desk};
 use crate::workbench::{Checking, Command};
 use eframe::egui::Ui;
-use footwork_analysis::{Trial, words};
+use footwork_analysis::words;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
@@ -17,7 +17,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let study = bench.study();
     widgets::list(ui, widgets::filling(), (bench.attempts.len(), ROW), |ui, index| {
         let attempt = &bench.attempts[index];
-        let (icon, color, verdict) = match bench.shown_findings().find(|f| f.attempt == *attempt) {
+        let (icon, color, verdict) = match bench.rank_of(attempt).map(|rank| &bench.findings[rank])
+        {
             Some(finding) => (Icon::Cross, theme::bad(), finding.symptom.replace('_', " ")),
             None if attempt.end_frame.is_none() => (Icon::Dot, theme::weak(), "unfinished".into()),
             None if bench.checking() == Checking::Done => {
@@ -30,16 +31,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let label = format!("Attempt at frame {}: {text}", attempt.start_frame);
         let response = widgets::row(ui, ROW, selected == Some(attempt), &label);
         let case = study.as_ref().and_then(|study| bench.case_of(study, attempt));
-        let trial = case.map(|(trial, _)| trial);
-        let order = case.and_then(|(_, score)| score.outcome.order());
+        let order = case.and_then(|case| case.score.outcome.order());
         let verdict =
             order.filter(|_| verdict.is_empty()).map_or(verdict, |order| order.tally(None));
-        let stride = case.and_then(|(_, score)| score.outcome.stride());
+        let stride = case.and_then(|case| case.score.outcome.stride());
         let verdict = stride
             .filter(|_| verdict.is_empty())
             .map_or(verdict, |stride| widgets::counted(stride.steps, "step"));
-        let error = trial.and_then(|trial| trial.recorded().model_error).map(words::cm);
-        let is_trusted = trial.is_some_and(Trial::is_trusted);
+        let error = case.and_then(|case| case.model_error).map(words::cm);
+        let is_trusted = case.is_some_and(|case| case.is_trusted);
         let mut cells = Cells::new(ui, response.rect);
         if let Some(error) = &error {
             let color = if is_trusted { theme::model() } else { theme::warning() };

@@ -29,7 +29,9 @@ impl FitPanel {
                 "There are no attacks to fit on yet: they need `attack` events.",
             );
         };
-        self.ranges.begin_with_style(bench, study.cases[0].0.recorded(), &LIKELY);
+        if let Some(first) = study.cases[0].kept() {
+            self.ranges.begin_with_style(bench, first.recorded(), &LIKELY);
+        }
         widgets::filling().show(ui, |ui| {
             let text = format!("Fit on {}", counted(study.cases.len(), "attack"));
             let question = self.ranges.ask(ui, desk, (FITTING, &text), Command::Fit);

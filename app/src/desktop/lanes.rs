@@ -107,7 +107,7 @@ pub(super) fn orders<'a>(
         painter.rect(bar, 3.0, theme::line().lerp_to_gamma(tint, 0.25), stroke, StrokeKind::Inside);
         let read = study.as_ref().zip(attempt).and_then(|(all, it)| bench.case_of(all, it));
         let squad = bench.tuning.settings().squad_of(lane.actor);
-        let tally = read.and_then(|(_, score)| Some(score.outcome.order()?.tally(squad)));
+        let tally = read.and_then(|case| Some(case.score.outcome.order()?.tally(squad)));
         let summary = tally.map(|tally| format!("{}: {tally}", order.label));
         let texts = summary.as_deref().into_iter().chain([&*order.label]);
         texts

@@ -72,8 +72,8 @@ fn look(effect: Effect) -> (Icon, Color32, &'static str) {
 }
 
 fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell {
-    let trial = &study.cases[row.case].0;
-    let attempt = trial.attempt();
+    let case = &study.cases[row.case];
+    let attempt = case.attempt();
     let plain = |text: &str, number| Cell { text: text.into(), number, color: theme::text() };
     let gap = |Score { outcome, .. }: &Score| match outcome.measure() {
         None => outcome.order().map_or(plain("–", f64::INFINITY), |order| {
@@ -97,10 +97,10 @@ fn cell(bench: &Workbench, study: &Study, row: &ProofRow, field: Field) -> Cell 
             Cell { color, ..plain(text, f64::from(row.effect() as u8)) }
         }
         Field::Session => {
-            plain(bench.index_of(trial.session()).map_or("", |at| &bench.sessions[at].name), 0.0)
+            plain(bench.index_of(case.session()).map_or("", |at| &bench.sessions[at].name), 0.0)
         }
         Field::Frame => plain(&attempt.start_frame.to_string(), attempt.start_frame as f64),
-        Field::Actor => plain(trial.recorded().model.settings.actor_name(attempt.actor), 0.0),
+        Field::Actor => plain(case.who(), 0.0),
         Field::Move => plain(&attempt.label, 0.0),
         Field::GapBefore => gap(&row.before),
         Field::Before => verdict(&row.before),
@@ -215,7 +215,7 @@ impl ProofPanel {
         table.body(|body| {
             body.rows(ROW, order.len(), |mut line| {
                 let row = &proof.rows[order[line.index()]];
-                line.set_selected(bench.is_selected(&study.cases[row.case].0));
+                line.set_selected(bench.is_selected(&study.cases[row.case]));
                 let cells = FIELDS.map(|(field, ..)| cell(bench, study, row, field));
                 for ((field, ..), Cell { text, color, .. }) in FIELDS.iter().zip(&cells) {
                     line.col(|ui| {

@@ -97,9 +97,9 @@ pub(super) fn controls(ui: &mut Ui, desk: &mut Desk) {
     let list = ComboBox::from_id_salt("move").selected_text(shown.map_or("", |name| name));
     let list = list.show_ui(ui, |ui| {
         let cases = study.cases.iter().enumerate().rev();
-        let cases = cases.filter(|(_, (trial, _))| trial.attempt().kind == AttemptKind::Attack);
+        let cases = cases.filter(|(_, case)| case.attempt().kind == AttemptKind::Attack);
         let firsts: BTreeMap<_, _> =
-            cases.map(|(case, (t, _))| (&t.attempt().label, case)).collect();
+            cases.map(|(index, case)| (&case.attempt().label, index)).collect();
         for (name, case) in firsts {
             if ui.selectable_label(shown == Some(name), &**name).clicked() {
                 desk.emit(Command::SelectCase(case));
@@ -253,19 +253,19 @@ fn rings(painter: &Painter, view: Projection, mapped: &Mapped) {
 
 /// Returns whether the pointer is on it. One beyond the map sits on its rim.
 fn dot(ui: &Ui, desk: &mut Desk, view: Projection, mapped: &Mapped, dot: &Dot) -> bool {
-    let (bench, trial) = (desk.bench, &mapped.study().cases[dot.case].0);
+    let (bench, case) = (desk.bench, &mapped.study().cases[dot.case]);
     let at = view.point(dot.place.clamp_length_max(mapped.map.radius));
     let rect = Rect::from_center_size(at, vec2(12.0, 12.0));
     let response = ui.interact(rect, ui.id().with(dot.case), Sense::CLICK);
     let label = || {
-        let session = bench.index_of(trial.session()).map_or("", |at| &bench.sessions[at].name);
-        format!("{session}, frame {}: {}", trial.attempt().start_frame, describe(dot.spot))
+        let session = bench.index_of(case.session()).map_or("", |at| &bench.sessions[at].name);
+        format!("{session}, frame {}: {}", case.attempt().start_frame, describe(dot.spot))
     };
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label()));
     let (_, color, icon) = look(dot.spot.zone);
     ui.painter().circle_filled(at, 6.0, theme::chrome());
     icon.paint(ui.painter(), at, color);
-    if bench.is_selected(trial) || response.hovered() {
+    if bench.is_selected(case) || response.hovered() {
         ui.painter().circle_stroke(at, 8.5, (2.0, theme::strong()));
     }
     let response = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {

@@ -9,7 +9,6 @@ use super::widgets::{self, Desk, marked};
 use crate::workbench::{Command, ROUND_TRIP, SWEEPING};
 use eframe::egui::{Label, Ui};
 use footwork_analysis::{Sweep, Vary, words};
-use std::sync::Arc;
 
 /// One click sweeps the round trip from 0 to this, in milliseconds.
 const LONGEST_ROUND_TRIP: f64 = 600.0;
@@ -33,12 +32,11 @@ impl SweepPanel {
         };
         self.ranges.begin(bench, 1);
         self.ranges.rows(ui, bench);
-        let selected = bench.takes.as_ref().filter(|_| self.only_selected).and_then(|takes| {
-            study.cases.iter().position(|(trial, _)| {
-                Arc::ptr_eq(trial.session(), &bench.session)
-                    && *trial.attempt() == takes.recorded().attempt
-            })
-        });
+        let selected = bench
+            .takes
+            .as_ref()
+            .filter(|_| self.only_selected)
+            .and_then(|takes| study.find(&bench.session, &takes.recorded().attempt));
         let question = bench.question(&self.ranges.varied, selected);
         let missing = match (question.varied.len(), self.only_selected, selected) {
             (0, ..) => Some("Add a setting to see the outcome against it."),

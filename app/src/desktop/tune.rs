@@ -71,9 +71,9 @@ fn still_broken(ui: &mut Ui, desk: &mut Desk, tuned: &Tuned) {
     ui.spacing_mut().item_spacing.y = 0.0;
     for (row, held_back) in tuned.still_broken() {
         let Verdict::Faulty { symptom, message, .. } = &row.after.verdict else { continue };
-        let trial = &study.cases[row.case].0;
-        let session = bench.index_of(trial.session()).map_or("", |i| &bench.sessions[i].name);
-        let place = format!("{session}, frame {}", trial.attempt().start_frame);
+        let case = &study.cases[row.case];
+        let session = bench.index_of(case.session()).map_or("", |i| &bench.sessions[i].name);
+        let place = format!("{session}, frame {}", case.attempt().start_frame);
         let response = widgets::row(ui, theme::ROW, false, &format!("Still broken: {place}"));
         if ui.is_rect_visible(response.rect) {
             let notes = [(held_back, "held back"), (row.effect() == Effect::Breaks, "was sound")];

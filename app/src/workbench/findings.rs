@@ -47,12 +47,12 @@ impl Workbench {
 
     /// The rank of the first finding of an attempt in the session on show.
     pub(crate) fn rank_of(&self, attempt: &Attempt) -> Option<usize> {
-        self.findings.iter().position(|f| f.session == self.shown && f.attempt == *attempt)
+        self.ranks.get(&(self.shown, attempt.clone())).copied()
     }
 
     pub(super) fn forget_findings(&mut self) {
         self.jobs.cancel(CHECKING);
-        (self.findings, self.groups, self.unchecked) = Default::default();
+        (self.findings, self.groups, self.ranks, self.unchecked) = Default::default();
     }
 
     pub(super) fn check_sessions(&mut self) {
@@ -131,5 +131,9 @@ impl Workbench {
             self.findings.push(ranked[*member].clone());
             *member = self.findings.len() - 1;
         }
+        // Backwards, so that an attempt's first finding is the one that stays.
+        let ranked = self.findings.iter().enumerate().rev();
+        self.ranks =
+            ranked.map(|(rank, found)| ((found.session, found.attempt.clone()), rank)).collect();
     }
 }

@@ -1,7 +1,7 @@
 //! The selected attempt as recorded, and as the tuned settings would have played it.
 
 use super::{Tuning, Workbench};
-use footwork_analysis::{Attempt, AttemptKind, Progress, Take, Trial};
+use footwork_analysis::{Attempt, AttemptKind, Case, Progress, Take, Trial};
 use footwork_session::{Changes, Result, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl Workbench {
     /// thread: it comes from the study, which live play renews at each pause.
     fn refresh_order(&mut self, kept: Option<Takes>, attempt: &Attempt) {
         let Some(study) = self.study() else { return };
-        let Some((trial, _)) = self.case_of(&study, attempt) else { return };
+        let Some(trial) = self.case_of(&study, attempt).and_then(Case::kept) else { return };
         let kept = kept.filter(|takes| takes.are_of_order(trial));
         let is_driving = self.is_driving();
         let takes = self.takes.insert(kept.unwrap_or_else(|| Takes::of(trial.clone())));

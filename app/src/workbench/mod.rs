@@ -143,6 +143,8 @@ pub(crate) struct Workbench {
     /// Of all sessions as they were recorded, in the order of their groups.
     pub findings: Vec<Found>,
     pub groups: Vec<Group>,
+    /// By session and attempt, the rank of its first finding.
+    ranks: std::collections::HashMap<(usize, Attempt), usize>,
     pub playback: Playback,
     pub selection: Selection,
     pub tuning: Tuning,
@@ -187,6 +189,7 @@ impl Workbench {
             attempts: Vec::new(),
             findings: Vec::new(),
             groups: Vec::new(),
+            ranks: Default::default(),
             sessions: Vec::new(),
             shown: 0,
             playback: Playback::new(&session.timeline()),

@@ -1,7 +1,7 @@
 //! What is selected: an actor, perhaps a finding, and the actor's attempt under the cursor.
 
 use super::{Request, Takes, Workbench};
-use footwork_analysis::{Attempt, AttemptKind, Finding, Take, Trial};
+use footwork_analysis::{Attempt, AttemptKind, Case, Finding, Take};
 use footwork_session::{ActivityKind, Result};
 use footwork_sim::ActorId;
 use footwork_sim::crowd::UnitId;
@@ -47,9 +47,9 @@ impl Workbench {
         (self.selection.actor, self.selection.asked, self.selection.unit) = (actor, None, None);
     }
 
-    pub(crate) fn is_selected(&self, trial: &Trial) -> bool {
+    pub(crate) fn is_selected(&self, case: &Case) -> bool {
         let selected = self.takes.as_ref().map(|takes| &takes.recorded().attempt);
-        Arc::ptr_eq(trial.session(), &self.session) && selected == Some(trial.attempt())
+        Arc::ptr_eq(case.session(), &self.session) && selected == Some(case.attempt())
     }
 
     /// The actor that the user wants to know about, while that attempt is the selected one.

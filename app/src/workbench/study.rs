@@ -1,7 +1,7 @@
 //! The attempts of all open sessions, and the proof of the changes on them.
 
 use super::Workbench;
-use footwork_analysis::{Attempt, Progress, Proof, Score, Study, Trial};
+use footwork_analysis::{Attempt, Case, Progress, Proof, Study};
 use footwork_session::{Changes, Result};
 use std::sync::Arc;
 
@@ -34,14 +34,8 @@ impl Workbench {
     }
 
     /// An attempt of the session on show, if `study` has it.
-    pub(crate) fn case_of<'a>(
-        &self,
-        study: &'a Study,
-        attempt: &Attempt,
-    ) -> Option<&'a (Trial, Score)> {
-        study.cases.iter().find(|(trial, _)| {
-            trial.attempt() == attempt && Arc::ptr_eq(trial.session(), &self.session)
-        })
+    pub(crate) fn case_of<'a>(&self, study: &'a Study, attempt: &Attempt) -> Option<&'a Case> {
+        study.cases.get(study.find(&self.session, attempt)?)
     }
 
     /// The latest proof, which during a drag may be of earlier changes. None without changes.
@@ -57,11 +51,11 @@ impl Workbench {
     /// Selects a case of [`Self::study`] in its session, at its swing.
     pub(super) fn select_case(&mut self, case: usize) -> Result<()> {
         let Some(study) = self.study() else { return Ok(()) };
-        let Some((trial, score)) = study.cases.get(case) else { return Ok(()) };
-        let Some(session) = self.index_of(trial.session()) else { return Ok(()) };
+        let Some(case) = study.cases.get(case) else { return Ok(()) };
+        let Some(session) = self.index_of(case.session()) else { return Ok(()) };
         let switched = self.switch_to(session);
-        self.select_attempt(trial.attempt());
-        self.seek(score.outcome.key_frame().unwrap_or(trial.attempt().start_frame));
+        self.select_attempt(case.attempt());
+        self.seek(case.score.outcome.key_frame().unwrap_or(case.attempt().start_frame));
         switched
     }
 
@@ -108,10 +102,7 @@ impl Workbench {
             let (mut study, mut errors) = (Study::default(), Vec::new());
             progress.expect(sessions.len());
             for session in sessions.into_iter().take_while(|_| !progress.is_cancelled()) {
-                match Study::new(&[session]) {
-                    Ok(read) => study.cases.extend(read.cases),
-                    Err(error) => errors.push(error.to_string()),
-                }
+                errors.extend(study.add(&[session], progress).err().map(|error| error.to_string()));
                 progress.advance();
             }
             Ok(Some((study, errors)))

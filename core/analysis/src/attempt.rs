@@ -3,7 +3,7 @@
 use footwork_session::{Activity, ActivityKind, Session};
 use footwork_sim::{ActorId, Name};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attempt {
     pub actor: ActorId,
     pub kind: AttemptKind,
@@ -15,7 +15,7 @@ pub struct Attempt {
     pub end_frame: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AttemptKind {
     Attack,
     /// One press of jump, whatever came of it.
@@ -77,8 +77,11 @@ impl Attempt {
 /// In the order in which they started. Reads the summary alone.
 pub fn attempts(session: &Session) -> Vec<Attempt> {
     let timeline = session.timeline();
-    let of = |activity| Attempt::of(activity, *timeline.frames().start());
-    let mut all: Vec<Attempt> = timeline.activities().iter().filter_map(of).collect();
+    among(timeline.activities(), *timeline.frames().start(), session)
+}
+
+fn among(activities: &[Activity], opening: usize, session: &Session) -> Vec<Attempt> {
+    let mut all: Vec<_> = activities.iter().filter_map(|each| Attempt::of(each, opening)).collect();
     all.dedup_by(|later, first| {
         let is_one_order = first.is_one_order(later);
         if is_one_order {
@@ -143,19 +146,23 @@ impl AttemptWatch {
 /// walking yields to any other attempt that is under way.
 pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Attempt> {
     let timeline = session.timeline();
-    let begun = timeline.activities().partition_point(|activity| activity.first_frame <= frame);
-    let own = timeline.activities()[..begun].iter().rev().filter(|a| a.actor == actor);
-    let mut own = own.filter_map(|activity| Attempt::of(activity, *timeline.frames().start()));
-    let is_stride = |attempt: &Attempt| attempt.kind == AttemptKind::Stride;
-    let (stride, other) = (own.clone().find(is_stride), own.find(|each| !is_stride(each)));
+    let (all, opening) = (timeline.activities(), *timeline.frames().start());
+    let last = |kind| timeline.last_begun(actor, kind, frame);
+    let others = [ActivityKind::Attack, ActivityKind::Traversal, ActivityKind::Order].map(last);
+    let [stride, other] = [last(ActivityKind::Stride), others.into_iter().flatten().max()]
+        .map(|index| Attempt::of(&all[index?], opening));
     let lasts = |attempt: &Attempt| attempt.end_frame.map_or(frame, |end| end.min(frame));
     // Of equals, the last is taken.
     let own = stride.into_iter().chain(other).max_by_key(lasts)?;
     match own.kind {
         // Other squads may share it.
-        AttemptKind::Order => attempts(session)
-            .into_iter()
-            .find(|each| (each.kind, each.start_frame) == (own.kind, own.start_frame)),
+        AttemptKind::Order => {
+            let [from, to] = [own.start_frame, own.start_frame + 1]
+                .map(|frame| all.partition_point(|each| each.first_frame < frame));
+            among(all.get(from..to)?, opening, session)
+                .into_iter()
+                .find(|each| each.kind == own.kind)
+        }
         _ => own.is_intact_in(session).then_some(own),
     }
 }

@@ -2,11 +2,12 @@
 
 use crate::{Attempt, AttemptKind, Progress, Trial, attempts};
 use footwork_session::{Changes, Result, Session, with_changes};
-use footwork_sim::Settings;
 use footwork_sim::crowd::UnitId;
+use footwork_sim::{Name, Settings};
 use glam::DVec3;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,29 +90,49 @@ pub struct Group {
 /// Groups ranked findings: the worst kind of harm first, and within it the largest group.
 pub fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Group> {
     let mut groups: Vec<(&Finding, Vec<usize>)> = Vec::new();
+    let mut places = HashMap::new();
     for (index, finding) in findings.into_iter().enumerate() {
-        let shared = |each: &Finding| (each.attempt.label.clone(), each.symptom, each.cause);
-        match groups.iter_mut().find(|(first, _)| shared(first) == shared(finding)) {
+        let place = *places.entry(finding.group_key()).or_insert(groups.len());
+        match groups.get_mut(place) {
             Some((_, members)) => members.push(index),
             None => groups.push((finding, vec![index])),
         }
     }
-    groups.sort_by_key(|(first, members)| std::cmp::Reverse((first.severity as u8, members.len())));
-    let groups = groups.into_iter().map(|(first, members)| {
-        let (count, [one, many]) = (members.len(), first.noun);
-        let noun = if count == 1 { one } else { many };
+    groups.sort_by_key(|(first, members)| first.group_rank(members.len()));
+    let titled = |(first, members): (&Finding, Vec<_>)| Group {
+        title: first.group_title(members.len()),
+        members,
+    };
+    groups.into_iter().map(titled).collect()
+}
+
+/// The move, symptom and cause that a group shares.
+pub type GroupKey = (Name, &'static str, &'static str);
+
+impl Finding {
+    pub fn group_key(&self) -> GroupKey {
+        (self.attempt.label.clone(), self.symptom, self.cause)
+    }
+
+    /// For a group of `count` of which it is the worst; the lowest comes first.
+    pub fn group_rank(&self, count: usize) -> Reverse<(u8, usize)> {
+        Reverse((self.severity as u8, count))
+    }
+
+    /// For a group of `count` of which it is the worst.
+    pub fn group_title(&self, count: usize) -> String {
+        let noun = self.noun[usize::from(count != 1)];
         // A plain jump or a spawn plays no move to name.
-        let label = &first.attempt.label;
+        let label = &self.attempt.label;
         let is_plain = matches!(
-            (first.attempt.kind, &**label),
+            (self.attempt.kind, &**label),
             (AttemptKind::Traversal, "jump")
                 | (AttemptKind::Order, "spawn")
                 | (AttemptKind::Stride, _)
         );
         let from = if is_plain { String::new() } else { format!(" from `{label}`") };
-        Group { title: format!("{count} {noun}{from}: {}", first.blame), members }
-    });
-    groups.collect()
+        format!("{count} {noun}{from}: {}", self.blame)
+    }
 }
 
 /// What a system's rules see wrong in a take.

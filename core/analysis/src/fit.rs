@@ -3,7 +3,7 @@
 use crate::search::{Axis, Cost, Point, Search, roundest};
 use crate::tune::{axis, laid_over, nothing_found};
 use crate::words::{rounded, shown};
-use crate::{AttemptKind, Progress, Study, Take, TunedValue, Vary};
+use crate::{Attempt, AttemptKind, Progress, Study, Take, TunedValue, Vary};
 use footwork_session::{Changes, Error, Result};
 use footwork_sim::setting::Value;
 use rayon::prelude::*;
@@ -19,13 +19,36 @@ const STRETCH_STEPS: f64 = 16.0;
 const STRETCH_HALVINGS: usize = 6;
 
 /// How far the model is from the game, in cm.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ModelError {
     /// Over each attempt's frames, and then over the attempts.
     pub mean: f64,
     pub largest: f64,
     /// How many attempts are over Max Model Error.
     pub over_limit: usize,
+}
+
+/// The model's error before and after a fit, over some attempts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FitErrors {
+    pub before: ModelError,
+    pub after: ModelError,
+    /// How many attempts they are of, and how many more play a move that the settings lack.
+    pub attempts: usize,
+    pub left_out: usize,
+}
+
+impl FitErrors {
+    pub fn add(&mut self, other: &Self) {
+        self.attempts += other.attempts;
+        self.left_out += other.left_out;
+        let share = other.attempts as f64 / self.attempts.max(1) as f64;
+        for (own, other) in [(&mut self.before, other.before), (&mut self.after, other.after)] {
+            own.mean += (other.mean - own.mean) * share;
+            own.largest = own.largest.max(other.largest);
+            own.over_limit += other.over_limit;
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -37,9 +60,11 @@ pub struct Fitted {
     pub after: ModelError,
     /// Max Model Error.
     pub limit: f64,
-    /// How many attempts it was fitted on, and how many play a move that the settings lack.
+    /// How many attempts the errors are of, and how many play a move that the settings lack.
     pub attempts: usize,
     pub left_out: usize,
+    /// How many of those attempts the search saw.
+    pub searched: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -81,19 +106,28 @@ impl Study {
         varied: &[Vary],
         progress: &Progress,
     ) -> Result<Option<Fitted>> {
-        if let Some((trial, _)) = self.cases.iter().find(|(t, _)| t.recorded().game.is_none()) {
+        if let Some(case) = self.cases.iter().find(|case| case.session().trace().is_none()) {
             let cause = "is no trace: the model made it, so there is no game to fit the model to";
-            return Err(Error::new(trial.session().name(), cause));
+            return Err(Error::new(case.session().name(), cause));
         }
-        let study = self.modelled(base)?;
+        let modelled = self.modelled(base)?;
+        if let Some(case) = self.cases.first().filter(|_| modelled.cases.is_empty()) {
+            let Attempt { kind, label, .. } = case.attempt();
+            let what = if *kind == AttemptKind::Attack { "move" } else { "montage of the" };
+            let cause = format!(
+                "the settings have no {what} `{label}` for the model to play; describe it with --params, or in a `settings` line"
+            );
+            return Err(Error::new(case.session().name(), cause));
+        }
+        let (_, study) = modelled.working_set()?;
         let entries = study.resolve(base, varied)?;
         let takes = study.runs(base)?;
         let axes: Vec<_> = varied.iter().zip(&entries).map(|(v, e)| axis(v, e, &takes)).collect();
         let changes_at =
             |point: &Point| laid_over(base, varied.iter().map(|v| &v.key), point.iter().copied());
-        let error_at = |point: &Point| Ok(study.error(&study.runs(&changes_at(point))?));
-        let mean_at =
-            |point: &Point| error_at(point).map_or(Cost::REFUSED.loss, |error| error.mean);
+        let mean_at = |point: &Point| {
+            study.error(&changes_at(point)).map_or(Cost::REFUSED.loss, |error| error.mean)
+        };
         let cost = |point: &Point| Cost { loss: mean_at(point), tilt: 0.0 };
         let (rounds, tolerance) = ((400 / takes.len()).clamp(10, 30), TOLERANCE);
         let search = Search {
@@ -135,58 +169,64 @@ impl Study {
             }
             values.push(FittedValue { value, undetermined });
         }
-        let after: Result<ModelError> = error_at(&point);
-        let fitted = Fitted {
-            changes: changes_at(&point),
+        if progress.is_cancelled() {
+            return Ok(None);
+        }
+        let changes = changes_at(&point);
+        Ok(Some(Fitted {
+            before: modelled.error(base)?,
+            after: modelled.error(&changes)?,
+            changes,
             values,
-            before: study.error(&takes),
-            after: after?,
             limit: takes[0].model.settings.findings.max_model_error,
-            attempts: takes.len(),
-            left_out: self.cases.len() - takes.len(),
-        };
-        Ok((!progress.is_cancelled()).then_some(fitted))
+            attempts: modelled.cases.len(),
+            left_out: self.cases.len() - modelled.cases.len(),
+            searched: takes.len(),
+        }))
+    }
+
+    /// With `base` and with the `fitted` changes, over each attempt that could have been fitted on.
+    pub fn prove_fitted(&self, base: &Changes, fitted: &Changes) -> Result<FitErrors> {
+        let modelled = self.modelled(base)?;
+        let (before, after) = (modelled.error(base)?, modelled.error(fitted)?);
+        let attempts = modelled.cases.len();
+        Ok(FitErrors { before, after, attempts, left_out: self.cases.len() - attempts })
     }
 
     /// The attempts whose move the settings have, with `base` on them.
     fn modelled(&self, base: &Changes) -> Result<Self> {
-        let each = self.cases.iter().zip(self.settings_with(base)?);
-        let known = each.filter(|((trial, _), all)| trial.has_montage_in(all));
-        let cases: Vec<_> = known.map(|(case, _)| case.clone()).collect();
-        match self.cases.first().filter(|_| cases.is_empty()) {
-            Some((trial, _)) => Err(Error::new(
-                trial.session().name(),
-                format!(
-                    "the settings have no {} `{}` for the model to play; describe it with --params, or in a `settings` line",
-                    if trial.attempt().kind == AttemptKind::Attack {
-                        "move"
-                    } else {
-                        "montage of the"
-                    },
-                    trial.attempt().label
-                ),
-            )),
-            None => Ok(Self { cases }),
-        }
+        let each = self.cases.par_iter().zip(self.settings_with(base)?);
+        let each =
+            each.map(|(case, all)| Ok(case.trial()?.has_montage_in(&all).then(|| case.clone())));
+        Ok(Self { cases: each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect() })
     }
 
     /// The model's run of each attempt.
     fn runs(&self, changes: &Changes) -> Result<Vec<Take>> {
         let each = self.cases.par_iter().zip(self.settings_with(changes)?);
-        each.map(|((trial, _), settings)| trial.play(settings)).collect()
+        each.map(|(case, settings)| case.trial()?.play(settings)).collect()
     }
 
-    /// `takes` has one for each case.
-    fn error(&self, takes: &[Take]) -> ModelError {
-        let mut error = ModelError { mean: 0.0, largest: 0.0, over_limit: 0 };
-        for ((trial, _), take) in self.cases.iter().zip(takes) {
-            let distances: Vec<_> = trial.distances_from_game(take).collect();
-            error.mean +=
-                distances.iter().sum::<f64>() / (distances.len().max(1) * takes.len()) as f64;
-            error.largest = distances.into_iter().fold(error.largest, f64::max);
-            error.over_limit += usize::from(!take.follows_the_game());
-        }
-        error
+    fn error(&self, changes: &Changes) -> Result<ModelError> {
+        let each =
+            self.cases.par_iter().zip(self.settings_with(changes)?).map(|(case, settings)| {
+                let trial = case.trial()?;
+                let take = trial.play(settings)?;
+                let distances: Vec<_> = trial.distances_from_game(&take).collect();
+                Ok(ModelError {
+                    mean: distances.iter().sum::<f64>()
+                        / (distances.len().max(1) * self.cases.len()) as f64,
+                    largest: distances.into_iter().fold(0.0, f64::max),
+                    over_limit: usize::from(!take.follows_the_game()),
+                })
+            });
+        // Summed in order, so that the bits are the same on any number of threads.
+        let each = each.collect::<Result<Vec<_>>>()?.into_iter();
+        Ok(each.fold(ModelError::default(), |all, one| ModelError {
+            mean: all.mean + one.mean,
+            largest: all.largest.max(one.largest),
+            over_limit: all.over_limit + one.over_limit,
+        }))
     }
 }
 

@@ -21,6 +21,7 @@
 mod attack;
 mod attempt;
 pub mod audit;
+mod case;
 mod cause;
 pub mod crowd;
 pub mod export;
@@ -47,8 +48,11 @@ pub mod words;
 
 pub use attack::{AttackOutcome, SwingOutcome};
 pub use attempt::{Attempt, AttemptKind, AttemptWatch, attempt_at, attempts};
-pub use finding::{Finding, Group, Harm, Subject, check, check_watched, group, rank, seek_fixes};
-pub use fit::{Fitted, FittedValue, ModelError};
+pub use case::Case;
+pub use finding::{
+    Finding, Group, GroupKey, Harm, Subject, check, check_watched, group, rank, seek_fixes,
+};
+pub use fit::{FitErrors, Fitted, FittedValue, ModelError};
 pub use game::GameTake;
 pub use log::{Level, LogLine, log_lines};
 pub use measure::Measures;
@@ -56,7 +60,7 @@ pub use motion::MovementWatch;
 pub use network::{Correction, LagSweep, MachineTake};
 pub use outcome::Outcome;
 pub use stride::{FootMeasure, Footing, StrideOutcome};
-pub use study::{Effect, Progress, Proof, ProofRow, Score, Study};
+pub use study::{Effect, Progress, Proof, ProofRow, Score, Study, spread};
 pub use take::{Take, Verdict};
 pub use traversal::{TraversalOutcome, best_try, describe_try};
 pub use trial::Trial;

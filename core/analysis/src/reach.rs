@@ -7,7 +7,6 @@ use crate::take::Rules;
 use crate::{Attempt, AttemptKind, Progress, Score, Study, Take, Verdict};
 use footwork_session::Frame;
 use footwork_sim::level::{Level, Solid};
-use footwork_sim::math::facing;
 use footwork_sim::{Action, Actor, Input, Model, Name, Section, Settings};
 use glam::DVec2;
 use rayon::prelude::*;
@@ -148,13 +147,9 @@ impl Reach {
     /// The attempts of this move that were meant for an enemy.
     pub fn dots(&self, study: &Study) -> Vec<Dot> {
         let cases = study.cases.iter().enumerate();
-        let cases = cases.filter(|(_, (trial, _))| trial.attempt().label == self.move_name);
-        let dots = cases.filter_map(|(case, (trial, score))| {
-            let (outcome, start) = (score.outcome.attack()?, &trial.recorded().frames[0]);
-            let attacker = start.actors.get(trial.attempt().actor)?;
-            let offset = start.actors.get(outcome.meant_for?)?.position - attacker.position;
-            let place = facing(-attacker.yaw).rotate(offset.truncate());
-            Some(Dot { case, place, spot: Spot::of(score) })
+        let cases = cases.filter(|(_, own)| own.attempt().label == self.move_name);
+        let dots = cases.filter_map(|(case, own)| {
+            Some(Dot { case, place: own.enemy_place?, spot: Spot::of(&own.score) })
         });
         dots.collect()
     }

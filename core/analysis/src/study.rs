@@ -1,11 +1,24 @@
 //! A change of settings, tried on every attempt of some sessions.
 
-use crate::{Outcome, Take, Trial, Verdict, attempts};
+use crate::case::samples_of;
+use crate::{Attempt, Case, Outcome, Take, Verdict, attempts};
 use footwork_session::{Changes, Overlay, Result, Session, Starts, lay_over};
 use footwork_sim::Settings;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// A study keeps its first trials in memory up to this many samples, and a search works on no more.
+/// A rigged sample takes about 0.7 kB.
+const KEPT_SAMPLES: usize = 150_000;
+/// A search plays each of its attempts some hundred times.
+const SEARCHED_ATTEMPTS: usize = 1000;
+
+/// Ranks the places of a list so that those of the lowest ranks, however many, lie evenly across it.
+pub fn spread(place: usize) -> u64 {
+    // 2^64 over the golden ratio.
+    (place as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
 
 /// Lets another thread watch slow work, and end it early.
 #[derive(Debug, Default)]
@@ -51,23 +64,78 @@ impl Score {
     }
 }
 
-/// The attempts of some sessions, read once and ready to be played with any change.
+/// The attempts of some sessions, ready to be played with any change.
 #[derive(Clone, Debug, Default)]
 pub struct Study {
-    /// Each with its score as recorded.
-    pub cases: Vec<(Trial, Score)>,
+    /// Session by session, in order of time, so that neighbours read the same blocks.
+    pub cases: Vec<Case>,
 }
 
 impl Study {
     pub fn new(sessions: &[Arc<Session>]) -> Result<Self> {
-        let all: Vec<_> =
-            sessions.iter().flat_map(|s| attempts(s).into_iter().map(move |a| (s, a))).collect();
-        let cases = all.into_par_iter().map(|(session, attempt)| {
-            let trial = Trial::new(session, &attempt)?;
-            let score = Score::of(trial.recorded());
-            Ok((trial, score))
+        let mut study = Self::default();
+        study.add(sessions, &Progress::default())?;
+        Ok(study)
+    }
+
+    /// Adds the attempts of `sessions`, or none of them if it fails or is cancelled.
+    pub fn add(&mut self, sessions: &[Arc<Session>], progress: &Progress) -> Result<()> {
+        let mut samples: usize = self.cases.iter().map(|case| case.samples).sum();
+        let all = sessions.iter().flat_map(|s| attempts(s).into_iter().map(move |a| (s, a)));
+        let all = all.map(|(session, attempt)| {
+            let keep = samples < KEPT_SAMPLES;
+            samples += samples_of(session, &attempt);
+            (session, attempt, keep)
         });
-        Ok(Self { cases: cases.collect::<Result<_>>()? })
+        let all = all.collect::<Vec<_>>().into_par_iter().filter(|_| !progress.is_cancelled());
+        let cases = all.map(|(session, attempt, keep)| Case::read(session, attempt, keep));
+        let cases = cases.collect::<Result<Vec<_>>>()?;
+        if !progress.is_cancelled() {
+            self.cases.extend(cases);
+        }
+        Ok(())
+    }
+
+    /// The index of an attempt's case.
+    pub fn find(&self, session: &Arc<Session>, attempt: &Attempt) -> Option<usize> {
+        let mut first = 0;
+        loop {
+            let rest = &self.cases[first..];
+            let of = rest.first()?.session();
+            let own = &rest[..rest.partition_point(|case| Arc::ptr_eq(case.session(), of))];
+            if Arc::ptr_eq(of, session) {
+                let start = |case: &Case| case.attempt().start_frame;
+                let from = own.partition_point(|case| start(case) < attempt.start_frame);
+                let mut near =
+                    own[from..].iter().take_while(|case| start(case) == attempt.start_frame);
+                return Some(first + from + near.position(|case| case.attempt() == attempt)?);
+            }
+            first += own.len();
+        }
+    }
+
+    /// The cases with these indices.
+    pub(crate) fn only(&self, cases: &[usize]) -> Self {
+        Self { cases: cases.iter().map(|&case| self.cases[case].clone()).collect() }
+    }
+
+    /// What a search works on, in memory: every case if they fit, or else some from all over. Gives
+    /// their indices too, in order.
+    pub(crate) fn working_set(&self) -> Result<(Vec<usize>, Self)> {
+        let mut chosen: Vec<_> = (0..self.cases.len()).collect();
+        chosen.sort_by_key(|&case| spread(case));
+        let mut samples = 0;
+        chosen.retain(|&case| {
+            let more = samples + self.cases[case].samples;
+            let fits = samples == 0 || more <= KEPT_SAMPLES;
+            samples = if fits { more } else { samples };
+            fits
+        });
+        chosen.truncate(SEARCHED_ATTEMPTS);
+        chosen.sort_unstable();
+        let cases =
+            chosen.par_iter().map(|&case| self.cases[case].loaded()).collect::<Result<_>>()?;
+        Ok((chosen, Self { cases }))
     }
 
     /// Each attempt's score with `changes`, in order, on all cores; none if it was cancelled.
@@ -75,22 +143,21 @@ impl Study {
     pub fn scores(&self, changes: &Changes, progress: &Progress) -> Result<Option<Vec<Score>>> {
         progress.expect(self.cases.len());
         let overlay = [Overlay::changes(changes)];
-        let recorded = |(trial, _): &(Trial, Score)| trial.recorded().settings().clone();
         // Neighbours share their settings, so those are changed and checked once for each run.
         let runs: Vec<_> =
-            self.cases.chunk_by(|a, b| Arc::ptr_eq(&recorded(a), &recorded(b))).collect();
+            self.cases.chunk_by(|a, b| Arc::ptr_eq(a.settings(), b.settings())).collect();
         let runs = runs.into_par_iter().map(|run| {
-            let before = recorded(&run[0]);
+            let before = run[0].settings();
             let settings: Arc<Settings> =
-                lay_over(&before, &overlay, Starts::LeftOut, &mut Vec::new())?.into();
-            let scores =
-                run.par_iter().filter(|_| !progress.is_cancelled()).map(|(trial, recorded)| {
-                    progress.advance();
-                    if settings == before || trial.is_disputed() {
-                        return Ok(recorded.clone());
-                    }
-                    Ok(Score::of(&trial.sketch(settings.clone())?))
-                });
+                lay_over(before, &overlay, Starts::LeftOut, &mut Vec::new())?.into();
+            let is_same = settings == *before;
+            let scores = run.par_iter().filter(|_| !progress.is_cancelled()).map(|case| {
+                progress.advance();
+                if is_same || case.is_disputed {
+                    return Ok(case.score.clone());
+                }
+                Ok(Score::of(&case.trial()?.sketch(settings.clone())?))
+            });
             scores.collect::<Result<Vec<_>>>()
         });
         let scores = runs.collect::<Result<Vec<_>>>()?.concat();
@@ -101,12 +168,8 @@ impl Study {
     pub fn prove(&self, changes: &Changes, progress: &Progress) -> Result<Option<Proof>> {
         let rows = |scores: Vec<Score>| {
             let rows = self.cases.iter().zip(scores).enumerate();
-            rows.map(|(case, ((_, before), after))| ProofRow {
-                case,
-                before: before.clone(),
-                after,
-            })
-            .collect()
+            rows.map(|(case, (own, after))| ProofRow { case, before: own.score.clone(), after })
+                .collect()
         };
         Ok(self.scores(changes, progress)?.map(|scores| Proof { rows: rows(scores) }))
     }

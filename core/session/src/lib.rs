@@ -12,6 +12,7 @@
 
 mod aligned;
 mod bookmark;
+mod cache;
 mod clip;
 mod compare;
 mod crowd;

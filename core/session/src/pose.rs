@@ -20,6 +20,14 @@ impl Pose {
         Self(Held::Packed(poses, index))
     }
 
+    /// An estimate of the memory that it holds now.
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.0 {
+            Held::Packed(poses, _) if !poses.is_unpacked() => poses.packed_bytes_each(),
+            _ => size_of::<Posture>() + size_of_val(&*self.joints) + size_of_val(&*self.feet),
+        }
+    }
+
     /// Of one leg's foot. This unpacks nothing.
     pub fn lock(&self, leg: usize) -> Option<Lock> {
         match &self.0 {

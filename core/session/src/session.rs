@@ -1,5 +1,6 @@
 //! A session: frames that can be read in any order, while more may still be added.
 
+use crate::cache::Share;
 use crate::recording::{self, BlockPlace, FORMAT_VERSION, Restarts, Source};
 use crate::timeline::Mark;
 use crate::trace::TraceInfo;
@@ -7,14 +8,9 @@ use crate::{Bookmark, Draft, Error, Frame, Gap, Result, Timeline};
 use footwork_sim::{MODEL_VERSION, Model, Name, Settings, World};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// At most this many blocks of a recording stay decoded, and about this many samples in them.
-const CACHED_BLOCKS: usize = 128;
-const CACHED_SAMPLES: usize = 150_000;
 
 /// What a session says about itself, once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,12 +51,11 @@ struct Contents {
     timeline: Arc<Timeline>,
     /// Those of the other machines, in the order in which they appeared.
     machines: Vec<(Name, Arc<Timeline>)>,
-    /// Each with the first frame whose step it made.
+    /// In order, each with the first frame whose step it made.
     models: Vec<(usize, Model)>,
     /// Each with its first frame.
     blocks: Vec<(usize, Stored)>,
-    /// By first frame; the most recently used is last.
-    cache: VecDeque<(usize, Arc<Block>)>,
+
     trace: Option<Arc<TraceInfo>>,
     bookmarks: Vec<Bookmark>,
     complete: bool,
@@ -73,6 +68,7 @@ pub struct Session {
     first_model: Model,
     source: Option<Arc<Source>>,
     contents: Arc<Mutex<Contents>>,
+    cache: Arc<Share>,
     /// For another machine's view, the session that it is a view of.
     whole: Option<Arc<Session>>,
 }
@@ -213,6 +209,7 @@ impl Session {
             first_model: whole.first_model.clone(),
             source: whole.source.clone(),
             contents: whole.contents.clone(),
+            cache: whole.cache.clone(),
             whole: Some(whole.clone()),
         }))
     }
@@ -220,7 +217,8 @@ impl Session {
     /// The settings and level that made `frame`. Settings can change during live play.
     pub fn model_at(&self, frame: usize) -> Model {
         let contents = self.contents();
-        let latest = contents.models.iter().rev().find(|(from, _)| *from <= frame);
+        let latest =
+            contents.models[..contents.models.partition_point(|(from, _)| *from <= frame)].last();
         latest.map_or(&self.first_model, |(_, model)| model).clone()
     }
 
@@ -324,21 +322,16 @@ impl Session {
     }
 
     fn block(&self, frame: usize) -> Result<Arc<Block>> {
-        let mut contents = self.contents();
+        let contents = self.contents();
         let index = contents.blocks.partition_point(|&(first, _)| first <= frame).checked_sub(1);
         let found = index.map(|index| contents.blocks[index].clone());
-        let cached = contents
-            .cache
-            .iter()
-            .rposition(|(first, _)| Some(*first) == found.as_ref().map(|f| f.0));
-        if let Some(entry) = cached.and_then(|place| contents.cache.remove(place)) {
-            contents.cache.push_back(entry.clone());
-            return Ok(entry.1);
-        }
         drop(contents);
         match (found, &self.source) {
             (Some((_, Stored::InMemory(block))), _) => Ok(block),
             (Some((first, Stored::InFile(place))), Some(source)) => {
+                if let Some(block) = self.cache.get(first) {
+                    return Ok(block);
+                }
                 let actors = self.settings().actors.len();
                 let read = source.block(place, &self.header, actors).and_then(|block| {
                     let is_expected = block.frames.first().is_some_and(|own| own.number == first);
@@ -348,7 +341,7 @@ impl Session {
                 });
                 match read {
                     Ok(block) => {
-                        self.contents().remember(first, block.clone());
+                        self.cache.put(first, block.clone());
                         return Ok(block);
                     }
                     Err(cause) => self.contents().lose(first, cause),
@@ -373,12 +366,13 @@ impl Session {
         let name =
             source.as_ref().map_or(header.source.clone(), |s| s.path().display().to_string());
         let source = source.map(Arc::new);
-        Self { name, header, first_model, source, contents: Arc::default(), whole: None }
+        let (contents, cache) = Default::default();
+        Self { name, header, first_model, source, contents, cache, whole: None }
     }
 
     pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
         let mut contents = self.contents();
-        contents.models.pop_if(|(from, _)| *from == from_frame);
+        while contents.models.pop_if(|(from, _)| *from >= from_frame).is_some() {}
         contents.models.push((from_frame, model));
     }
 
@@ -471,7 +465,8 @@ impl Session {
             let mut contents = self.contents();
             contents.blocks.pop();
             contents.blocks.push((first, Stored::InFile(place)));
-            contents.remember(first, block);
+            drop(contents);
+            self.cache.put(first, block);
         }
         Ok(())
     }
@@ -492,17 +487,6 @@ impl Contents {
             self.gaps
                 .sort_by_key(|gap| gap.frames.as_ref().map_or(usize::MAX, |lost| *lost.start()));
         }
-    }
-
-    fn remember(&mut self, first: usize, block: Arc<Block>) {
-        let samples = block.frames.len()
-            * block
-                .frames
-                .first()
-                .map_or(0, |frame| frame.actors.len() + frame.crowd.units.len() / 8);
-        let most = (CACHED_SAMPLES / samples.max(1)).clamp(6, CACHED_BLOCKS);
-        self.cache.drain(..(self.cache.len() + 1).saturating_sub(most));
-        self.cache.push_back((first, block));
     }
 }
 

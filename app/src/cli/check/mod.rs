@@ -2,19 +2,21 @@
 
 mod junit;
 mod print;
+mod shard;
 
 use super::{Machine, Outcome, Overrides, Status, counted, report, warn};
 use crate::open::{Opened, files_in, open};
 use crate::output;
 use clap::Args;
-use footwork_analysis::{Attempt, Finding, attempts, check};
+use footwork_analysis::{attempts, check};
 use footwork_session::{Error, Overlay, Result, is_parameter_file};
-use footwork_sim::Settings;
 use indicatif::{ProgressBar, ProgressStyle};
+use print::{Found, Listing};
+use shard::Shard;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Lists what went wrong, worst first; on a recording, --set and --params are tried as a what-if
 #[derive(Args)]
@@ -32,6 +34,9 @@ pub(super) struct Check {
     /// Also writes a JUnit report for a build server
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Checks only part I of N of the files, from 1; the split is the same on every machine
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -44,12 +49,10 @@ struct Checked {
     results: Result<Results>,
 }
 
-/// All that is kept of a session once it is checked.
+/// All that is kept of a session once it is checked, but for the findings that will be listed.
 struct Results {
-    machine: String,
-    settings: Arc<Settings>,
-    attempts: Vec<Attempt>,
-    findings: Vec<Finding>,
+    /// Empty without --junit.
+    cases: Vec<junit::TestCase>,
     warnings: Vec<String>,
     /// The overlays, by index, that are about something that it does not have.
     skipped: Vec<(usize, Error)>,
@@ -58,9 +61,10 @@ struct Results {
 impl Check {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let overlays = self.overrides.overlays()?;
-        let checked = in_parallel(&self.files()?, |(file, path)| Checked {
+        let listing = Mutex::new(Listing::new(self.all || self.json));
+        let checked = in_parallel(&self.files()?, |index, (file, path)| Checked {
             file: file.clone(),
-            results: path.clone().and_then(|path| self.check(&path, &overlays)),
+            results: path.clone().and_then(|path| self.check(index, &path, &overlays, &listing)),
         });
         for each in &checked {
             match &each.results {
@@ -75,45 +79,54 @@ impl Check {
             let xml = junit::report(&checked).map_err(|cause| Error::writing(path, cause))?;
             output::write(path, &xml)
         });
-        let found = print::ranked(&checked);
+        let listing = listing.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let found = listing.count();
         if self.json {
-            print::json(&found, out)?;
-        } else if !read.is_empty() {
-            print::groups(&found, self.all, out)?;
-            let (findings, sessions) =
-                (counted(found.len(), "finding"), counted(read.len(), "session"));
+            listing.json(out)?;
+        } else if !read.is_empty() || checked.is_empty() {
+            listing.text(out)?;
+            let (findings, sessions) = (counted(found, "finding"), counted(read.len(), "session"));
             writeln!(out, "{findings} in {sessions}")?;
         }
         written?;
-        Ok(match (read.len() < checked.len(), found.is_empty()) {
+        Ok(match (read.len() < checked.len(), found == 0) {
             (true, _) => Status::Refused,
             (false, true) => Status::Fine,
             (false, false) => Status::Found,
         })
     }
 
-    /// Each file's name and path; for a folder that cannot be walked, its name and the error.
+    /// Each file's name and path; for a folder that cannot be walked, its name and the error. Every
+    /// shard reports what is missing, since another machine may not miss it.
     fn files(&self) -> Result<Vec<(String, Result<PathBuf>)>> {
         let mut files = Vec::new();
         for given in &self.sessions {
-            let (name, before) = (given.display().to_string(), files.len());
+            let (name, mut is_empty) = (given.display().to_string(), true);
             for file in files_in(given) {
                 let Ok(path) = &file else {
                     files.push((name.clone(), file));
+                    is_empty = false;
                     continue;
                 };
                 self.overrides.protect(path, self.junit.as_deref())?;
-                if path != given && is_parameter_file(path) {
+                let is_own =
+                    self.shard.is_none_or(|shard| shard.has(given, path) || !given.exists());
+                if !is_own && !is_empty {
+                    continue;
+                }
+                let is_session = path == given || !is_parameter_file(path);
+                is_empty &= !is_session;
+                if is_own && is_session {
+                    files.push((path.display().to_string(), file));
+                } else if is_own {
                     let why = "it has no actor with a position and no inputs";
                     report(
                         "note",
                         &format!("{}: passed over as a parameter file: {why}", path.display()),
                     );
-                } else {
-                    files.push((path.display().to_string(), file));
                 }
             }
-            if files.len() == before {
+            if is_empty {
                 let error = Error::new(&name, "the folder holds no recording or scenario");
                 files.push((name, Err(error)));
             }
@@ -121,7 +134,14 @@ impl Check {
         Ok(files)
     }
 
-    fn check(&self, path: &Path, overlays: &[Overlay]) -> Result<Results> {
+    /// Adds the findings of the file with this `index` to `listing`.
+    fn check(
+        &self,
+        index: usize,
+        path: &Path,
+        overlays: &[Overlay],
+        listing: &Mutex<Listing>,
+    ) -> Result<Results> {
         let mut skipped: Vec<(usize, Error)> = Vec::new();
         let Opened { session, changes, warnings } = loop {
             let kept = overlays.iter().enumerate();
@@ -136,34 +156,34 @@ impl Check {
             }
         };
         let session = self.machine.view(session)?;
-        let (mut attempts, mut findings) = (attempts(&session), check(&session, &changes)?);
+        let (settings, mut findings) = (session.settings(), check(&session, &changes)?);
         if self.all {
             footwork_analysis::seek_fixes(&session, &changes, &mut findings)?;
         }
-        // An episode of bad movement is a case of its own.
-        for Finding { attempt, .. } in &findings {
-            if !attempts.contains(attempt) {
-                attempts.push(attempt.clone());
-            }
+        let cases = match self.junit {
+            Some(_) => junit::cases(&attempts(&session), &findings, &settings),
+            None => Vec::new(),
+        };
+        let (file, machine): (Arc<str>, Arc<str>) =
+            (path.display().to_string().into(), (&*session.header().machine).into());
+        let mut listing = listing.lock().unwrap_or_else(PoisonError::into_inner);
+        for (rank, finding) in findings.into_iter().enumerate() {
+            let (file, machine, who) =
+                (file.clone(), machine.clone(), finding.who(&settings).into());
+            listing.add(Found { place: (index, rank), file, machine, who, finding });
         }
-        Ok(Results {
-            machine: session.header().machine.clone(),
-            settings: session.settings(),
-            attempts,
-            findings,
-            warnings,
-            skipped,
-        })
+        Ok(Results { cases, warnings, skipped })
     }
 
-    /// A `--set` that fits some sessions is noted. One that fits none is a slip.
+    /// A `--set` that fits some sessions is noted. One that fits none is a slip, unless other shards
+    /// may have them.
     fn account_for_skipped(&self, read: &[&Results]) -> Result<()> {
         for (index, text) in (self.overrides.params.len()..).zip(&self.overrides.set) {
             let all = read.iter().flat_map(|results| &results.skipped);
             let skips: Vec<_> = all.filter(|(skipped, _)| *skipped == index).collect();
             let Some((_, error)) = skips.first() else { continue };
             let (taken, sessions) = (read.len() - skips.len(), counted(read.len(), "session"));
-            if taken == 0 {
+            if taken == 0 && self.shard.is_none() {
                 return Err(error.clone());
             }
             let note = format!(
@@ -177,7 +197,7 @@ impl Check {
 
 /// In the order of `files`. A thread takes one file at a time, which bounds the sessions in memory;
 /// under a parallel iterator, a thread that waits for its attempts would open further files.
-fn in_parallel<F: Sync, T: Send>(files: &[F], work: impl Fn(&F) -> T + Sync) -> Vec<T> {
+fn in_parallel<F: Sync, T: Send>(files: &[F], work: impl Fn(usize, &F) -> T + Sync) -> Vec<T> {
     let bar = ProgressBar::new(files.len() as u64);
     if let Ok(style) =
         ProgressStyle::with_template("Checking {wide_bar} {pos}/{len} files, {eta} left")
@@ -189,7 +209,7 @@ fn in_parallel<F: Sync, T: Send>(files: &[F], work: impl Fn(&F) -> T + Sync) -> 
     let shares = rayon::broadcast(|_| {
         let take = || {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let done = work(files.get(index)?);
+            let done = work(index, files.get(index)?);
             bar.inc(1);
             Some((index, done))
         };

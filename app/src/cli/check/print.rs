@@ -1,79 +1,104 @@
 //! The findings of many files, as text and as JSON.
 
-use super::{Checked, Results};
-use footwork_analysis::{Finding, group, words};
+use footwork_analysis::{Finding, GroupKey, words};
 use footwork_session::to_json;
 use serde::Serializer;
 use serde_json::{Value as Json, json};
+use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 /// How many of a group's findings are listed, unless all are asked for.
 const WORST: usize = 3;
 
 /// A finding, with what names it outside its session.
-pub(super) struct Found<'a> {
-    file: &'a str,
-    results: &'a Results,
-    finding: &'a Finding,
+pub(super) struct Found {
+    /// Its file's index, and its rank in that file.
+    pub place: (usize, usize),
+    pub file: Arc<str>,
+    pub machine: Arc<str>,
+    pub who: String,
+    pub finding: Finding,
 }
 
 /// Worst first, and then in the order of the files.
-pub(super) fn ranked(checked: &[Checked]) -> Vec<Found<'_>> {
-    let mut found = Vec::new();
-    for Checked { file, results } in checked {
-        let Ok(results) = results else { continue };
-        found.extend(results.findings.iter().map(|finding| Found { file, results, finding }));
+fn ranking(a: &Found, b: &Found) -> Ordering {
+    b.finding.severity.total_cmp(&a.finding.severity).then(a.place.cmp(&b.place))
+}
+
+/// Counts every finding, and keeps those that will be listed. They may come in any order.
+pub(super) struct Listing {
+    all: bool,
+    groups: HashMap<GroupKey, (usize, Vec<Found>)>,
+}
+
+impl Listing {
+    pub(super) fn new(all: bool) -> Self {
+        Self { all, groups: HashMap::new() }
     }
-    found.sort_by(|a, b| b.finding.severity.total_cmp(&a.finding.severity));
-    found
-}
 
-pub(super) fn json(found: &[Found], out: &mut dyn Write) -> io::Result<()> {
-    let entries = found.iter().map(|Found { file, results, finding }| {
-        let Finding { symptom, cause, attempt, frame, message, fix, .. } = finding;
-        json!({
-            "symptom": symptom,
-            "cause": cause,
-            "actor": finding.who(&results.settings),
-            "frame": frame,
-            "message": message,
-            "fix": fix.iter().map(|(key, value)| (key, to_json(value))).collect::<Json>(),
-            "fix_sought": finding.fix_sought,
-        "file": file,
-            "machine": results.machine,
-            "move": attempt.label,
-            "start_frame": attempt.start_frame,
-        })
-    });
-    serde_json::Serializer::pretty(&mut *out).collect_seq(entries)?;
-    writeln!(out)
-}
+    pub(super) fn add(&mut self, found: Found) {
+        let (count, members) = self.groups.entry(found.finding.group_key()).or_default();
+        *count += 1;
+        members.push(found);
+        if !self.all {
+            members.sort_by(ranking);
+            members.truncate(WORST);
+        }
+    }
 
-pub(super) fn groups(found: &[Found], all: bool, out: &mut dyn Write) -> io::Result<()> {
-    for group in group(found.iter().map(|each| each.finding)) {
-        let members: Vec<_> = group.members.iter().filter_map(|&index| found.get(index)).collect();
-        let Some(Finding { symptom, cause, .. }) = members.first().map(|it| it.finding) else {
-            continue;
-        };
-        writeln!(out, "{} ({symptom}, {cause})", group.title)?;
-        let listed = if all { members.len() } else { WORST };
-        for Found { file, results, finding } in members.iter().take(listed) {
-            let Finding { frame, message, .. } = finding;
-            writeln!(
-                out,
-                "  {file}, frame {frame}, {}\n    {message}",
-                finding.who(&results.settings)
-            )?;
-            if let Some(fix) = fix(finding) {
-                writeln!(out, "    {fix}")?;
+    pub(super) fn count(&self) -> usize {
+        self.groups.values().map(|(count, _)| count).sum()
+    }
+
+    pub(super) fn json(self, out: &mut dyn Write) -> io::Result<()> {
+        let mut found: Vec<_> = self.groups.values().flat_map(|(_, members)| members).collect();
+        found.sort_by(|a, b| ranking(a, b));
+        let entries = found.iter().map(|Found { file, machine, who, finding, .. }| {
+            let Finding { symptom, cause, attempt, frame, message, fix, .. } = finding;
+            json!({
+                "symptom": symptom,
+                "cause": cause,
+                "actor": who,
+                "frame": frame,
+                "message": message,
+                "fix": fix.iter().map(|(key, value)| (key, to_json(value))).collect::<Json>(),
+                "fix_sought": finding.fix_sought,
+                "file": file,
+                "machine": machine,
+                "move": attempt.label,
+                "start_frame": attempt.start_frame,
+            })
+        });
+        serde_json::Serializer::pretty(&mut *out).collect_seq(entries)?;
+        writeln!(out)
+    }
+
+    pub(super) fn text(self, out: &mut dyn Write) -> io::Result<()> {
+        let mut groups: Vec<_> = self.groups.into_values().collect();
+        groups.iter_mut().for_each(|(_, members)| members.sort_by(ranking));
+        groups.sort_by(|(count, a), (other, b)| {
+            let (a, b) = (&a[0], &b[0]);
+            a.finding.group_rank(*count).cmp(&b.finding.group_rank(*other)).then(ranking(a, b))
+        });
+        for (count, members) in groups {
+            let worst = &members[0].finding;
+            writeln!(out, "{} ({}, {})", worst.group_title(count), worst.symptom, worst.cause)?;
+            for Found { file, who, finding, .. } in &members {
+                let Finding { frame, message, .. } = finding;
+                writeln!(out, "  {file}, frame {frame}, {who}\n    {message}")?;
+                if let Some(fix) = fix(finding) {
+                    writeln!(out, "    {fix}")?;
+                }
             }
+            if count > members.len() {
+                writeln!(out, "  and {} more; --all lists them", count - members.len())?;
+            }
+            writeln!(out)?;
         }
-        if members.len() > listed {
-            writeln!(out, "  and {} more; --all lists them", members.len() - listed)?;
-        }
-        writeln!(out)?;
+        Ok(())
     }
-    Ok(())
 }
 
 pub(super) fn fix(finding: &Finding) -> Option<String> {

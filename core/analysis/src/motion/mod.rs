@@ -15,6 +15,7 @@ use footwork_sim::Settings;
 use jam::Jams;
 use overlap::{Body, Piles};
 use pace::Pace;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use track::Track;
@@ -153,16 +154,17 @@ pub(crate) fn add_findings(
     let mut watch = MovementWatch::new(changes);
     let mut found = watch.advance(session, session.timeline().frames())?;
     found.extend(watch.finish());
+    let known: HashSet<_> =
+        findings.iter().map(|known| (known.symptom, known.attempt.actor, known.frame)).collect();
+    let of_orders: Vec<_> =
+        findings.iter().filter(|known| known.attempt.kind == crate::AttemptKind::Order).collect();
     found.retain(|new| {
-        let same = if new.symptom == "teleport" { "glide_too_fast" } else { new.symptom };
-        !findings.iter().any(|known| {
-            (known.symptom, known.attempt.actor, known.frame)
-                == (same, new.attempt.actor, new.frame)
-                || (known.symptom, new.symptom) == ("visible_correction", "teleport")
-                    && (known.attempt.actor, known.frame) == (new.attempt.actor, new.frame)
-                || known.attempt.kind == crate::AttemptKind::Order
-                    && crate::crowd::is_repeat(known, new)
-        })
+        let has = |symptom| known.contains(&(symptom, new.attempt.actor, new.frame));
+        let is_explained = match new.symptom {
+            "teleport" => has("glide_too_fast") || has("visible_correction"),
+            symptom => has(symptom),
+        };
+        !is_explained && !of_orders.iter().any(|known| crate::crowd::is_repeat(known, new))
     });
     findings.extend(found);
     Ok(())

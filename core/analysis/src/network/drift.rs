@@ -51,11 +51,13 @@ pub(crate) fn add_findings(
     let answer = if is_traced { MAX_LAG / 2.0 } else { answer_seconds(&settings) };
     let watch = Watch { session: &session, settings: &settings, answer };
     let mut found = watch.corrections()?;
+    let mut first_unstarted = std::collections::HashMap::new();
+    for known in findings.iter().filter(|known| known.symptom == NEVER_STARTED.key) {
+        let first = first_unstarted.entry(known.attempt.actor).or_insert(known.frame);
+        *first = known.frame.min(*first);
+    }
     found.extend(watch.drifts()?.into_iter().filter(|drift| {
-        !findings.iter().any(|known| {
-            (known.symptom, known.attempt.actor) == (NEVER_STARTED.key, drift.attempt.actor)
-                && known.frame <= drift.frame
-        })
+        first_unstarted.get(&drift.attempt.actor).is_none_or(|&first| first > drift.frame)
     }));
     findings.extend(found);
     Ok(())

@@ -45,6 +45,15 @@ impl Tally {
         tally
     }
 
+    pub fn add(&mut self, other: &Self) {
+        self.attempts += other.attempts;
+        self.sound += other.sound;
+        self.hits += other.hits;
+        for (symptom, count) in &other.symptoms {
+            *self.symptoms.entry(symptom).or_default() += count;
+        }
+    }
+
     /// From 0 to 1.
     pub fn sound_share(&self) -> f64 {
         self.sound as f64 / self.attempts.max(1) as f64
@@ -56,7 +65,8 @@ pub struct Tuned {
     /// The changes that it started from, with the tuned values on them.
     pub changes: Changes,
     pub values: Vec<TunedValue>,
-    /// The attempts that the search saw, and those that it did not.
+    /// The attempts that the search saw, and those that it did not: every fifth, and all that its
+    /// working set had no room for.
     pub searched: Proof,
     pub held_back: Proof,
     pub hidden: Vec<Hidden>,
@@ -134,29 +144,63 @@ impl Study {
         if trusted.is_empty() && !self.cases.is_empty() {
             return Err(Error::new("no attempt can be tuned on", UNTRUSTED));
         }
-        let study = Self { cases: trusted.iter().map(|&case| self.cases[case].clone()).collect() };
-        let Some(mut tuned) = study.tune_all(base, varied, progress)? else { return Ok(None) };
+        let (chosen, working) = self.only(&trusted).working_set()?;
+        let Some(mut tuned) = working.tune_all(base, varied, progress)? else { return Ok(None) };
+        let chosen: Vec<_> = chosen.into_iter().map(|place| trusted[place]).collect();
         for row in tuned.searched.rows.iter_mut().chain(&mut tuned.held_back.rows) {
-            row.case = trusted[row.case];
+            row.case = chosen[row.case];
         }
-        Ok(Some(Tuned { untrusted: self.cases.len() - trusted.len(), ..tuned }))
+        tuned.untrusted = self.cases.len() - trusted.len();
+        let rest: Vec<_> =
+            trusted.into_iter().filter(|case| chosen.binary_search(case).is_err()).collect();
+        let Some(proof) = self.compare(&rest, base, &tuned.changes, progress)? else {
+            return Ok(None);
+        };
+        tuned.held_back.rows.extend(proof.rows);
+        tuned.held_back.rows.sort_by_key(|row| row.case);
+        Ok(Some(tuned))
+    }
+
+    /// From `base` to the `tuned` changes, for each attempt that could have been tuned on.
+    pub fn prove_tuned(&self, base: &Changes, tuned: &Changes) -> Result<Proof> {
+        let proof = self.compare(&self.trusted(base)?, base, tuned, &Progress::default())?;
+        Ok(proof.unwrap_or(Proof { rows: Vec::new() }))
+    }
+
+    fn compare(
+        &self,
+        cases: &[usize],
+        base: &Changes,
+        changes: &Changes,
+        progress: &Progress,
+    ) -> Result<Option<Proof>> {
+        let study = self.only(cases);
+        let scores = study.scores(base, progress)?.zip(study.scores(changes, progress)?);
+        Ok(scores.map(|(before, after)| {
+            let rows = cases.iter().zip(before).zip(after);
+            Proof {
+                rows: rows
+                    .map(|((&case, before), after)| ProofRow { case, before, after })
+                    .collect(),
+            }
+        }))
     }
 
     /// The cases whose what-ifs say something about the real thing. `base` may move the limit, or
     /// be what first tells the model about a game's move.
     fn trusted(&self, base: &Changes) -> Result<Vec<usize>> {
         let mut trusted = Vec::new();
-        for (case, ((trial, _), settings)) in
+        for (index, (case, settings)) in
             self.cases.iter().zip(self.settings_with(base)?).enumerate()
         {
             let limit = settings.findings.max_model_error;
-            let error = match trial.recorded() {
-                Take { game: None, .. } => Some(0.0),
-                _ if trial.is_disputed() => None,
-                Take { model_error: None, .. } => trial.play(settings)?.model_error,
-                recorded => recorded.model_error,
+            let error = match case.model_error {
+                _ if case.session().trace().is_none() => Some(0.0),
+                _ if case.is_disputed => None,
+                None => case.trial()?.play(settings)?.model_error,
+                recorded => recorded,
             };
-            trusted.extend(error.filter(|&error| error <= limit).map(|_| case));
+            trusted.extend(error.filter(|&error| error <= limit).map(|_| index));
         }
         Ok(trusted)
     }
@@ -175,7 +219,7 @@ impl Study {
 
         let held = self.held_back();
         let seen = || (0..held.len()).filter(|&case| !held[case]);
-        let searched = Self { cases: seen().map(|case| self.cases[case].clone()).collect() };
+        let searched = self.only(&seen().collect::<Vec<_>>());
         let was_sound: Vec<_> = seen().map(|case| before[case].verdict.is_sound()).collect();
         let changes_at = |point: &Point| {
             laid_over(base, varied.iter().map(|vary| &vary.key), point.iter().copied())
@@ -229,8 +273,8 @@ impl Study {
 
     fn held_back(&self) -> Vec<bool> {
         let mut counts = BTreeMap::new();
-        let each = self.cases.iter().map(|(trial, _)| {
-            let count = counts.entry(&trial.attempt().label).or_insert(0);
+        let each = self.cases.iter().map(|case| {
+            let count = counts.entry(&case.attempt().label).or_insert(0);
             *count += 1;
             self.cases.len() >= HOLD_BACK_FROM && *count % HOLD_BACK_EVERY == 0
         });
@@ -243,9 +287,9 @@ impl Study {
 
     fn takes(&self, changes: &Changes) -> Result<Vec<Take>> {
         let each = self.cases.par_iter().zip(self.settings_with(changes)?);
-        let each = each.map(|((trial, _), settings)| match trial.recorded() {
-            recorded if *recorded.settings() == settings => Ok(recorded.clone()),
-            _ => trial.play(settings),
+        let each = each.map(|(case, settings)| match *case.settings() == settings {
+            true => Ok(case.trial()?.recorded().clone()),
+            false => case.trial()?.play(settings),
         });
         each.collect()
     }

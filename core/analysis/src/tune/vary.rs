@@ -1,7 +1,7 @@
 //! A setting with the range to try it over.
 
-use crate::Study;
 use crate::words::{rounded, shown};
+use crate::{Case, Study};
 use footwork_session::{Changes, Error, Overlay, Result, Starts, key, lay_over, nearest};
 use footwork_sim::setting::Kind;
 use footwork_sim::{Entry, Section, Settings};
@@ -88,8 +88,7 @@ impl Study {
     /// The settings of each attempt with `changes` on them. Neighbours share theirs.
     pub(crate) fn settings_with(&self, changes: &Changes) -> Result<Vec<Arc<Settings>>> {
         let overlay = [Overlay::changes(changes)];
-        let recorded: Vec<_> =
-            self.cases.iter().map(|(trial, _)| trial.recorded().settings()).collect();
+        let recorded: Vec<_> = self.cases.iter().map(Case::settings).collect();
         let mut all = Vec::new();
         for run in recorded.chunk_by(|a, b| Arc::ptr_eq(a, b)) {
             let changed = Arc::new(lay_over(run[0], &overlay, Starts::LeftOut, &mut Vec::new())?);

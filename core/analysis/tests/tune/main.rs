@@ -51,6 +51,44 @@ fn tuned_on_one_half_of_a_faulty_set_the_other_half_hits() {
     }
 }
 
+/// 20 actors take 1,200 samples an attack, so the 200 attacks are more than a study keeps.
+#[test]
+fn a_study_too_large_to_keep_is_read_again_and_tuned_on_a_part_of_it() {
+    let mut text = String::from(
+        r#"seconds = 42
+        montage.slash = { length = 1, window = [
+          { kind = "approach", start = 0.1, end = 0.45 },
+          { kind = "melee_trace", start = 0.45, end = 0.7 }] }
+        move.slash.montage = "slash"
+        style.default.stop_distance = 250
+        level.floor = 100000
+        "#,
+    );
+    for actor in 0..20 {
+        let position = [actor % 2 * 318, actor / 2 * 3000, 0];
+        text += &format!("actor.a{actor} = {{ position = {position:?}, team = {} }}\n", actor % 2);
+    }
+    for attack in 0..200 {
+        let (at, actor) = (attack / 10 * 2, attack % 10 * 2);
+        text += &format!("[[input]]\nat = {at}\nactor = 'a{actor}'\nattack = 'slash'\n");
+    }
+    let session = Scenario::parse("rank.toml", &text, &[]).unwrap().run(None).unwrap();
+    let study = Study::new(&[duels(&[(200.0, &[])]).cases[0].session().clone(), session]).unwrap();
+    assert!(study.cases[1].kept().is_some() && study.cases[200].kept().is_none());
+    for (index, case) in study.cases.iter().enumerate() {
+        assert_eq!(study.find(case.session(), case.attempt()), Some(index));
+        assert_eq!(footwork_analysis::Score::of(case.trial().unwrap().recorded()), case.score);
+    }
+
+    // Every attacker stands at its stop distance, out of reach.
+    let tuned = tune(&study, &[vary("style.default.stop_distance", 100.0, 250.0)]);
+    assert!(tuned.searched.rows.len() < 160);
+    let mut rows: Vec<_> = tuned.searched.rows.iter().chain(&tuned.held_back.rows).collect();
+    rows.sort_by_key(|row| row.case);
+    assert!(rows.iter().map(|row| row.case).eq(0..201));
+    assert!(rows[1..].iter().all(|row| row.effect() == Effect::Fixes));
+}
+
 #[test]
 fn the_result_is_the_same_again_and_on_one_thread_or_two() {
     let study = playtest::faulty(9, 12);

@@ -2,11 +2,13 @@
 
 use super::Channel;
 use mcap::records::{MessageHeader, Record};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom};
 use std::path::Path;
+use zstd::bulk::Decompressor;
 
 const PROFILE: &str = "footwork";
 /// A record's opcode and length.
@@ -117,6 +119,11 @@ fn record(reader: &mut impl Read) -> Outcome<(u8, Vec<u8>)> {
     if body.len() as u64 == length { Ok((opcode, body)) } else { Err("a record is cut off".into()) }
 }
 
+thread_local! {
+    /// Making one takes longer than unpacking a small chunk.
+    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
 /// A chunk record as it is in the file.
 pub(super) struct PackedChunk(u8, Vec<u8>);
 
@@ -137,8 +144,7 @@ impl PackedChunk {
                 format!("it unpacks to more than the limit of {} MB", MAX_CHUNK >> 20).into()
             );
         }
-        let mut records = Vec::with_capacity(size.min(1 << 24) as usize);
-        zstd::Decoder::with_buffer(&*data)?.take(size + 1).read_to_end(&mut records)?;
+        let records = UNPACKER.with_borrow_mut(|zstd| zstd.decompress(&data, size as usize))?;
         if records.len() as u64 != size || crc32fast::hash(&records) != header.uncompressed_crc {
             return Err("its checksum does not match".into());
         }

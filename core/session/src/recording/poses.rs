@@ -57,6 +57,14 @@ impl PackedPoses {
         Some(Self { actor, joints, feet, rows, locks, columns, unpacked: OnceLock::new() })
     }
 
+    pub(crate) fn is_unpacked(&self) -> bool {
+        self.unpacked.get().is_some()
+    }
+
+    pub(crate) fn packed_bytes_each(&self) -> usize {
+        self.columns.len() / self.rows.len().max(1)
+    }
+
     pub(super) fn fill(self, frames: &mut [Frame]) -> Outcome<()> {
         let is_whole = self.joints.max(self.feet) <= self.columns.len()
             && self.rows.len() <= frames.len()

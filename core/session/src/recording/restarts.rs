@@ -26,6 +26,14 @@ impl Restarts {
         decoded.as_deref().map_err(String::as_str)
     }
 
+    /// An estimate of the memory that they hold now.
+    pub(crate) fn bytes(&self) -> usize {
+        let decoded = self.decoded.get().into_iter().flatten().flatten();
+        let each =
+            decoded.map(|world| size_of_val(&*world.actors) + size_of_val(&*world.crowd.units));
+        self.packed.as_ref().map_or(0, |packed| packed.len()) + each.sum::<usize>()
+    }
+
     pub(crate) fn add(&mut self, more: Vec<Arc<World>>) {
         let mut states = self.decoded.take().and_then(Result::ok).unwrap_or_default();
         states.extend(more);

@@ -149,8 +149,17 @@ impl Importer {
         number: usize,
         line: &Line,
     ) -> Result<Option<(Json, Vec<String>)>> {
+        self.add_parsed(id, number, Record::of_line(line))
+    }
+
+    pub(in crate::trace) fn add_parsed(
+        &mut self,
+        id: FeedId,
+        number: usize,
+        parsed: std::result::Result<Option<Record>, Unreadable>,
+    ) -> Result<Option<(Json, Vec<String>)>> {
         let feed = &self.feeds[id];
-        match Record::of_line(line) {
+        match parsed {
             Ok(Some(Record::Applied { id, refused })) => return Ok(Some((id, refused))),
             Ok(Some(record)) => self.add_of(id, number, record)?,
             Ok(None) => {}
