@@ -8,6 +8,8 @@ mod audit;
 mod clip;
 #[path = "cli/fit.rs"]
 mod fit;
+#[path = "cli/manual.rs"]
+mod manual;
 #[path = "cli/rig.rs"]
 mod rig;
 mod support;

@@ -6,8 +6,8 @@ use footwork_session::{Result, Scenario};
 pub(crate) struct Sample {
     pub title: &'static str,
     /// The name of its session.
-    name: &'static str,
-    text: &'static str,
+    pub name: &'static str,
+    pub text: &'static str,
 }
 
 macro_rules! sample {

@@ -12,6 +12,7 @@ mod export;
 mod fit;
 mod import;
 mod inspect;
+mod install;
 mod lag;
 mod listen;
 mod rerun;
@@ -82,6 +83,8 @@ enum Command {
     Rerun(rerun::Rerun),
     Screenshot(screenshot::Screenshot),
     Settings(settings::List),
+    Sample(install::Sample),
+    Completions(install::Completions),
 }
 
 /// How a command ended, when it did not fail.
@@ -149,6 +152,8 @@ impl Cli {
             Command::Export(command) => command.run(out),
             Command::Rerun(command) => command.run(),
             Command::Settings(command) => command.run(out),
+            Command::Sample(command) => command.run(out),
+            Command::Completions(command) => command.run(out),
             Command::Screenshot(command) => command.run(),
         }
     }

@@ -95,6 +95,10 @@ pub(crate) fn run(
     };
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("footwork")
+        .with_icon(
+            eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/footwork.png"))
+                .unwrap_or_default(),
+        )
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };

@@ -49,7 +49,7 @@ impl Verdict {
     }
 
     /// 0 when sound; otherwise from 1 up to 2, the further from sound the higher.
-    pub fn badness(&self) -> f64 {
+    pub(crate) fn badness(&self) -> f64 {
         match self {
             Self::Sound => 0.0,
             Self::Faulty { severity, .. } => 1.0 + severity.fract(),

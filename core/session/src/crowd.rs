@@ -39,7 +39,7 @@ impl CrowdFrame {
         Self { units, roster: crowd.roster.clone(), routes: crowd.routes.clone() }
     }
 
-    pub fn id_of(&self, member: Member) -> Option<UnitId> {
+    pub(crate) fn id_of(&self, member: Member) -> Option<UnitId> {
         self.roster.iter().position(|&each| each == member)
     }
 

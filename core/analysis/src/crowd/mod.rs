@@ -15,7 +15,7 @@ pub use outcome::{Moment, OrderOutcome, OrderTake, SpawnResult, TaskResult};
 pub(crate) use play::{play, read};
 pub(crate) use stand_in::{distances, model_the_game};
 pub(crate) use traced::TracedRules;
-pub use why::{Blocker, blocker_of, explain_unit};
+pub use why::explain_unit;
 pub(crate) use wording::{log_level, log_text, point};
 
 use crate::finding::Fault;

@@ -14,7 +14,7 @@ const BLOCKING_GAP: f64 = 150.0;
 
 /// The body in a unit's way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blocker {
+pub(crate) enum Blocker {
     Actor(ActorId),
     Standing(UnitId),
     /// One that wants to go the other way, or across.
@@ -40,7 +40,7 @@ fn radius(frame: &Frame, settings: &Settings, id: UnitId) -> f64 {
 }
 
 /// The nearest body toward its waypoint, if one is close.
-pub fn blocker_of(frame: &Frame, settings: &Settings, id: UnitId) -> Option<Blocker> {
+pub(crate) fn blocker_of(frame: &Frame, settings: &Settings, id: UnitId) -> Option<Blocker> {
     let (at, way, own) =
         (frame.crowd.units.get(id)?.position(), heading(frame, id)?, radius(frame, settings, id));
     let gap = |other: DVec3, radius: f64| {

@@ -24,7 +24,7 @@ impl LagSweep {
 
 impl Trial {
     /// Whether [`Self::lag_sweep`] takes it: an attack or a jump that the model made.
-    pub fn can_sweep_lag(&self) -> bool {
+    pub(crate) fn can_sweep_lag(&self) -> bool {
         matches!(self.attempt().kind, AttemptKind::Attack | AttemptKind::Traversal)
             && self.recorded().game.is_none()
     }

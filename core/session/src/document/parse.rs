@@ -1,9 +1,12 @@
 //! From TOML and JSON text to a [`Node`].
 
 use super::{Content, Node, Place};
-use crate::{Error, Result};
+use crate::{Error, FORMAT_VERSION, Result};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+/// A file without it is of version 1.
+const VERSION_KEY: &str = "format_version";
 
 /// Finds the line of a byte offset.
 struct Lines<'a> {
@@ -55,6 +58,23 @@ impl Lines<'_> {
 impl Node {
     /// TOML, or JSON where the text starts with a brace.
     pub(crate) fn parse(text: &str, place: &Place) -> Result<Self> {
+        let mut root = Self::parse_tree(text, place)?;
+        if let Some(node) = root.remove(VERSION_KEY) {
+            let cause = match node.content {
+                Content::Number(version) if version == f64::from(FORMAT_VERSION) => {
+                    return Ok(root);
+                }
+                Content::Number(version) if version > f64::from(FORMAT_VERSION) => format!(
+                    "its format is version {version}, newer than this Footwork reads ({FORMAT_VERSION}); update Footwork"
+                ),
+                _ => format!("expected {FORMAT_VERSION}, found {}", node.describe()),
+            };
+            return Err(node.refuse(VERSION_KEY, cause));
+        }
+        Ok(root)
+    }
+
+    fn parse_tree(text: &str, place: &Place) -> Result<Self> {
         if text.trim_start().starts_with('{') {
             let json = serde_json::from_str(text).map_err(|cause| {
                 Error::new(place.on_line(cause.line()), format!("not valid JSON: {cause}"))

@@ -126,7 +126,7 @@ fn read_box(table: &Table) -> Result<Solid> {
 
 /// The built-in courtyard.
 pub(super) fn arena() -> Result<Level> {
-    let text = include_bytes!("../../../../assets/levels/arena.obj");
+    let text = footwork_assets::ARENA;
     mesh::from_obj(text).map(Level::new).map_err(|cause| Error::new("arena.obj", cause))
 }
 

@@ -36,7 +36,7 @@ use std::sync::Arc;
 pub(crate) const RUN_KEYS: [&str; 5] = ["seconds", "tick_rate", "seed", "level", "input"];
 
 pub(crate) fn built_in_styles() -> Result<Node> {
-    Node::parse(include_str!("../../../../assets/styles.toml"), &Place::named("built-in styles"))
+    Node::parse(footwork_assets::STYLES, &Place::named("built-in styles"))
 }
 
 /// An input acts in the first step that starts at or after its time, to within this many seconds.
@@ -94,7 +94,7 @@ impl Scenario {
 
     /// The session that opens when no file is given.
     pub fn demo() -> Result<Self> {
-        let mut demo = Self::parse("demo", include_str!("../../../../assets/demo.toml"), &[])?;
+        let mut demo = Self::parse("demo", footwork_assets::DEMO, &[])?;
         demo.model.level = Arc::new(level::arena()?);
         Ok(demo)
     }

@@ -21,10 +21,7 @@ pub(crate) fn add_built_in_traversal(
 }
 
 fn built_in_traversal() -> Result<Node> {
-    Node::parse(
-        include_str!("../../../../assets/traversal.toml"),
-        &Place::named("built-in traversal"),
-    )
+    Node::parse(footwork_assets::TRAVERSAL, &Place::named("built-in traversal"))
 }
 
 /// Whether a document needs them. One that has nothing to climb is spared their settings.

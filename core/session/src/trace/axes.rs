@@ -41,7 +41,7 @@ impl Engine {
         Self::ALL.into_iter().find(|engine| engine.key().eq_ignore_ascii_case(key))
     }
 
-    pub fn is_y_up(self) -> bool {
+    pub(crate) fn is_y_up(self) -> bool {
         !matches!(self, Self::Footwork | Self::Unreal)
     }
 

@@ -41,7 +41,7 @@ impl<R: Read> LineReader<R> {
         }
     }
 
-    pub fn next_line(&mut self) -> io::Result<Line<'_>> {
+    pub(crate) fn next_line(&mut self) -> io::Result<Line<'_>> {
         if std::mem::take(&mut self.finished) {
             self.line.clear();
             self.too_long = false;

@@ -42,7 +42,7 @@ fn note(line: &str) -> Note {
 
 impl UnrealLog {
     /// Whether the file starts as such a log does.
-    pub fn is_in(path: &Path) -> bool {
+    pub(crate) fn is_in(path: &Path) -> bool {
         let start = start_of(path);
         start.starts_with("Log file open") || start.lines().any(|line| stamped(line).is_some())
     }

@@ -68,7 +68,7 @@ impl Skeleton {
     }
 
     /// From each joint's transform relative to its parent to that in the model's space.
-    pub fn to_model(&self, mut pose: Vec<Transform>) -> Vec<Transform> {
+    pub(crate) fn to_model(&self, mut pose: Vec<Transform>) -> Vec<Transform> {
         for (index, joint) in self.joints.iter().enumerate() {
             if let Some(parent) = joint.parent {
                 pose[index] = pose[parent] * pose[index];
@@ -95,13 +95,13 @@ pub struct Clip {
 
 impl Clip {
     /// One joint at a share of the clip's length, from 0 to 1.
-    pub fn joint_at(&self, joint: usize, share: f64) -> Transform {
+    pub(crate) fn joint_at(&self, joint: usize, share: f64) -> Transform {
         let place = share.clamp(0.0, 1.0) * (self.frames.len() - 1) as f64;
         let (before, after) = (place as usize, (place as usize + 1).min(self.frames.len() - 1));
         self.frames[before][joint].lerp(self.frames[after][joint], place.fract())
     }
 
-    pub fn pose_at(&self, share: f64) -> Vec<Transform> {
+    pub(crate) fn pose_at(&self, share: f64) -> Vec<Transform> {
         (0..self.frames[0].len()).map(|joint| self.joint_at(joint, share)).collect()
     }
 }

@@ -73,7 +73,7 @@ impl Level {
     }
 
     /// The same level, whose queries see the Traversable channel alone.
-    pub fn traversable_only(&self) -> Self {
+    pub(crate) fn traversable_only(&self) -> Self {
         Self { sight: Sight::Traversable, ..self.clone() }
     }
 

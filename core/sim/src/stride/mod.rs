@@ -12,17 +12,18 @@ mod node;
 mod posture;
 mod rig;
 mod settings;
+mod walker;
 
 pub use cycle::{Cycle, FootCycle};
 pub use damping::Damped;
 pub use node::StrideState;
-pub(crate) use node::{Action, Walker};
 pub use posture::{Blend, FootView, Lock, Posture};
 pub use rig::{Build, Leg, Rig, RigSource};
 pub use settings::{
     CurvePaths, Damping, FootSettings, GroundIk, HipShift, Ik, LockBreaking, Node,
     RootHeightDamping, Solver, SpeedFunction, StepHeight, Stretch, Stride, StridePart, Tilt,
 };
+pub(crate) use walker::{Action, Walker};
 
 use crate::Name;
 use glam::DVec3;

@@ -29,8 +29,8 @@ pub fn mannequin() -> Arc<Rig> {
 }
 
 pub(crate) fn source() -> RigSource {
-    let design: Design = toml::from_str(include_str!("../../../../../assets/mannequin.toml"))
-        .expect("the mannequin's file is valid");
+    let design: Design =
+        toml::from_str(footwork_assets::MANNEQUIN).expect("the mannequin's file is valid");
     let (skeleton, skin) = body::build(&design.joints);
     let legs = SIDES.map(|(side, _)| {
         let joint = |part: &str| body::joint(&skeleton, &format!("{side}_{part}"));
