@@ -1,0 +1,7 @@
+#![no_main]
+
+use footwork_fuzz::{sow, bvh};
+
+libfuzzer_sys::fuzz_target!(init: sow("bvh", bvh::seeds), |bytes: &[u8]| {
+    bvh::read(bytes).ok();
+});

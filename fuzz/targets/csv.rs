@@ -1,0 +1,7 @@
+#![no_main]
+
+use footwork_fuzz::{sow, csv};
+
+libfuzzer_sys::fuzz_target!(init: sow("csv", csv::seeds), |bytes: &[u8]| {
+    csv::read(bytes).ok();
+});

@@ -1,0 +1,7 @@
+#![no_main]
+
+use footwork_fuzz::{sow, recording};
+
+libfuzzer_sys::fuzz_target!(init: sow("recording", recording::seeds), |bytes: &[u8]| {
+    recording::read(bytes).ok();
+});

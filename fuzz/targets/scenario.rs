@@ -1,0 +1,7 @@
+#![no_main]
+
+use footwork_fuzz::{sow, scenario};
+
+libfuzzer_sys::fuzz_target!(init: sow("scenario", scenario::seeds), |bytes: &[u8]| {
+    scenario::read(bytes).ok();
+});
