@@ -8,10 +8,14 @@ mod audit;
 mod clip;
 #[path = "cli/fit.rs"]
 mod fit;
+#[path = "cli/limits.rs"]
+mod limits;
 #[path = "cli/manual.rs"]
 mod manual;
 #[path = "cli/rig.rs"]
 mod rig;
+#[path = "cli/saved.rs"]
+mod saved;
 mod support;
 #[path = "cli/tune.rs"]
 mod tune;

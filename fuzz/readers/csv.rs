@@ -12,8 +12,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
     vec![
         seed(0, full),
         seed(0, "# framerate: 25\n# id frame x/m y/m z/m\n1 0 0.5 0.5 0\n1 1 0.55 0.5 0\n"),
-        seed(1, "frame,name,pos_x,pos_y,pos_z,qx,qy,qz,qw\n1,\"a\",0,0,0,0,0,0,1\n2,\"a\",0.1,0,0,0,0,0,1\n"),
-        seed(2, "\u{feff}Title\r\ntime [ms];id;x (cm);y (cm);yaw_rad\r\n0;1;10,5;0;0,5\r\n20;1;16,5;0;0,5\r\n"),
+        seed(
+            1,
+            "frame,name,pos_x,pos_y,pos_z,qx,qy,qz,qw\n1,\"a\",0,0,0,0,0,0,1\n2,\"a\",0.1,0,0,0,0,0,1\n",
+        ),
+        seed(
+            2,
+            "\u{feff}Title\r\ntime [ms];id;x (cm);y (cm);yaw_rad\r\n0;1;10,5;0;0,5\r\n20;1;16,5;0;0,5\r\n",
+        ),
         seed(3, "0\ta\t0\tleft\t0\n1\ta\t9\tleft\t0\n"),
     ]
 }

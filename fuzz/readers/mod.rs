@@ -52,6 +52,15 @@ fn file(name: &str, bytes: &[u8]) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
+/// What was accepted must pass the checks of a recording's reader too.
+fn reopened(session: &Session) -> Arc<Session> {
+    let (_folder, path) = file("saved.mcap", &[]);
+    session.save(&path).unwrap();
+    let opened = Session::open(&path).unwrap();
+    assert_eq!(opened.frames(0..=usize::MAX).map(Result::unwrap).count(), session.timeline().frame_count());
+    opened
+}
+
 /// Does what the commands do. A refusal of one part does not spare the others.
 fn examine(session: &Arc<Session>) -> Result<()> {
     let (first, last) = session.timeline().frames().into_inner();

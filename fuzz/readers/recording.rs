@@ -33,7 +33,9 @@ fn chunks(session: &Session) -> Vec<Chunk> {
     for record in LinearReader::new(&bytes).unwrap() {
         if let Record::Chunk { header, data } = record.unwrap() {
             let records = ChunkReader::new(header, &data).unwrap();
-            chunks.push(records.map(|record| record.unwrap().into_owned()).filter_map(message).collect());
+            chunks.push(
+                records.map(|record| record.unwrap().into_owned()).filter_map(message).collect(),
+            );
         }
     }
     // What is written twice would undo the change.

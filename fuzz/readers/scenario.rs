@@ -1,6 +1,6 @@
 //! A parameter file or lines of `--set` laid over a scenario, or a whole scenario.
 
-use super::{MOST_FRAMES, SCENARIOS, choice, examine, file, seed};
+use super::{MOST_FRAMES, SCENARIOS, choice, examine, file, reopened, seed};
 use footwork_analysis::export::{Syntax, everything};
 use footwork_session::{Overlay, Result, Scenario, Starts, lay_over};
 
@@ -26,7 +26,10 @@ pub fn read(bytes: &[u8]) -> Result<()> {
     let (_folder, path) = file("fuzz.toml", bytes);
     let overlays: Vec<_> = match choice % 3 {
         PARAMETERS => vec![Overlay::read(&path)?],
-        SETS => String::from_utf8_lossy(bytes).lines().map(Overlay::assignment).collect::<Result<_>>()?,
+        SETS => String::from_utf8_lossy(bytes)
+            .lines()
+            .map(Overlay::assignment)
+            .collect::<Result<_>>()?,
         _ => return play(&Scenario::read(&path, &[])?),
     };
     let scenario = Scenario::parse("seed", SCENARIOS[choice / 3 % SCENARIOS.len()], &overlays)?;
@@ -37,5 +40,5 @@ pub fn read(bytes: &[u8]) -> Result<()> {
 pub(super) fn play(scenario: &Scenario) -> Result<()> {
     let mut simulation = scenario.start(None)?;
     while simulation.world().frame < MOST_FRAMES && scenario.advance(&mut simulation)? {}
-    examine(&simulation.finish()?)
+    examine(&reopened(&*simulation.finish()?))
 }

@@ -1,6 +1,6 @@
 //! JSON Lines, alone or merged with a server's trace.
 
-use super::{choice, examine, file, seed};
+use super::{choice, examine, file, reopened, seed};
 use footwork_session::trace::{import_lines, import_machines};
 use footwork_session::{Result, Session};
 use std::sync::Arc;
@@ -24,5 +24,5 @@ pub(super) fn import(bytes: &[u8]) -> Result<Arc<Session>> {
 }
 
 pub fn read(bytes: &[u8]) -> Result<()> {
-    examine(&import(bytes)?)
+    examine(&reopened(&*import(bytes)?))
 }

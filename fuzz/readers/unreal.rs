@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8]) -> Result<()> {
     }
     let category = Category::parse("pasted", &decode_text("pasted", bytes)?)?;
     let [before, after] = SCENARIO.each_ref().map(|scenario| &*scenario.model.settings);
-    let export = Export { before, after, attempts: &[], trace: None, changed_only: choice % 2 == 1 };
+    let export =
+        Export { before, after, attempts: &[], trace: None, changed_only: choice % 2 == 1 };
     for owner in export.owners(&category).iter().take(2) {
         let pasted = export.paste(&category, Some(owner))?;
         Category::parse("given back", &pasted.text).unwrap();

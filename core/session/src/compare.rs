@@ -241,7 +241,7 @@ pub fn verify(session: &Session) -> Result<Option<Difference>> {
         }
         let checksum = world.checksum();
         let hex = |sum: u64| [sum, checksum].map(|sum| format!("{sum:016x}"));
-        let restart = session.restart_state(number)?;
+        let restart = session.unchecked_restart_state(number)?;
         let mut replayed = Frame::observe(&world, recorded.dt, Vec::new(), events);
         if number == first {
             for ((_, other), (_, seen)) in replayed.machines.iter_mut().zip(&recorded.machines) {

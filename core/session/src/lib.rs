@@ -23,6 +23,7 @@ mod excerpt;
 mod frame;
 mod gap;
 mod gltf_file;
+mod limits;
 pub mod link;
 mod mesh;
 mod observation;

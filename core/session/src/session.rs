@@ -257,6 +257,28 @@ impl Session {
 
     /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
     pub fn restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
+        let stored = self.unchecked_restart_state(frame)?.filter(|world| self.has_frame_of(world));
+        stored.map(|world| self.check_restart(&world).map(|()| world)).transpose()
+    }
+
+    fn has_frame_of(&self, &World { frame, .. }: &World) -> bool {
+        self.timeline().frames().contains(&frame) && self.is_intact(&(frame..=frame))
+    }
+
+    /// The model trusts a state's indices, so it must be the one that its frame has the checksum of.
+    fn check_restart(&self, world: &World) -> Result<()> {
+        let frame = self.whole.as_deref().unwrap_or(self).frame(world.frame)?;
+        let cause = if frame.checksum != Some(world.checksum()) {
+            "does not match that frame's checksum"
+        } else if !self.model_at(world.frame).fits(world) {
+            "does not fit the settings"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(&self.name, format!("the restart state of frame {} {cause}", world.frame)))
+    }
+
+    pub(crate) fn unchecked_restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
         // A state taken just before an attempt is stored with the attempt's first frame.
         for holder in [frame, frame + 1] {
             if self.timeline().frames().contains(&holder)
@@ -300,9 +322,9 @@ impl Session {
         };
         for first in starts.into_iter().take_while(|&first| self.is_intact(&(first..=frame))) {
             let restarts = self.restarts(first)?;
-            let Some(restart) = restarts.iter().rfind(|world| world.frame <= frame) else {
-                continue;
-            };
+            let is_usable = |world: &&Arc<World>| world.frame <= frame && self.has_frame_of(world);
+            let Some(restart) = restarts.iter().rfind(is_usable) else { continue };
+            self.check_restart(restart)?;
             let mut world = World::clone(restart);
             for next in self.whole.as_deref().unwrap_or(self).frames(world.frame + 1..=frame) {
                 let next = next?;
@@ -332,8 +354,7 @@ impl Session {
                 if let Some(block) = self.cache.get(first) {
                     return Ok(block);
                 }
-                let actors = self.settings().actors.len();
-                let read = source.block(place, &self.header, actors).and_then(|block| {
+                let read = source.block(place, &self.header, &self.settings()).and_then(|block| {
                     let is_expected = block.frames.first().is_some_and(|own| own.number == first);
                     is_expected
                         .then(|| Arc::new(block))

@@ -1,12 +1,15 @@
 //! Reads whole files, and text as editors save it.
 
+use crate::limits::{FILE_MIB, Limit, TEXT_MIB};
 use crate::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::reading(path, cause))?;
+    let bytes = read_within(path, TEXT_MIB).map_err(|cause| Error::reading(path, cause))?;
     decode_text(&path.display().to_string(), &bytes)
 }
 
@@ -34,5 +37,19 @@ pub(crate) fn read_bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
     if path.exists() && !path.is_file() {
         return Err("cannot be read: it is not a file".into());
     }
-    std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))
+    read_within(path, FILE_MIB).map_err(|error| format!("cannot be read: {error}"))
+}
+
+pub(crate) fn read_within(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    take_within(&file, file.metadata()?.len(), limit)
+}
+
+/// `size` is as much as is known beforehand; a pipe has none.
+pub(crate) fn take_within(source: impl Read, size: u64, limit: Limit) -> io::Result<Vec<u8>> {
+    limit.check_bytes(size).map_err(io::Error::other)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    source.take(limit.bytes() + 1).read_to_end(&mut bytes)?;
+    limit.check_bytes(bytes.len() as u64).map_err(io::Error::other)?;
+    Ok(bytes)
 }

@@ -71,8 +71,8 @@ impl ActivityKind {
 /// The beginning or end of an activity, as a recording's summary stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mark {
-    frame: usize,
-    actor: ActorId,
+    pub frame: usize,
+    pub actor: ActorId,
     /// `attack`, `hit`, a window's kind or `end`; `jump`, `traversal`, `ledge_warp` or `jump_end`;
     /// `order`, `failed_spawn` or `order_end`; `stride` or `stride_end`.
     kind: String,

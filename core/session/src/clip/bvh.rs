@@ -1,6 +1,7 @@
 //! Biovision Hierarchy files.
 
-use super::skeleton::{Clip, Joint, MAX_SAMPLES, Transform, round_time};
+use super::skeleton::{Clip, Joint, Transform, round_time};
+use crate::limits::{JOINTS, SAMPLES};
 use glam::{DQuat, DVec3};
 
 /// An error is the line and the cause.
@@ -39,6 +40,7 @@ fn hierarchy(words: &mut Words) -> Result<(Vec<Joint>, Vec<Vec<Channel>>)> {
         let word = words.next(wanted)?;
         match (&*word.to_ascii_uppercase(), open) {
             ("ROOT", None) | ("JOINT" | "END", Some(_)) => {
+                JOINTS.check(joints.len() + 1).or_else(|cause| words.refuse(cause))?;
                 let name = words.name();
                 words.expect("{")?;
                 words.expect("OFFSET")?;
@@ -87,8 +89,8 @@ fn motion(
     let frames = words.count()?;
     if frames < 2 {
         return words.refuse(format!("a motion needs at least 2 frames, not {frames}"));
-    } else if frames.saturating_mul(joints.len()) > MAX_SAMPLES {
-        return words.refuse(format!("{frames} frames are too many; export a part of the motion"));
+    } else if let Err(cause) = SAMPLES.check(frames.saturating_mul(joints.len().max(1))) {
+        return words.refuse(format!("{frames} frames are too many, {cause}; export a part"));
     }
     words.expect("Frame")?;
     words.expect("Time")?;

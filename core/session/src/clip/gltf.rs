@@ -1,8 +1,9 @@
 //! One animation of a glTF file, sampled.
 
 use super::find;
-use super::skeleton::{Clip, Joint, MAX_SAMPLES, Transform, round_time};
+use super::skeleton::{Clip, Joint, Transform, round_time};
 use crate::gltf_file::{Accessors, Document, SceneNode, item, local_parts};
+use crate::limits::{JOINTS, SAMPLES};
 use glam::{DQuat, DVec4};
 use gltf::json::Index;
 use gltf::json::accessor::Type;
@@ -43,6 +44,7 @@ pub(super) fn sample(
 ) -> Result<Clip, String> {
     let (name, animation) = choose(document, name)?;
     let (nodes, accessors) = (document.scene_nodes()?, document.accessors(folder));
+    JOINTS.check(nodes.len()).map_err(|cause| format!("its nodes are {cause}"))?;
     let mut tracks = Vec::new();
     for (number, Channel { sampler, target }) in animation.channels.iter().enumerate() {
         use Property::{Rotation, Scale, Translation};
@@ -68,8 +70,8 @@ pub(super) fn sample(
     let times = sample_times(&tracks);
     if times.len() < 2 {
         return Err(format!("animation `{name}` is a single pose, with no motion"));
-    } else if times.len() * nodes.len().min(tracks.len()) > MAX_SAMPLES {
-        return Err(format!("animation `{name}` is too long; export a part of it"));
+    } else if let Err(cause) = SAMPLES.check(times.len() * nodes.len().min(tracks.len())) {
+        return Err(format!("animation `{name}` is too long, {cause}; export a part of it"));
     }
     let mut joints: Vec<_> = nodes.iter().map(joint_of).collect();
     for track in &tracks {

@@ -2,9 +2,6 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
-/// Bounds the memory that a clip takes, counted in transforms.
-pub(super) const MAX_SAMPLES: usize = 1 << 23;
-
 /// In the file's own units and axes.
 pub(super) struct Clip {
     /// Depth first, so each joint's descendants follow it.

@@ -37,6 +37,7 @@ pub(super) fn skeleton(document: &Document) -> Result<(Clip, Vec<usize>), String
         }
     }
     let kept: Vec<_> = (0..nodes.len()).filter(|&at| kept[at]).collect();
+    crate::limits::JOINTS.check(kept.len())?;
     if kept.is_empty() {
         return Err("it has no skin, and so no skeleton; export it with its armature, or set `rig` to a skinned file and name this one in `clips`".into());
     }

@@ -34,6 +34,11 @@ pub fn split(key: &str) -> Option<Vec<String>> {
     (!quoted).then_some(parts)
 }
 
+/// Each part becomes a table within the one before.
+pub(crate) fn check_depth(key: &str) -> Result<(), String> {
+    crate::limits::NESTING.check(split(key).map_or(0, |parts| parts.len()))
+}
+
 /// The key of a table, such as `style.default`.
 pub fn of_section(section: &Section) -> String {
     match section {

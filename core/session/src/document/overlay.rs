@@ -1,7 +1,7 @@
 //! A part of a scenario that is laid over another: a parameter file, a `--set`, or a what-if.
 
 use super::{Content, Node, Place, key};
-use crate::{Error, Result, changes_tree, read_text};
+use crate::{Error, Result, changes_tree};
 use footwork_sim::setting::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub struct Overlay {
 impl Overlay {
     /// A parameter file, in TOML or JSON.
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { root: Node::parse(&read_text(path)?, &Place::file(path))?, is_file: true })
+        Ok(Self { root: Node::read(path)?, is_file: true })
     }
 
     /// The file that it was read from.
@@ -78,6 +78,7 @@ impl Overlay {
     }
 
     fn single(key: &str, value: Node) -> Result<Self> {
+        key::check_depth(key).map_err(|cause| value.refuse("", cause))?;
         let parts = key::split(key).ok_or_else(|| {
             value.refuse("", "expected a dotted key, such as style.default.stop_distance")
         })?;

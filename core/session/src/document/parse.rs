@@ -1,7 +1,10 @@
 //! From TOML and JSON text to a [`Node`].
 
 use super::{Content, Node, Place};
-use crate::{Error, FORMAT_VERSION, Result};
+use crate::limits::{NESTING, TEXT_MIB};
+use crate::text::read_within;
+use crate::{Error, FORMAT_VERSION, Result, decode_text};
+use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -23,18 +26,19 @@ impl Lines<'_> {
         }
     }
 
-    fn table(&self, table: DeTable) -> Result<Content> {
+    fn table(&self, table: DeTable, depth: usize) -> Result<Content> {
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let entries = entries.into_iter().map(|(key, value)| {
-            let node = Node { place: self.place(key.span().start), ..self.node(value)? };
+            let node = Node { place: self.place(key.span().start), ..self.node(value, depth + 1)? };
             Ok((key.into_inner().into_owned(), node))
         });
         entries.collect::<Result<_>>().map(Content::Table)
     }
 
-    fn node(&self, value: Spanned<DeValue>) -> Result<Node> {
+    fn node(&self, value: Spanned<DeValue>, depth: usize) -> Result<Node> {
         let place = self.place(value.span().start);
+        NESTING.check(depth).map_err(|cause| Error::new(&place, cause))?;
         let number = |parsed: Option<f64>| {
             parsed.map(Content::Number).ok_or_else(|| Error::new(&place, "the number is too large"))
         };
@@ -46,16 +50,67 @@ impl Lines<'_> {
             DeValue::Float(n) => number(n.as_str().parse().ok())?,
             DeValue::Boolean(flag) => Content::Flag(flag),
             DeValue::Datetime(date) => Content::Text(date.to_string()),
-            DeValue::Array(items) => {
-                Content::List(items.into_iter().map(|item| self.node(item)).collect::<Result<_>>()?)
-            }
-            DeValue::Table(table) => self.table(table)?,
+            DeValue::Array(items) => Content::List(
+                items.into_iter().map(|item| self.node(item, depth + 1)).collect::<Result<_>>()?,
+            ),
+            DeValue::Table(table) => self.table(table, depth)?,
         };
         Ok(Node { content, place })
     }
 }
 
+fn depth_of(json: &serde_json::Value) -> usize {
+    let items = json.as_array().into_iter().flatten();
+    let children = items.chain(json.as_object().into_iter().flat_map(|entries| entries.values()));
+    children.map(|child| 1 + depth_of(child)).max().unwrap_or(0)
+}
+
+/// The parser's `message` about `line`, with what it cannot know.
+fn invalid(syntax: &str, message: &str, line: Option<&str>) -> String {
+    if message.contains("recurs") {
+        return NESTING.exceeded();
+    }
+    let line = line.unwrap_or_default();
+    let hint = if line.contains(['\u{a0}', '\u{202f}', '\u{3000}']) {
+        "; the line has a no-break or wide space, where only a plain one will do"
+    } else if line.contains(['“', '”', '‘', '’']) {
+        "; the line has curly quotes, where only straight ones will do"
+    } else if syntax == "TOML" && line.contains(":\\") {
+        "; a Windows path goes in single quotes"
+    } else if line.trim_start().starts_with("//") {
+        "; JSON has no comments, and TOML's begin with #"
+    } else {
+        ""
+    };
+    format!("not valid {syntax}: {message}{hint}")
+}
+
 impl Node {
+    /// A file in a Windows code page is read if only its comments need that page, since which one
+    /// it is cannot be known.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let bytes = read_within(path, TEXT_MIB).map_err(|cause| Error::reading(path, cause))?;
+        let place = Place::file(path);
+        match decode_text(&place.source, &bytes) {
+            Ok(text) => Self::parse(&text, &place),
+            Err(error) => Self::parse(&String::from_utf8_lossy(&bytes), &place)
+                .ok()
+                .filter(|root| !root.has_char(char::REPLACEMENT_CHARACTER))
+                .ok_or(error),
+        }
+    }
+
+    fn has_char(&self, wanted: char) -> bool {
+        match &self.content {
+            Content::Text(text) => text.contains(wanted),
+            Content::List(items) => items.iter().any(|item| item.has_char(wanted)),
+            _ => self
+                .entries()
+                .iter()
+                .any(|(key, node)| key.contains(wanted) || node.has_char(wanted)),
+        }
+    }
+
     /// TOML, or JSON where the text starts with a brace.
     pub(crate) fn parse(text: &str, place: &Place) -> Result<Self> {
         let mut root = Self::parse_tree(text, place)?;
@@ -75,25 +130,31 @@ impl Node {
     }
 
     fn parse_tree(text: &str, place: &Place) -> Result<Self> {
+        // `copy` ends a file with Ctrl+Z.
+        let text = &text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
         if text.trim_start().starts_with('{') {
             let json = serde_json::from_str(text).map_err(|cause| {
-                Error::new(place.on_line(cause.line()), format!("not valid JSON: {cause}"))
+                let line = text.lines().nth(cause.line().saturating_sub(1));
+                Error::new(place.on_line(cause.line()), invalid("JSON", &cause.to_string(), line))
             })?;
+            NESTING.check(depth_of(&json)).map_err(|cause| Error::new(place, cause))?;
             return Ok(Self::from_json(&json, place));
         }
         let ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let lines = Lines { place, ends: Some(ends) };
         let table = DeTable::parse(text).map_err(|cause| {
             let offset = cause.span().map_or(0, |span| span.start);
-            Error::new(lines.place(offset), format!("not valid TOML: {}", cause.message()))
+            let place = lines.place(offset);
+            let line = place.line.and_then(|number| text.lines().nth(number - 1));
+            Error::new(place, invalid("TOML", cause.message(), line))
         })?;
-        Ok(Self { content: lines.table(table.into_inner())?, place: place.clone() })
+        Ok(Self { content: lines.table(table.into_inner(), 0)?, place: place.clone() })
     }
 
     /// One TOML value. A bare word is text.
     pub(super) fn parse_value(text: &str, place: &Place) -> Result<Self> {
         match DeValue::parse(text) {
-            Ok(value) => Lines { place, ends: None }.node(value),
+            Ok(value) => Lines { place, ends: None }.node(value, 0),
             Err(cause) if text.is_empty() || text.starts_with(['[', '{', '"', '\'']) => {
                 Err(Error::new(place, format!("not a TOML value: {}", cause.message())))
             }

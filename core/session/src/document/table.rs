@@ -8,9 +8,11 @@ use std::fmt::Display;
 
 /// The candidate most like `word`.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
+    // The measure is quadratic in length.
+    let start = |text: &str| format!("{text:.100}").to_lowercase();
+    let word = start(word);
     let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = start(candidate);
         let contained = word.contains(&candidate) || candidate.contains(&word);
         strsim::normalized_damerau_levenshtein(&word, &candidate)
             + if contained { 0.3 } else { 0.0 }

@@ -87,6 +87,12 @@ impl Document {
         Accessors::new(&self.accessors, &self.buffer_views, &self.buffers, chunk, folder)
     }
 
+    /// How many elements an accessor declares; 0 for one that is not there.
+    pub(crate) fn count(&self, accessor: Option<Index<json::Accessor>>) -> usize {
+        let found = accessor.and_then(|index| self.accessors.get(index.value()));
+        found.map_or(0, |accessor| accessor.count.0 as usize)
+    }
+
     /// Depth first, so that parents come before their children.
     pub(crate) fn scene_nodes(&self) -> Result<Vec<SceneNode<'_>>, String> {
         let mut seen = vec![false; self.nodes.len()];

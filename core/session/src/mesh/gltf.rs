@@ -2,7 +2,8 @@
 
 use super::parts::Part;
 use super::{Mesh, Space};
-use crate::gltf_file::{Accessors, Document, item, local_transform};
+use crate::gltf_file::{Accessors, Document, SceneNode, item, local_transform};
+use crate::limits::{TRIANGLES, VERTICES};
 use glam::{DMat4, DVec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
@@ -14,6 +15,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, space: Space) -> Result<Vec<Par
     let accessors = document.accessors(folder);
     let (mut transforms, mut parts) = (Vec::new(), Vec::new());
     let nodes = document.scene_nodes()?;
+    check_size(&document, &nodes)?;
     for found in &nodes {
         let parent = found.parent.map_or(DMat4::IDENTITY, |parent| transforms[parent]);
         let transform = parent * local_transform(found.node);
@@ -37,6 +39,24 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, space: Space) -> Result<Vec<Par
         }
     }
     Ok(parts)
+}
+
+/// From the declared counts. Each node has a copy of its mesh, so a small file can be a large level.
+fn check_size(document: &Document, nodes: &[SceneNode]) -> Result<(), String> {
+    let (mut vertices, mut triangles) = (0_usize, 0_usize);
+    let meshes = nodes.iter().filter_map(|found| document.meshes.get(found.node.mesh?.value()));
+    for primitive in meshes.flat_map(|mesh| &mesh.primitives) {
+        let positions = primitive.attributes.get(&Valid(Semantic::Positions)).copied();
+        let [own, corners] =
+            [positions, primitive.indices.or(positions)].map(|accessor| document.count(accessor));
+        vertices = vertices.saturating_add(own);
+        triangles = triangles.saturating_add(match primitive.mode {
+            Valid(Mode::Triangles) => corners / 3,
+            Valid(Mode::TriangleStrip | Mode::TriangleFan) => corners.saturating_sub(2),
+            _ => 0,
+        });
+    }
+    TRIANGLES.check(triangles).and(VERTICES.check(vertices))
 }
 
 /// None for points and lines.

@@ -2,9 +2,11 @@
 
 use super::parts::Part;
 use super::{Mesh, Space, polygon};
+use crate::limits::{CORNERS, TRIANGLES, VERTICES};
 use glam::DVec3;
 
 pub(super) fn parse(bytes: &[u8], space: Space) -> Result<Vec<Part>, String> {
+    check_size(bytes)?;
     // Follows a byte order mark, and replaces what is not UTF-8.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let (geometry, labels) = checked_geometry(&text, space)?;
@@ -18,6 +20,23 @@ pub(super) fn parse(bytes: &[u8], space: Space) -> Result<Vec<Part>, String> {
         Ok(Part { mesh: convert(&model.mesh, space)?, names, continues: label.continues })
     };
     models.iter().zip(labels).map(part).collect()
+}
+
+/// By a glance at each line, which is many times faster than reading it.
+fn check_size(bytes: &[u8]) -> Result<(), String> {
+    let (mut vertices, mut triangles) = (0, 0);
+    for line in bytes.split(|&byte| byte == b'\n') {
+        match line.trim_ascii_start() {
+            [b'v', b' ' | b'\t', ..] => vertices += 1,
+            [b'f', b' ' | b'\t', corners @ ..] => {
+                let words = corners.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+                triangles += words.take_while(|word| word[0] != b'#').count().saturating_sub(2);
+            }
+            _ => {}
+        }
+        VERTICES.check(vertices).and(TRIANGLES.check(triangles))?;
+    }
+    Ok(())
 }
 
 /// The names in force for a run of faces.
@@ -120,6 +139,7 @@ fn check_face(corners: &mut [&str], vertex_count: u64) -> Result<(), String> {
     if corners.len() < 3 {
         return Err(format!("a face needs 3 corners or more, and this has {}", corners.len()));
     }
+    CORNERS.check(corners.len()).map_err(|cause| format!("the face is {cause}"))?;
     for corner in corners {
         let word = corner.split('/').next().unwrap_or_default();
         let index: i64 = word.parse().map_err(|_| format!("`{corner}` is not a vertex index"))?;

@@ -1,7 +1,8 @@
 //! Writes and reads the chunks of an MCAP file.
 
 use super::Channel;
-use mcap::records::{MessageHeader, Record};
+use crate::limits::CHUNK_MIB;
+use mcap::records::{MessageHeader, Record, op};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -13,8 +14,7 @@ use zstd::bulk::Decompressor;
 const PROFILE: &str = "footwork";
 /// A record's opcode and length.
 pub(super) const PREFIX: u64 = 9;
-/// The most that one chunk may hold, packed or unpacked, in bytes.
-const MAX_CHUNK: u64 = 1 << 30;
+const MAX_CHUNK: u64 = CHUNK_MIB.bytes();
 
 pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 pub(super) type Message = (Channel, Vec<u8>);
@@ -65,7 +65,7 @@ impl ChunkWriter {
         let size: usize = messages.iter().map(|(_, data)| data.len()).sum();
         if size as u64 > MAX_CHUNK / 2 {
             return Err(
-                format!("a second of it is over the limit of {} MB", MAX_CHUNK >> 21).into()
+                format!("a second of it is over the limit of {} MiB", MAX_CHUNK >> 21).into()
             );
         }
         let time = (seconds * 1e9) as u64;
@@ -96,9 +96,9 @@ pub(super) fn refusal(mut file: &File) -> &'static str {
     if file.rewind().and_then(|()| file.read_exact(&mut magic)).is_err() || magic != mcap::MAGIC {
         return "not a recording: it does not start as an MCAP file does";
     }
-    let header = record(&mut file);
+    let header = record(&mut file).ok().filter(|&(opcode, _)| opcode == op::HEADER);
     match header.as_ref().map(|(opcode, body)| mcap::read::parse_record(*opcode, body)) {
-        Ok(Ok(Record::Header(header))) if header.profile != PROFILE => {
+        Some(Ok(Record::Header(header))) if header.profile != PROFILE => {
             "not a recording: an MCAP file, but not one that Footwork wrote"
         }
         _ => "the recording is cut off before its first frame",
@@ -115,7 +115,8 @@ fn prefix(reader: &mut impl Read) -> std::io::Result<(u8, u64)> {
 fn record(reader: &mut impl Read) -> Outcome<(u8, Vec<u8>)> {
     let (opcode, length) = prefix(reader)?;
     let mut body = Vec::with_capacity(length.min(1 << 20) as usize);
-    reader.take(length.min(MAX_CHUNK)).read_to_end(&mut body)?;
+    CHUNK_MIB.check_bytes(length)?;
+    reader.take(length).read_to_end(&mut body)?;
     if body.len() as u64 == length { Ok((opcode, body)) } else { Err("a record is cut off".into()) }
 }
 
@@ -139,11 +140,7 @@ impl PackedChunk {
             return Err("it is no chunk".into());
         };
         let size = header.uncompressed_size;
-        if size > MAX_CHUNK {
-            return Err(
-                format!("it unpacks to more than the limit of {} MB", MAX_CHUNK >> 20).into()
-            );
-        }
+        CHUNK_MIB.check_bytes(size).map_err(|cause| format!("unpacked, it is {cause}"))?;
         let records = UNPACKER.with_borrow_mut(|zstd| zstd.decompress(&data, size as usize))?;
         if records.len() as u64 != size || crc32fast::hash(&records) != header.uncompressed_crc {
             return Err("its checksum does not match".into());
@@ -157,7 +154,10 @@ impl PackedChunk {
         let mut rest = &records[..];
         while !rest.is_empty() {
             let (opcode, body) = record(&mut rest)?;
-            if let Record::Message { header, data } = mcap::read::parse_record(opcode, &body)? {
+            // The crate panics on some other records that are cut short.
+            if opcode == op::MESSAGE
+                && let Record::Message { header, data } = mcap::read::parse_record(opcode, &body)?
+            {
                 messages
                     .extend(Channel::from_id(header.channel_id).map(|id| (id, data.into_owned())));
             }

@@ -1,8 +1,10 @@
 //! Inputs as a recording stores them.
 
+use super::container::Outcome;
+use crate::limits::UNITS;
 use footwork_sim::body::Gait;
 use footwork_sim::crowd::{Command, Job, Ray, Who};
-use footwork_sim::{Action, ActorId, Input, Name};
+use footwork_sim::{Action, ActorId, Input, Name, Settings};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +96,18 @@ impl StoredInput {
             Action::Crowd(command) => StoredAction::of_command(*command),
         };
         Self { frame, actor: input.actor, action }
+    }
+
+    pub(super) fn check(&self, settings: &Settings) -> Outcome<()> {
+        match self.action {
+            StoredAction::Order { squad: Some(squad), .. } | StoredAction::Spawn { squad, .. }
+                if squad >= settings.squads.len() =>
+            {
+                Err("an input is for no squad".into())
+            }
+            StoredAction::Spawn { count, .. } => Ok(UNITS.check(count)?),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn into_input(self) -> Input {

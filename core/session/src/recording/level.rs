@@ -1,6 +1,9 @@
 //! The level as a recording stores it, so that it opens without the mesh's file.
 
-use super::{pack_points, unpack_points};
+use super::container::Outcome;
+use super::packed::is_plausible;
+use super::{pack_points, unpack, unpack_points};
+use crate::limits::TRIANGLES;
 use footwork_sim::level::{Form, Level, Solid};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -45,7 +48,17 @@ pub(super) fn stored(level: &Level) -> Vec<StoredSolid> {
     solids.collect()
 }
 
-pub(super) fn restore(solids: Vec<StoredSolid>) -> Level {
+pub(super) fn restore(solids: Vec<StoredSolid>) -> Outcome<Level> {
+    let is_in_range = |solid: &StoredSolid| match &solid.form {
+        StoredForm::Floor { side } => is_plausible(*side),
+        StoredForm::Box { center, size, yaw } => {
+            center.iter().chain(size).chain([yaw]).all(|&n| is_plausible(n))
+        }
+        StoredForm::Mesh { vertices, .. } => unpack(vertices).all(is_plausible),
+    };
+    if !solids.iter().all(is_in_range) {
+        return Err("a coordinate of its level is out of range".into());
+    }
     let solids = solids.into_iter().map(|StoredSolid { form, traversable }| {
         let form = match form {
             StoredForm::Floor { side } => Form::Floor { side },
@@ -59,5 +72,7 @@ pub(super) fn restore(solids: Vec<StoredSolid>) -> Level {
         };
         Solid { form, traversable }
     });
-    Level::new(solids.collect())
+    let solids: Vec<_> = solids.collect();
+    TRIANGLES.check(solids.iter().map(|solid| solid.form.triangle_count()).sum())?;
+    Ok(Level::new(solids))
 }

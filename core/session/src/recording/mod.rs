@@ -6,6 +6,7 @@ mod inputs;
 mod level;
 mod navmesh;
 mod opening;
+mod packed;
 mod poses;
 mod reader;
 mod recorder;
@@ -27,13 +28,17 @@ pub(crate) use restarts::Restarts;
 pub(crate) use writer::Writer;
 
 use crate::Frame;
+use crate::limits::FRAMES;
 use crate::timeline::Mark;
+use container::Outcome;
 use footwork_sim::Name;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub const FORMAT_VERSION: u32 = 1;
+/// For a game whose clock stands still while its frames go on.
+const MAX_BLOCK_FRAMES: usize = 1000;
 
 /// The kinds of message. The number is the MCAP channel id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +109,15 @@ struct StoredSummary {
     first_frame: usize,
     times: Vec<f64>,
     marks: Vec<Mark>,
+}
+
+/// Of one block, or of its summary.
+fn check_frames(first: usize, mut times: impl ExactSizeIterator<Item = f64>) -> Outcome<()> {
+    FRAMES.check(first.saturating_add(times.len()).saturating_sub(1))?;
+    if times.len() > MAX_BLOCK_FRAMES {
+        return Err(format!("a block has over {MAX_BLOCK_FRAMES} frames").into());
+    }
+    if times.all(packed::is_plausible) { Ok(()) } else { Err("a time is out of range".into()) }
 }
 
 /// The other machines' frames.

@@ -1,7 +1,8 @@
 //! The baked navmesh as a recording stores it.
 
 use super::container::Outcome;
-use super::{pack_points, unpack_points};
+use super::packed::is_plausible;
+use super::{pack_points, unpack, unpack_points};
 use footwork_sim::crowd::{Navmesh, NavmeshData};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -31,6 +32,10 @@ impl StoredNavmesh {
 
     pub(super) fn restore(self) -> Outcome<Navmesh> {
         let Self { vertices, polygons, surfaces, origin, unit } = self;
+        let points = surfaces.iter().chain([&vertices]).flat_map(|bytes| unpack(bytes));
+        if unit < 1.0 || !points.chain(origin).chain([unit]).all(is_plausible) {
+            return Err("a coordinate of its navmesh is out of range".into());
+        }
         let surfaces =
             surfaces.iter().map(|bytes| unpack_points(bytes).as_chunks().0.to_vec()).collect();
         let data = NavmeshData {

@@ -5,7 +5,10 @@ use super::navmesh::StoredNavmesh;
 use super::reader::{Source, body, damaged, decode_block};
 use super::rigs::{Rigs, StoredRigs};
 use super::scan::{Piece, Scan};
-use super::{BlockPlace, Channel, FORMAT_VERSION, StoredSettings, StoredSummary, level, summaries};
+use super::{
+    BlockPlace, Channel, FORMAT_VERSION, StoredSettings, StoredSummary, check_frames, level,
+    packed, summaries,
+};
 use crate::document::{Node, Place, Table};
 use crate::scenario::read_settings;
 use crate::trace::TraceInfo;
@@ -16,9 +19,6 @@ use footwork_sim::level::Level;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
-
-/// A jump of more frames than this between two blocks is no gap, but nonsense.
-const MAX_GAP_FRAMES: usize = 10_000_000;
 
 /// What opening has gathered so far.
 #[derive(Default)]
@@ -98,7 +98,7 @@ impl Contents {
         let (Some(header), Some((_, model))) = (&self.header, self.models.last()) else {
             return Err("its header or its settings are lost".into());
         };
-        let block = decode_block(messages, header, model.settings.actors.len())?;
+        let block = decode_block(messages, header, &model.settings)?;
         let all = summaries(&header.machine, &block.frames);
         self.unsummarised = Some(place);
         self.add_summaries(all)
@@ -106,6 +106,10 @@ impl Contents {
 
     /// Those of one block; the main machine's comes first.
     fn add_summaries(&mut self, all: Vec<(String, StoredSummary)>) -> Outcome<()> {
+        let settings = &self.models.last().ok_or("its settings are lost")?.1.settings;
+        for (_, summary) in &all {
+            summary.check(&all[0].1, settings.actors.len() + settings.squads.len())?;
+        }
         let mut all = all.into_iter();
         let (_, own) =
             all.next().filter(|(_, own)| !own.times.is_empty()).ok_or("a summary is empty")?;
@@ -122,9 +126,7 @@ impl Contents {
                 self.blocks.push((Err(cause), lost));
             }
         }
-        own.first_frame
-            .checked_add(own.times.len() + MAX_GAP_FRAMES)
-            .ok_or("its frames are out of range")?;
+
         let place = place.ok_or_else(|| self.blame());
         self.blocks.push((place, own));
         self.others.extend(all);
@@ -140,20 +142,26 @@ impl Contents {
             Channel::Header => self.header = Some(read_header(bytes)?),
             Channel::Trace => self.trace = Some(serde_json::from_slice(bytes)?),
             Channel::Bookmarks => self.bookmarks = serde_json::from_slice(bytes)?,
-            Channel::Level => {
-                self.level = Some(Arc::new(level::restore(rmp_serde::from_slice(bytes)?)))
-            }
+            Channel::Level => self.level = Some(Arc::new(level::restore(packed::read(bytes)?)?)),
             Channel::Navmesh => {
-                self.navmesh =
-                    Some(Arc::new(rmp_serde::from_slice::<StoredNavmesh>(bytes)?.restore()?))
+                self.navmesh = Some(Arc::new(packed::read::<StoredNavmesh>(bytes)?.restore()?))
             }
-            Channel::Rigs => self.rigs = rmp_serde::from_slice::<StoredRigs>(bytes)?.restore()?,
+            Channel::Rigs => {
+                packed::check_numbers(bytes)?;
+                self.rigs = packed::read::<StoredRigs>(bytes)?.restore()?;
+            }
             Channel::Settings => {
                 let StoredSettings { from_frame, values } = serde_json::from_slice(bytes)?;
                 let root = Node::from_json(&values, &Place::named("its settings"));
                 let mut settings = read_settings(&Table::new(&root, String::new())?, &[])?;
                 for (actor, rig) in settings.actors.iter_mut().zip(&self.rigs) {
                     actor.rig.clone_from(rig);
+                }
+                if self.models.last().is_some_and(|(_, last)| {
+                    settings.actors.len() < last.settings.actors.len()
+                        || settings.squads.len() < last.settings.squads.len()
+                }) {
+                    return Err("its settings leave out an actor that earlier ones have".into());
                 }
                 let level = self.level.clone().ok_or("its level is missing")?;
                 self.models.pop_if(|(from, _)| *from == from_frame);
@@ -176,11 +184,21 @@ impl StoredSummary {
         self.first_frame + self.times.len()
     }
 
+    /// `main` is that of the main machine for the same block.
+    fn check(&self, main: &Self, cast: usize) -> Outcome<()> {
+        check_frames(self.first_frame, self.times.iter().copied())?;
+        let frames = self.first_frame..self.end();
+        let fits = frames.start >= main.first_frame
+            && frames.end <= main.end()
+            && self.marks.is_sorted_by_key(|mark| mark.frame)
+            && self.marks.iter().all(|mark| frames.contains(&mark.frame) && mark.actor < cast);
+        if fits { Ok(()) } else { Err("a summary does not match its frames or its actors".into()) }
+    }
+
     /// Stands for the frames between it and `next`, evenly spread in time.
     fn bridge_to(&self, next: &Self) -> Option<Self> {
         let (from, to) = (*self.times.last()?, *next.times.first()?);
-        let count =
-            next.first_frame.checked_sub(self.end()).filter(|&count| count <= MAX_GAP_FRAMES)?;
+        let count = next.first_frame.checked_sub(self.end())?;
         let times = (1..=count).map(|step| from + (to - from) * step as f64 / (count + 1) as f64);
         Some(Self { first_frame: self.end(), times: times.collect(), marks: Vec::new() })
     }

@@ -66,6 +66,7 @@ impl PackedPoses {
     }
 
     pub(super) fn fill(self, frames: &mut [Frame]) -> Outcome<()> {
+        crate::limits::JOINTS.check(self.joints.max(self.feet))?;
         let is_whole = self.joints.max(self.feet) <= self.columns.len()
             && self.rows.len() <= frames.len()
             && self.locks.len() == self.rows.len() * self.feet;

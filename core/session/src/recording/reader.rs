@@ -6,10 +6,10 @@ use super::inputs::StoredInput;
 use super::poses::PackedPoses;
 use super::tracks::StoredTracks;
 use super::units::StoredUnits;
-use super::{BlockPlace, Channel, OfMachine, Restarts};
+use super::{BlockPlace, Channel, OfMachine, Restarts, packed};
 use crate::session::Block;
 use crate::{Error, Frame, Header, Result};
-use footwork_sim::{MODEL_VERSION, Name};
+use footwork_sim::{MODEL_VERSION, Name, Settings};
 use serde::de::DeserializeOwned;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -40,10 +40,10 @@ impl Source {
         &self,
         place: BlockPlace,
         header: &Header,
-        actors: usize,
+        settings: &Settings,
     ) -> std::result::Result<Block, String> {
         let block =
-            self.chunk(place).and_then(|chunk| decode_block(&chunk.messages()?, header, actors));
+            self.chunk(place).and_then(|chunk| decode_block(&chunk.messages()?, header, settings));
         block.map_err(|cause| damaged(place, &*cause))
     }
 
@@ -65,7 +65,7 @@ pub(super) fn damaged(BlockPlace(at): BlockPlace, cause: &dyn std::error::Error)
 }
 
 pub(super) fn body<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<(String, T)> {
-    let OfMachine { machine, data } = rmp_serde::from_slice(bytes)?;
+    let OfMachine { machine, data } = packed::read(bytes)?;
     Ok((machine, data))
 }
 
@@ -101,25 +101,31 @@ fn at(frames: &mut [Frame], number: usize) -> Outcome<&mut Frame> {
         .ok_or_else(|| format!("frame {number} is not in it").into())
 }
 
-pub(super) fn decode_block(messages: &[Message], header: &Header, actors: usize) -> Outcome<Block> {
+pub(super) fn decode_block(
+    messages: &[Message],
+    header: &Header,
+    settings: &Settings,
+) -> Outcome<Block> {
     let (mut machines, mut restarts) = (Machines::default(), Restarts::default());
     for (channel, bytes) in messages {
         match channel {
             Channel::Tracks => {
                 let (machine, tracks) = body::<StoredTracks>(bytes)?;
-                machines.0.push((machine, tracks.into_frames(actors)?));
+                machines.0.push((machine, tracks.into_frames(settings.actors.len())?));
             }
             Channel::Units => {
                 let (units, frames) = machines.read::<StoredUnits>(bytes)?;
-                units.fill(frames)?;
+                units.fill(frames, settings.squads.len())?;
             }
             Channel::Poses => {
                 let (poses, frames) = machines.read::<Vec<PackedPoses>>(bytes)?;
                 poses.into_iter().try_for_each(|poses| poses.fill(frames))?;
             }
             Channel::Inputs => {
+                packed::check_numbers(bytes)?;
                 let (inputs, frames) = machines.read::<Vec<StoredInput>>(bytes)?;
                 for input in inputs {
+                    input.check(settings)?;
                     at(frames, input.frame)?.inputs.push(input.into_input());
                 }
             }

@@ -1,16 +1,15 @@
 //! Adds frames to a session, and writes each block as it fills.
 
-use super::Writer;
+use super::{MAX_BLOCK_FRAMES, Writer};
+use crate::limits::FRAMES;
 use crate::trace::TraceInfo;
-use crate::{Bookmark, Frame, Header, Result, Session};
+use crate::{Bookmark, Error, Frame, Header, Result, Session};
 use footwork_sim::{Model, World};
 use std::path::Path;
 use std::sync::Arc;
 
 /// A little under a second, so that 60 frames at 60 Hz fill a block whatever the rounding.
 const BLOCK_SECONDS: f64 = 1.0 - 1e-6;
-/// For a game whose clock stands still while its frames go on.
-const MAX_BLOCK_FRAMES: usize = 1000;
 
 pub(crate) struct Recorder {
     session: Arc<Session>,
@@ -52,6 +51,7 @@ impl Recorder {
     }
 
     pub(crate) fn frame(&mut self, frame: Frame, restarts: Vec<Arc<World>>) -> Result<()> {
+        FRAMES.check(frame.number).map_err(|cause| Error::new(self.session.name(), cause))?;
         let new_block = self.starts_block(&frame);
         let written = if new_block { self.end_block() } else { Ok(()) };
         if new_block {

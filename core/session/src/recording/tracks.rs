@@ -1,8 +1,9 @@
 //! A block's observed state, as columns.
 
 use super::container::Outcome;
+use super::packed::is_plausible;
 use super::varint::{pack_columns, unpack_columns};
-use super::{pack, unpack};
+use super::{check_frames, pack, unpack};
 use crate::frame::JOINT_STEPS;
 use crate::{Cell, FIELDS, Frame, Sample};
 use footwork_sim::Name;
@@ -65,6 +66,7 @@ impl Landmarks {
 
     fn fill(&self, frames: &mut [Frame], actor: usize) -> Outcome<()> {
         let rows = frames.len();
+        crate::limits::JOINTS.check(self.names.len())?;
         let table = unpack_columns(&self.columns, self.names.len() * 3, rows);
         let table = table.ok_or("its landmarks are cut off")?;
         for (row, frame) in frames.iter_mut().enumerate() {
@@ -98,6 +100,11 @@ impl StoredTracks {
     pub(super) fn into_frames(self, actors: usize) -> Outcome<Vec<Frame>> {
         if self.actors.len() > actors {
             return Err("it has tracks of more actors than the settings name".into());
+        }
+        check_frames(self.first_frame, unpack(&self.time))?;
+        // Times far from zero are rounded, and so may be their differences.
+if !unpack(&self.dt).all(|dt| dt > -1e-3 && is_plausible(dt)) {
+            return Err("a step's length is out of range".into());
         }
         let rows = unpack(&self.time).zip(unpack(&self.dt)).zip(&self.checksum).enumerate();
         let frames = rows.map(|(row, ((time, dt), &checksum))| {

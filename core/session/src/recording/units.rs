@@ -126,10 +126,11 @@ impl StoredUnits {
         })
     }
 
-    pub(super) fn fill(self, frames: &mut [Frame]) -> Outcome<()> {
+    pub(super) fn fill(self, frames: &mut [Frame], squads: usize) -> Outcome<()> {
         let samples: usize = self.counts.iter().fold(0, |sum, &count| sum.saturating_add(count));
         let fits = self.counts.len() == frames.len()
             && self.counts.is_sorted()
+            && self.roster.iter().all(|&(squad, _)| squad < squads)
             && self.counts.last() == Some(&self.roster.len());
         if !fits || self.columns.get("x").is_none_or(|bytes| bytes.len() < samples) {
             return Err("its units do not match its frames".into());

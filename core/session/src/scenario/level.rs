@@ -36,6 +36,10 @@ pub(crate) fn read_solids(table: &Table, default_floor: f64) -> Result<Vec<Solid
     for table in table.list("box")? {
         solids.push(read_box(&table)?);
     }
+    let triangles = solids.iter().map(|solid| solid.form.triangle_count()).sum();
+    crate::limits::TRIANGLES
+        .check(triangles)
+        .map_err(|cause| table.node.refuse(&table.at, cause))?;
     Ok(solids)
 }
 

@@ -25,7 +25,7 @@ pub use tree::{changes_between, changes_tree, settings_tree};
 pub(crate) use units::check_crowd;
 
 use crate::document::{Node, Place, Table};
-use crate::{Header, Overlay, Result, Session, Simulation, read_text};
+use crate::{Header, Overlay, Result, Session, Simulation, limits};
 use footwork_sim::Model;
 use footwork_sim::setting::Range;
 use script::{Cue, Script};
@@ -59,12 +59,12 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn read(path: &Path, overlays: &[Overlay]) -> Result<Self> {
-        Self::build(&read_text(path)?, &Place::file(path), overlays)
+        Self::build(Node::read(path)?, overlays)
     }
 
     /// As [`Self::read`], from text. Its paths are relative to the working folder.
     pub fn parse(name: &str, text: &str, overlays: &[Overlay]) -> Result<Self> {
-        Self::build(text, &Place::named(name), overlays)
+        Self::build(Node::parse(text, &Place::named(name))?, overlays)
     }
 
     /// One actor who stands on a mesh, all of which is traversable.
@@ -99,8 +99,8 @@ impl Scenario {
         Ok(demo)
     }
 
-    fn build(text: &str, place: &Place, overlays: &[Overlay]) -> Result<Self> {
-        let mut root = Node::parse(text, place)?;
+    fn build(mut root: Node, overlays: &[Overlay]) -> Result<Self> {
+        let name = root.place.to_string();
         let mut warnings = Vec::new();
         layers::add_built_in(&mut root, built_in_styles()?)?;
         add_built_in_traversal(&mut root, overlays, false)?;
@@ -112,9 +112,11 @@ impl Scenario {
         settle_feet(&top, &mut settings)?;
         let script = Script::read(&top, &settings)?;
         script.settle_controllers(&mut settings);
-        let seconds = top.number("seconds", Range::of("s", 0.0, 86_400.0))?;
+        let seconds = top.number("seconds", Range::of("s", 0.0, limits::SECONDS))?;
         let seconds = seconds.unwrap_or_else(|| script.last_time() + 2.0);
         let tick_rate = top.number("tick_rate", Range::of("Hz", 1.0, 1000.0))?.unwrap_or(60.0);
+        let frames = limits::FRAMES.check((seconds * tick_rate) as usize);
+        frames.map_err(|cause| top.refuse("seconds", format!("at {tick_rate} Hz, {cause}")))?;
         let seed = top.integer("seed", Range::of("", 0.0, 9e15))?.unwrap_or(0) as u64;
         if settings.actors.is_empty() && settings.squads.is_empty() {
             return Err(top.refuse(
@@ -127,16 +129,7 @@ impl Scenario {
         units::check_crowd_in(&model, &top)?;
         warnings.extend(script.too_late(seconds));
         warnings.extend(level::misplaced(&top, &model)?);
-        Ok(Self {
-            name: place.to_string(),
-            model,
-            seconds,
-            tick_rate,
-            seed,
-            warnings,
-            rigs,
-            script,
-        })
+        Ok(Self { name, model, seconds, tick_rate, seed, warnings, rigs, script })
     }
 
     /// Simulates it, and writes the recording to `path` as the run goes if there is one.

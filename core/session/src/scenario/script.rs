@@ -5,6 +5,7 @@ use super::orders::{self, COMMANDS, QUALIFIERS};
 use super::settings::defined;
 use crate::Result;
 use crate::document::{Content, Table};
+use crate::limits::UNITS;
 use footwork_sim::body::Gait;
 use footwork_sim::network::Controller;
 use footwork_sim::setting::Range;
@@ -38,6 +39,10 @@ impl Script {
     pub(super) fn read(top: &Table, settings: &Settings) -> Result<Self> {
         let tables = top.list("input")?;
         let spawned = orders::spawned(&tables, settings)?;
+        let units = super::units::count(&settings.squads) + spawned.iter().sum::<usize>();
+        UNITS
+            .check(units)
+            .map_err(|cause| top.refuse("input", format!("with its spawns, {cause}")))?;
         let lines = tables.iter().map(|table| read_line(table, settings, &spawned));
         let mut lines = lines.collect::<Result<Vec<_>>>()?;
         lines.sort_by(|a, b| a.at.total_cmp(&b.at));
@@ -88,7 +93,7 @@ fn read_line(table: &Table, settings: &Settings, spawned: &[usize]) -> Result<Li
         return Err(table.refuse(key, format!("does nothing without `{}`", needs.join("` or `"))));
     }
     table.require(&["at"])?;
-    let at = table.number("at", Range::of("s", 0.0, 86_400.0))?.unwrap_or_default();
+    let at = table.number("at", Range::of("s", 0.0, crate::limits::SECONDS))?.unwrap_or_default();
     let hitch = table.number("hitch", Range::of("s", 1e-4, 60.0))?;
     let mut cues: Vec<_> = hitch.map(Cue::Hitch).into_iter().collect();
     let place = format!("{}: {}", table.node.place, table.at);

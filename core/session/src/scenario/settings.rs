@@ -2,7 +2,8 @@
 
 use super::{montage, network, stride, traversal, units};
 use crate::Result;
-use crate::document::Table;
+use crate::document::{Node, Table};
+use crate::limits::{ACTORS, UNITS};
 use footwork_sim::attack::{Combat, Move};
 use footwork_sim::setting::Group;
 use footwork_sim::{Actor, Name, Settings};
@@ -27,8 +28,21 @@ const TABLES: [&str; 13] = [
 /// `other_keys` are the top-level keys that the caller reads.
 pub(crate) fn read_settings(top: &Table, other_keys: &[&str]) -> Result<Settings> {
     top.allow_only(&[&TABLES, other_keys].concat())?;
+    check_cast(top.node)?;
     let shared = read_shared(top)?;
+    UNITS.check(units::count(&shared.squads)).map_err(|cause| top.refuse("units", cause))?;
     Ok(Settings { network: network::read(top, &shared)?, ..shared })
+}
+
+/// A squad counts as an actor.
+pub(super) fn check_cast(root: &Node) -> Result<()> {
+    let mut count = 0;
+    for (key, node) in ["actor", "units"].into_iter().filter_map(|key| Some((key, root.get(key)?)))
+    {
+        count += node.entries().len();
+        ACTORS.check(count).map_err(|cause| node.refuse(key, cause))?;
+    }
+    Ok(())
 }
 
 /// All but the network.

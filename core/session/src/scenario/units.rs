@@ -9,7 +9,16 @@ use glam::DVec3;
 
 /// The keys that place a squad, as opposed to its settings.
 pub(super) const START_KEYS: [&str; 3] = ["positions", "count", "around"];
-pub(super) const COUNT: Range = Range::of("units", 0.0, 1e6);
+pub(super) const COUNT: Range = Range::of("units", 0.0, crate::limits::UNITS.most as f64);
+
+/// How many units start.
+pub(super) fn count(squads: &[Squad]) -> usize {
+    let of = |squad: &Squad| match &squad.start {
+        Muster::At(points) => points.len(),
+        Muster::Around { count, .. } => *count,
+    };
+    squads.iter().map(of).sum()
+}
 
 pub(super) fn read(name: &str, table: &Table) -> Result<Squad> {
     let mut settings = UnitSettings::default();

@@ -3,7 +3,8 @@
 use super::setup::{Setup, is_position};
 use super::{ActorRecord, FrameActor, Given, HeaderRecord, Origin, TraceInfo};
 use crate::document::Place;
-use crate::{Result, Sample};
+use crate::limits::{ACTORS, COLUMNS, JOINTS};
+use crate::{Error, Result, Sample};
 use footwork_sim::body::Gait;
 use footwork_sim::math::yaw_of;
 use footwork_sim::{ActorId, Name};
@@ -42,6 +43,9 @@ impl Cast {
         // Another machine may have named it first.
         let id = setup.settings.actor_id(name).unwrap_or(setup.settings.actors.len());
         if id == setup.settings.actors.len() {
+            ACTORS
+                .check(id + 1)
+                .map_err(|cause| Error::new(format!("the actor `{name}`"), cause))?;
             setup.describe(id, name, &json!({}), &Place::named("the trace"))?;
         }
         self.ids.insert(name.into(), id);
@@ -127,6 +131,10 @@ impl Cast {
             .joints
             .into_iter()
             .map(|(name, at)| (listed(name, &mut info.joints), axes.point(at)));
+        let joints = joints.collect();
+        // Each name is a column of every block that has it.
+        let columns = JOINTS.check(info.joints.len()).and(COLUMNS.check(info.values.len()));
+        columns.map_err(|cause| Error::new(format!("the actor `{}`", seen.name), cause))?;
         let sample = Sample {
             position,
             yaw,
@@ -150,7 +158,7 @@ impl Cast {
             montage: name(seen.montage),
             section: name(seen.section),
             values,
-            joints: joints.collect(),
+            joints,
             ..Sample::default()
         };
         Ok((id, sample))

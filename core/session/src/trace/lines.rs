@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::mpsc::sync_channel;
 
 /// A longer line is skipped without being kept in memory.
-pub const MAX_LINE_BYTES: usize = 16 << 20;
+pub const MAX_LINE_BYTES: usize = crate::limits::LINE_MIB.bytes() as usize;
 /// A file is imported about this many bytes at a time, and their records are handed from thread to
 /// thread in this many parts.
 const BATCH_BYTES: usize = 1 << 20;

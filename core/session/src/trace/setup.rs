@@ -292,10 +292,15 @@ impl Setup {
         {
             return Err("a coordinate is out of range".into());
         }
+        let unknown = |(shape, _): &([DVec3; 3], bool)| !self.known.contains(&bits(shape));
+        let new = 12 * boxes.clone().filter(unknown).count()
+            + triangles.iter().filter(|each| unknown(each)).count();
+        if new > 0 {
+            let old: usize = self.solids.iter().map(|solid| solid.form.triangle_count()).sum();
+            crate::limits::TRIANGLES.check(old + new)?;
+        }
         let count = self.solids.len();
-        let mut is_new = |shape: &[DVec3; 3]| {
-            self.known.insert(std::array::from_fn(|index| shape[index / 3][index % 3].to_bits()))
-        };
+        let mut is_new = |shape: &[DVec3; 3]| self.known.insert(bits(shape));
         for ([center, size, yaw], traversable) in boxes.filter(|(shape, _)| is_new(shape)) {
             self.solids.push(Solid { traversable, ..Solid::block(center, size, yaw.x) });
         }
@@ -342,6 +347,10 @@ impl Setup {
         )?;
         scenario::merge_all(&mut root, self.given.clone(), warnings).map(drop)
     }
+}
+
+fn bits(shape: &[DVec3; 3]) -> [u64; 9] {
+    std::array::from_fn(|index| shape[index / 3][index % 3].to_bits())
 }
 
 pub(super) fn is_position(point: DVec3) -> bool {

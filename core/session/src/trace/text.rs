@@ -1,5 +1,7 @@
 //! The text of a game's files, which come in whatever encoding its tools chose.
 
+use crate::limits::FILE_MIB;
+use crate::text::take_within;
 use crate::{Error, Result};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -35,9 +37,8 @@ pub(super) fn start_of(path: &Path) -> String {
 
 /// With `\n` for every line end. What is not Unicode is Windows-1252, as Excel saves it.
 pub(super) fn read_loosely(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = decoded(path).and_then(|mut text| text.read_to_end(&mut bytes));
-    read.map_err(|cause| Error::reading(path, cause))?;
+    let read = decoded(path).and_then(|text| take_within(text, path.metadata()?.len(), FILE_MIB));
+    let bytes = read.map_err(|cause| Error::reading(path, cause))?;
     let text = String::from_utf8(bytes)
         .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into());
     // A game that crashed may leave zeros at the end, and DOS ends a file with Ctrl+Z.

@@ -49,6 +49,8 @@ pub type UnitId = usize;
 
 /// A long frame moves the units in steps of at most this many seconds.
 const MAX_STEP: f64 = 0.05;
+/// The steps of a longer frame, such as a leap of a game's clock, are longer instead.
+const MAX_STEPS: f64 = 4000.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Crowd {
@@ -121,6 +123,13 @@ impl Crowd {
         crowd
     }
 
+    pub(crate) fn fits(&self, squads: usize) -> bool {
+        let count = self.units.len();
+        [self.roster.len(), self.routes.len(), self.queues.len()] == [count; 3]
+            && self.units.iter().all(|unit| unit.squad < squads)
+            && self.squads.iter().flatten().all(|&unit| unit < count)
+    }
+
     fn add(&mut self, squad: usize, spot: Spot) -> UnitId {
         let id = self.units.len();
         self.squads.resize(self.squads.len().max(squad + 1), Vec::new());
@@ -157,7 +166,7 @@ impl Crowd {
         }
         self.spawn(ground, dt, decide);
         self.start_tasks(ground, dt, decide);
-        let steps = (dt / MAX_STEP - 1e-9).ceil();
+        let steps = (dt / MAX_STEP - 1e-9).ceil().min(MAX_STEPS);
         for _ in 0..steps as usize {
             self.move_units(ground, dt / steps);
         }

@@ -49,6 +49,14 @@ impl Form {
         rotate(point - center, facing(-yaw)).abs().cmplt(size / 2.0).all()
     }
 
+    pub fn triangle_count(&self) -> usize {
+        match self {
+            Self::Floor { .. } => 2,
+            Self::Box { .. } => 2 * BOX_FACES.len(),
+            Self::Mesh { triangles, .. } => triangles.len(),
+        }
+    }
+
     pub(super) fn triangles(&self) -> Vec<[DVec3; 3]> {
         match self {
             Self::Floor { side } => {

@@ -93,6 +93,14 @@ impl Model {
         world
     }
 
+    /// Whether a state from elsewhere has this model's actors, and lists that go with each other.
+    pub fn fits(&self, world: &World) -> bool {
+        let actors = self.settings.actors.len();
+        world.actors.len() == actors
+            && world.remote.as_ref().is_none_or(|remote| remote.fits(actors))
+            && world.crowd.fits(self.settings.squads.len())
+    }
+
     /// Advances `world` by one frame of `dt` seconds, and adds what was decided to `events`.
     pub fn step(&self, world: &mut World, dt: f64, inputs: &[Input], events: &mut Vec<Event>) {
         if self.settings.network.is_none() && world.remote.is_none() {

@@ -12,6 +12,7 @@ pub use options::{AngleUnit, Choice, CsvOptions, Decimal, LengthUnit, TimeUnit, 
 
 use super::text::read_loosely;
 use super::{ActorRecord, Axes, FrameActor, FrameRecord, HeaderRecord, Imported, Importer, Record};
+use crate::limits::ACTORS;
 use crate::{Error, Overlay, Result};
 use columns::Role;
 use extras::Extras;
@@ -150,7 +151,8 @@ impl Tracks<'_> {
         let mut in_order: Vec<_> = self.rows.iter().collect();
         in_order.sort_by_key(|row| row.line);
         let mut known = HashSet::new();
-        for row in in_order.into_iter().filter(|row| known.insert(&row.actor)) {
+        for (count, row) in (1..).zip(in_order.into_iter().filter(|row| known.insert(&row.actor))) {
+            ACTORS.check(count).map_err(|cause| located(self.source, &(row.line, cause)))?;
             let skipped = importer.skipped_lines();
             importer.add(row.line, Record::Actor(self.actor(row)))?;
             if importer.skipped_lines() > skipped {

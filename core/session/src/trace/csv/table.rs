@@ -2,6 +2,7 @@
 
 use super::columns::{Column, Role, has_position, settle_roles, unit_word};
 use super::numbers::parse_any;
+use crate::limits::{COLUMNS, LINE_MIB};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 /// In the order in which they are tried: a comma may also be a decimal mark.
@@ -81,9 +82,22 @@ fn delimiter_of(line: &str, columns: &[Column]) -> Option<u8> {
     DELIMITERS.into_iter().find(is_row).filter(|_| comment(line).is_none())
 }
 
+/// Under whichever delimiter, before any is tried.
+fn check_lines(text: &str) -> Result<(), Fault> {
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| line.len() > COLUMNS.most) {
+        let refuse = |cause| (number, format!("the line is {cause}"));
+        LINE_MIB.check_bytes(line.len() as u64).map_err(refuse)?;
+        let cells = [',', ';', '\t'].map(|delimiter| line.split(delimiter).count());
+        let most = cells.into_iter().fold(line.split_whitespace().count(), usize::max);
+        COLUMNS.check(most).map_err(refuse)?;
+    }
+    Ok(())
+}
+
 impl<'a> Table<'a> {
     /// `named` is what `--columns` says.
     pub(super) fn find(text: &'a str, named: Option<&str>) -> Result<Self, Fault> {
+        check_lines(text)?;
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let top: Vec<_> = lines.take(MAX_PREAMBLE).collect();
         let named: Option<Vec<_>> =

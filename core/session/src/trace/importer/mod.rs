@@ -17,7 +17,7 @@ pub(crate) use live::greeting;
 use super::parse::Unreadable;
 use super::setup::Setup;
 use super::{ActorRecord, FrameRecord, Given, HeaderRecord, Line, Record, cast};
-use crate::document::Place;
+use crate::document::{Place, key};
 use crate::recording::Recorder;
 use crate::{Changes, Error, Overlay, Result, Session};
 use feed::Feed;
@@ -204,6 +204,12 @@ impl Importer {
         let added = match record {
             Record::Frame(frame) => return self.add_frame(id, line, frame, &header),
             Record::Settings { values, sources } => {
+                let mut keys = values.as_object().into_iter().flat_map(|keys| keys.keys());
+                if let Err(cause) = keys.try_for_each(|key| key::check_depth(key)) {
+                    let error = feed.error(line, cause);
+                    self.count_skipped(id, &error);
+                    return Ok(());
+                }
                 let sources = sources.into_iter().map(|(key, source)| (key, plain(&source)));
                 feed.info.sources.extend(sources);
                 feed.info.given.insert(Given::Settings);
@@ -305,7 +311,8 @@ impl Importer {
         let merged = self.is_merged();
         let frame = self.feeds[id].frame_at(line, record.time, merged, &mut self.warnings);
         self.advance()?;
-        self.feeds[id].fill(frame, record, header, &mut self.setup)
+        let feed = &mut self.feeds[id];
+        feed.fill(frame, record, header, &mut self.setup).map_err(|error| feed.error(line, error))
     }
 
     fn settle(&mut self, id: FeedId) -> Result<()> {

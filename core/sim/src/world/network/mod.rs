@@ -73,6 +73,17 @@ impl Remote {
         })
     }
 
+    pub(super) fn fits(&self, actors: usize) -> bool {
+        let lists = [
+            self.server.len(),
+            self.observer.len(),
+            self.predictions.len(),
+            self.authorities.len(),
+        ];
+        lists == [actors; 4]
+            && self.viewers.iter().all(|viewer| viewer.latest.actors.len() == actors)
+    }
+
     /// The server and the observer, each with its actors and what it decided in the last step.
     pub fn machines(&self) -> [(Machine, &[ActorState], &[Event]); 2] {
         [
