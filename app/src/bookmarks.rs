@@ -5,7 +5,7 @@ use crate::output;
 use footwork_session::{Bookmark, Error, Result, Session, read_text};
 use std::path::{Path, PathBuf};
 
-fn beside(session_file: &Path) -> PathBuf {
+pub(crate) fn beside(session_file: &Path) -> PathBuf {
     session_file.with_added_extension("bookmarks.json")
 }
 

@@ -4,6 +4,8 @@ mod bookmarks;
 mod cli;
 mod desktop;
 mod draw;
+mod inputs;
+mod interrupt;
 mod offscreen;
 mod open;
 mod output;

@@ -14,6 +14,16 @@ pub(crate) fn check_distinct<'a>(
     }
 }
 
+/// Refuses an output that the shell has made standard input.
+pub(crate) fn check_not_standard_input(output: &Path) -> Result<()> {
+    use same_file::Handle;
+    let is_it = |input| Handle::from_path(output).is_ok_and(|output| output == input);
+    match output.is_file() && Handle::stdin().is_ok_and(is_it) {
+        true => Err(Error::writing(output, "it is the input, on standard input")),
+        false => Ok(()),
+    }
+}
+
 /// Replaces the file in one step: if writing fails, an older file stays as it was.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Draft::replace(path, |draft| {

@@ -84,7 +84,7 @@ impl Game {
         }
     }
 
-    fn frame(&mut self, x: f64) {
+    pub(crate) fn frame(&mut self, x: f64) {
         let frame = json!({ "type": "frame", "time": self.frames as f64 / 60.0, "actors": [
             { "name": "hero", "position": [x, 0, 0], "yaw": 0 },
             { "name": "dummy", "position": [600, 0, 0], "yaw": 180 }] });

@@ -77,6 +77,15 @@ impl Scratch {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    /// The names in the folder itself, hidden ones too, in order.
+    pub(crate) fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_footwork"));
         command.args(args).current_dir(self.0.path());

@@ -45,10 +45,9 @@ impl Attempts {
         }
         let rows = takes(&session, &changes)?;
         if self.json {
-            writeln!(
+            super::terminal::json(
                 out,
-                "{:#}",
-                rows.iter().flat_map(|row| to_json(row, &session)).collect::<Json>()
+                &rows.iter().flat_map(|row| to_json(row, &session)).collect::<Json>(),
             )?;
         } else if rows.is_empty() {
             writeln!(out, "{}: no attempts", session.name())?;

@@ -64,7 +64,7 @@ impl Audit {
             let all = audits
                 .iter()
                 .flat_map(|audit| audit.segments.iter().map(|each| to_json(audit.gait, each)));
-            writeln!(out, "{:#}", all.collect::<Json>())?;
+            super::terminal::json(out, &all.collect::<Json>())?;
         } else {
             print_totals(out, &audits)?;
             print_dead(out, &audits)?;

@@ -4,6 +4,7 @@ use super::cast::Cast;
 use super::{Failure, Machine, Outcome, Shown, Status};
 use clap::Args;
 use footwork_session::trace::TraceInfo;
+use footwork_session::trace::csv::{text_cell, value_heading};
 use footwork_session::{Cell, Error, FIELDS, Sample, Session};
 use footwork_sim::Name;
 use footwork_sim::stride::Rig;
@@ -57,11 +58,11 @@ impl Dump {
         let fields: Vec<_> = FIELDS.iter().filter(|field| field.name != "absent").collect();
         let own: Vec<_> =
             ["frame", "time", "actor"].into_iter().chain(fields.iter().map(|f| f.name)).collect();
-        let joints = self.joints.iter().flat_map(|j| ["x", "y", "z"].map(|a| format!("{j}.{a}")));
-        let values = trace.values.iter().map(|name| match own.contains(&name.as_str()) {
-            true => format!("values.{name}"),
-            false => name.clone(),
-        });
+        let axes = |joint: &String| {
+            ["x", "y", "z"].map(|axis| text_cell(&format!("{joint}.{axis}")).into_owned())
+        };
+        let joints = self.joints.iter().flat_map(axes);
+        let values = trace.values.iter().map(|name| value_heading(name, &own));
         let mut csv = csv::Writer::from_writer(out);
         csv.write_record(own.iter().map(|&name| name.into()).chain(joints).chain(values))?;
         for frame in session.frames(range) {
@@ -83,8 +84,13 @@ impl Dump {
                 .filter(|&(&member, _)| cast.has_unit(&settings, member))
                 .map(|(&member, unit)| (settings.unit_name(member), Cow::Owned(unit.to_sample())));
             for (name, sample) in samples.chain(units).filter(|(_, sample)| !sample.absent) {
-                let row = [frame.number.to_string(), time.to_string(), name];
-                let cells = fields.iter().map(|field| (field.get)(&sample).to_text(&settings));
+                let row = [frame.number.to_string(), time.to_string(), text_cell(&name).into()];
+                let cells = fields.iter().map(|field| match (field.get)(&sample) {
+                    cell @ (Cell::Actor(_) | Cell::Text(_)) => {
+                        text_cell(&cell.to_text(&settings)).into()
+                    }
+                    cell => cell.to_text(&settings),
+                });
                 let joints = self.joints.iter().map(|name| named(&sample.joints, name));
                 let joints = joints.flat_map(|at| [0, 1, 2].map(|axis| Some(at?[axis])));
                 let values = trace.values.iter().map(|name| named(&sample.values, name));

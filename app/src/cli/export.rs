@@ -139,6 +139,9 @@ impl Export {
     fn category(&self, from: &Path) -> Result<Category> {
         match from.to_str() {
             Some("-") => {
+                if let Some(path) = &self.output {
+                    output::check_not_standard_input(path)?;
+                }
                 let (source, mut bytes) = ("standard input", Vec::new());
                 std::io::stdin().read_to_end(&mut bytes).map_err(|e| Error::new(source, e))?;
                 Category::parse(source, &decode_text(source, &bytes)?)
@@ -149,7 +152,7 @@ impl Export {
                 Category::parse("clipboard", &text)
             }
             _ => {
-                self.overrides.protect(from, self.output.as_deref())?;
+                self.overrides.protect_files(|| vec![from.into()], self.output.as_deref())?;
                 Category::parse(&from.display().to_string(), &read_text(from)?)
             }
         }

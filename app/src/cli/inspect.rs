@@ -52,7 +52,7 @@ impl Info {
                 info["unlocks"] =
                     each.map(|u| json!({"field": u.field, "gives": u.gives})).collect();
             }
-            writeln!(out, "{info:#}")?;
+            super::terminal::json(out, &info)?;
             return Ok(Status::Fine);
         }
         let plain = |json: &serde_json::Value| match (json.as_str(), json.as_f64()) {

@@ -21,7 +21,10 @@ pub(super) fn run(
         }
     }
     if json {
-        writeln!(out, "{:#}", sweeps.iter().map(|each| to_json(each, session)).collect::<Json>())?;
+        super::terminal::json(
+            out,
+            &sweeps.iter().map(|each| to_json(each, session)).collect::<Json>(),
+        )?;
     } else if sweeps.is_empty() {
         writeln!(out, "{}: no attacks or jumps", session.name())?;
     } else {

@@ -1,7 +1,8 @@
 //! `listen`: records a running game without a window.
 
+use super::terminal::say;
 use super::{Failure, Outcome, Overrides, Status, counted, report, warn};
-use crate::output;
+use crate::interrupt;
 use crate::rerun_bridge::{Stream, StreamState};
 use clap::Args;
 use footwork_analysis::{Attempt, Finding, MovementWatch, Trial, attempts, words};
@@ -45,9 +46,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Listen {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        output::check_distinct(&self.output, self.overrides.params.iter().map(PathBuf::as_path))?;
+        self.overrides.protect_files(Vec::new, Some(&self.output))?;
         let (wake, woken) = sync_channel(1);
         let typed = read_input(wake.clone());
+        let on_signal = wake.clone();
+        let deferred = interrupt::defer(move || on_signal.try_send(()).unwrap_or(()));
         let stream = self.rerun.map(|address| {
             let wake = wake.clone();
             Stream::start(address, move || wake.try_send(()).unwrap_or(()))
@@ -60,7 +63,7 @@ impl Listen {
             Some(&self.output),
             move || wake.try_send(()).unwrap_or(()),
         )?;
-        writeln!(io::stderr(), "listening on {}", link.address()).ok();
+        say(format_args!("listening on {}", link.address()));
         let mut printer = Printer {
             out,
             checked: BTreeSet::new(),
@@ -79,7 +82,7 @@ impl Listen {
             }
             let connected = link.machines();
             if connected != machines && !connected.is_empty() {
-                writeln!(io::stderr(), "connected: {}", connected.join(", ")).ok();
+                say(format_args!("connected: {}", connected.join(", ")));
             }
             machines = connected;
             // What is typed early waits for the first frame, which brings the game's settings.
@@ -96,12 +99,14 @@ impl Listen {
             }
             printer.news(&link);
             match (state, self.reconnect.checked_sub(since.elapsed())) {
+                _ if interrupt::has_come() => break,
                 (State::Failed, _) | (State::Gone, None) => break,
                 (State::Gone, Some(left)) => woken.recv_timeout(left).ok(),
                 _ => woken.recv().ok(),
             };
         }
         let imported = link.finish()?;
+        drop(deferred);
         warn(&imported.warnings);
         printer.summary(&imported.session)?;
         if let Some(stream) = stream {
@@ -119,7 +124,7 @@ fn announce(state: State) {
         State::Gone => "the game has gone",
         State::Waiting | State::Failed => return,
     };
-    writeln!(io::stderr(), "{news}").ok();
+    say(news);
 }
 
 /// The recording does not depend on the stream, so its failure is only a warning.
@@ -127,7 +132,7 @@ fn announce_stream(last: &mut StreamState, state: StreamState) {
     match &state {
         _ if state == *last => {}
         StreamState::Failed(_) => warn(&[state.to_string()]),
-        _ => drop(writeln!(io::stderr(), "{state}")),
+        _ => say(&state),
     }
     *last = state;
 }

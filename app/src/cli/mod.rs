@@ -22,10 +22,11 @@ mod screenshot;
 mod search;
 mod settings;
 mod table;
+mod terminal;
 mod tune;
 
 use crate::open::{Opened, open};
-use crate::output;
+use crate::{inputs, output};
 use clap::{Args, Parser, Subcommand};
 use footwork_session::{Overlay, Session};
 use footwork_sim::{ActorId, Settings};
@@ -95,6 +96,8 @@ enum Status {
     Found = 1,
     /// Some input was refused, and that has been reported.
     Refused = 2,
+    /// Ctrl-C or a signal to end came first.
+    Interrupted = crate::interrupt::STATUS as isize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -110,15 +113,16 @@ enum Failure {
 type Outcome = Result<Status, Failure>;
 
 pub fn main() -> ExitCode {
+    crate::interrupt::catch();
     let cli = Cli::parse();
-    let mut out = io::BufWriter::new(io::stdout());
+    let mut out = terminal::Out::new();
     let outcome = cli.run(&mut out).and_then(|status| Ok(out.flush().map(|()| status)?));
     let status = match outcome {
         Ok(status) => status,
         // Whoever reads the output, such as `head`, has seen enough.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Fine,
         Err(failure) => {
-            report("error", &failure);
+            report_error(&failure);
             Status::Refused
         }
     };
@@ -170,9 +174,13 @@ pub(crate) fn windowless_commands() -> Vec<String> {
     names.collect()
 }
 
-/// Unlike `eprintln!`, this does not panic when standard error is closed.
 fn report(kind: &str, message: &dyn std::fmt::Display) {
-    writeln!(io::stderr(), "{kind}: {message}").ok();
+    terminal::say(format_args!("{kind}: {message}"));
+}
+
+/// An error has a line for each fault, and has escaped the names in them.
+fn report_error(error: &dyn std::error::Error) {
+    format!("error: {error}").lines().for_each(terminal::say);
 }
 
 fn warn(warnings: &[String]) {
@@ -210,10 +218,23 @@ impl Overrides {
         Ok(opened)
     }
 
-    /// Refuses an `output` that is `input` or one of the parameter files.
+    /// Refuses an `output` that is `input`, a parameter file, or a file that those or a `--set` name.
     fn protect(&self, input: &Path, output: Option<&Path>) -> footwork_session::Result<()> {
-        let inputs = self.params.iter().map(PathBuf::as_path).chain([input]);
-        output.map_or(Ok(()), |output| output::check_distinct(output, inputs))
+        self.protect_files(|| inputs::of_session(input), output)
+    }
+
+    /// As [`Self::protect`]. The `files` are looked for only if there is something to overwrite.
+    fn protect_files(
+        &self,
+        files: impl FnOnce() -> Vec<PathBuf>,
+        output: Option<&Path>,
+    ) -> footwork_session::Result<()> {
+        let Some(output) = output.filter(|output| output.exists()) else { return Ok(()) };
+        let mut files = files();
+        files.extend(self.params.iter().flat_map(|path| inputs::of_settings(path)));
+        let sets = self.set.iter().flat_map(|text| Overlay::assignment(text));
+        files.extend(sets.flat_map(|set| inputs::named_by(&set)));
+        output::check_distinct(output, files.iter().map(PathBuf::as_path))
     }
 }
 

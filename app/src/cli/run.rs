@@ -1,10 +1,11 @@
 //! `run` and `replay`: the commands that make a session.
 
 use super::cast::roster;
-use super::{Failure, Outcome, Overrides, Status, attempts, counted, warn};
+use super::{Failure, Outcome, Overrides, Status, attempts, counted, report, warn};
+use crate::{inputs, interrupt};
 use clap::Args;
 use footwork_analysis::words::{cast_size, rounded};
-use footwork_session::{Changes, Error, Scenario, Session, is_recording, replay};
+use footwork_session::{Changes, Error, Scenario, Session, is_recording, replay_while};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,11 +34,16 @@ impl Run {
                 "is a recording, not a scenario; `footwork replay` simulates its inputs again";
             return Err(Error::new(self.scenario.display(), cause).into());
         }
-        self.overrides.protect(&self.scenario, self.output.as_deref())?;
+        self.overrides
+            .protect_files(|| inputs::of_settings(&self.scenario), self.output.as_deref())?;
         let scenario = Scenario::read(&self.scenario, &self.overrides.overlays()?)?;
         warn(&scenario.warnings);
-        summarise(&scenario.run(self.output.as_deref())?, out)?;
-        Ok(Status::Fine)
+        let deferred = self.output.is_some().then(|| interrupt::defer(|| ()));
+        let mut simulation = scenario.start(self.output.as_deref())?;
+        while !interrupt::has_come() && scenario.advance(&mut simulation)? {}
+        let session = simulation.finish()?;
+        drop(deferred);
+        conclude(&session, out)
     }
 }
 
@@ -59,11 +65,23 @@ impl Replay {
         let overlays = self.overrides.overlays()?;
         let session = Overrides::default().open(&self.session)?.session;
         let mut warnings = Vec::new();
-        let replayed = replay(&session, &overlays, Some(&self.output), &mut warnings);
+        let (deferred, goes_on) = (interrupt::defer(|| ()), || !interrupt::has_come());
+        let replayed =
+            replay_while(&session, &overlays, Some(&self.output), &mut warnings, goes_on);
+        drop(deferred);
         warn(&warnings);
-        summarise(&replayed?, out)?;
-        Ok(Status::Fine)
+        conclude(&replayed?, out)
     }
+}
+
+fn conclude(session: &Arc<Session>, out: &mut dyn Write) -> Outcome {
+    if interrupt::has_come() {
+        let last = *session.timeline().frames().end();
+        report("interrupted", &format!("{} ends at frame {last}", session.name()));
+        return Ok(Status::Interrupted);
+    }
+    summarise(session, out)?;
+    Ok(Status::Fine)
 }
 
 pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {

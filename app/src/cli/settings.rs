@@ -63,14 +63,13 @@ impl List {
             .map(|&part| (format!("`stride.{}`", part.key()), stride.part(part)));
         let tables =
             tables.into_iter().map(|(heading, groups)| (heading.to_string(), groups.to_vec()));
-        writeln!(out, "{INTRODUCTION}")?;
+        INTRODUCTION.lines().try_for_each(|line| writeln!(out, "{line}"))?;
         for (heading, groups) in tables
             .chain(own.into_iter().chain(parts).map(|(heading, group)| (heading, vec![group])))
         {
-            writeln!(
-                out,
-                "\n## {heading}\n\n| Key | Label | Default | From | Takes | Does |\n|---|---|---|---|---|---|"
-            )?;
+            writeln!(out, "\n## {heading}")?;
+            writeln!(out, "\n| Key | Label | Default | From | Takes | Does |")?;
+            writeln!(out, "|---|---|---|---|---|---|")?;
             for setting in groups.iter().flat_map(|group| group.settings()) {
                 let Setting { key, label, .. } = setting;
                 let (default, from) = default(setting);

@@ -1,5 +1,6 @@
 //! Text in aligned columns.
 
+use footwork_analysis::words::one_line;
 use std::io::{self, Write};
 
 pub(super) fn print<const N: usize>(
@@ -8,7 +9,8 @@ pub(super) fn print<const N: usize>(
     rows: &[[String; N]],
 ) -> io::Result<()> {
     let heading = heading.map(String::from);
-    let all = || [&heading].into_iter().chain(rows);
+    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| one_line(cell))).collect();
+    let all = || [&heading].into_iter().chain(&rows);
     let widths: [usize; N] = std::array::from_fn(|column| {
         all().map(|row| row[column].chars().count()).max().unwrap_or(0)
     });

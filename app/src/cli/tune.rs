@@ -60,7 +60,8 @@ impl Tune {
             writeln!(out, "\n{hidden}")?;
         }
         if broken > 0 {
-            writeln!(out, "\nStill broken: {}\n{}", counted(broken, "attempt"), listed.join("\n"))?;
+            writeln!(out, "\nStill broken: {}", counted(broken, "attempt"))?;
+            listed.iter().flatten().try_for_each(|line| writeln!(out, "{line}"))?;
         }
         if broken > listed.len() {
             writeln!(
@@ -110,14 +111,15 @@ impl Totals {
     }
 }
 
-/// None if it ends sound.
-fn describe(study: &Study, row: &ProofRow, held_back: bool) -> Option<String> {
+/// In two lines; none if it ends sound.
+fn describe(study: &Study, row: &ProofRow, held_back: bool) -> Option<[String; 2]> {
     let Verdict::Faulty { symptom, cause, message, .. } = &row.after.verdict else { return None };
     let case = &study.cases[row.case];
     let (file, frame, actor) = (case.session().name(), case.attempt().start_frame, case.who());
     let held_back = if held_back { ", held back" } else { "" };
     let was = if row.effect() == Effect::Breaks { ", was sound" } else { "" };
-    Some(format!(
-        "{file}, frame {frame}, {actor}: {symptom} ({cause}){held_back}{was}\n  {message}"
-    ))
+    Some([
+        format!("{file}, frame {frame}, {actor}: {symptom} ({cause}){held_back}{was}"),
+        format!("  {message}"),
+    ])
 }

@@ -62,6 +62,7 @@ mod widgets;
 
 use crate::open::{Batch, Opened, open_all};
 use crate::workbench::{Command, CsvImport, Request, Sheet, Workbench};
+use crate::{interrupt, offscreen};
 use eframe::egui::{self, Ui, ViewportCommand};
 use footwork_analysis::Progress;
 use footwork_session::{Overlay, Scenario};
@@ -103,7 +104,14 @@ pub(crate) fn run(
         .with_min_inner_size([960.0, 600.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let closing_error = Rc::default();
+    let mut deferred = None;
     let build = |creation: &eframe::CreationContext<'_>| {
+        let ctx = creation.egui_ctx.clone();
+        deferred = Some(interrupt::defer(move || {
+            // A window that is minimised or hidden draws nothing, and so would not see the rest.
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        }));
         let mut desktop = Desktop::new(creation, batch);
         let [config, data] =
             [dirs::config_dir(), dirs::data_dir()].map(|it| Some(it?.join("footwork")));

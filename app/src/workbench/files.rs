@@ -133,6 +133,8 @@ impl Workbench {
     fn carry_out(&mut self, dialog: &Dialog) -> Result<()> {
         let path = dialog.path();
         if dialog.replaces_a_file() {
+            let inputs = self.inputs(dialog.purpose == Purpose::Export);
+            output::check_distinct(&path, inputs.iter().map(PathBuf::as_path))?;
             output::check_distinct(
                 &path,
                 self.sessions

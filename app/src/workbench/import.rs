@@ -140,6 +140,7 @@ impl Workbench {
         }
         let (label, before) = (format!("Reading {}", first.display()), self.session.clone());
         let session = before.clone();
+        self.source.logs.extend(logs.iter().cloned());
         let lay = move || with_logs(session, &logs).map_err(|error| error.to_string());
         self.jobs.start(label, false, lay, move |bench, (laid, aligned)| {
             if !Arc::ptr_eq(&before, &bench.session) {

@@ -249,7 +249,8 @@ impl Workbench {
         let (player, settings) = (suited.unwrap_or(0), model.settings.clone());
         model.settings = owning(&settings, player);
         let path = new_recording(&folder)?;
-        let simulation = Simulation::live(model, &path)?;
+        let simulation =
+            Simulation::live(model, &path).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
 
         let mut recording = OpenSession::new(simulation.session().clone(), Some(path.clone()));
         if suited.is_some() {

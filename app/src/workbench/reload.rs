@@ -3,6 +3,7 @@
 use super::sessions::OpenSession;
 use super::watcher::{Watcher, resolved};
 use super::{Alert, Workbench};
+use crate::inputs;
 use crate::open::{Opened, is_mesh, is_scenario, open};
 use footwork_analysis::Progress;
 use footwork_session::{
@@ -22,6 +23,8 @@ const SETTLING: Duration = Duration::from_millis(120);
 pub(super) struct Source {
     /// The files and folders that were opened; none for a sample.
     pub paths: Vec<PathBuf>,
+    /// The logs that were laid beside them.
+    pub logs: Vec<PathBuf>,
     /// Whether files are watched at all.
     pub is_followed: bool,
     /// Each with its file, if it is a parameter file.
@@ -40,15 +43,14 @@ type Reloaded = (Arc<Session>, Opened);
 
 /// The file, if sessions are made from it, and those that it names.
 fn inputs_of(file: &Path) -> Vec<PathBuf> {
-    match is_scenario(file) {
-        true => with_named(file),
-        false => Vec::from_iter(is_mesh(file).then(|| resolved(file))),
-    }
+    let mut files = inputs::of_session(file);
+    let bookmarks = crate::bookmarks::beside(file);
+    files.retain(|each| *each != bookmarks && (is_scenario(file) || is_mesh(file)));
+    files.iter().map(|file| resolved(file)).collect()
 }
 
 fn with_named(file: &Path) -> Vec<PathBuf> {
-    let named = Overlay::read(file).map(|read| read.named_files()).unwrap_or_default();
-    named.iter().map(PathBuf::as_path).chain([file]).map(resolved).collect()
+    inputs::of_settings(file).iter().map(|file| resolved(file)).collect()
 }
 
 fn reload(
@@ -90,6 +92,20 @@ impl Workbench {
             is_followed: self.source.is_followed,
             ..Source::default()
         };
+    }
+
+    /// Every file that the open sessions were made from. The parameter files themselves are left out
+    /// for an export, which is how they are saved.
+    pub(super) fn inputs(&self, is_export: bool) -> Vec<PathBuf> {
+        let Source { paths, logs, overlays, .. } = &self.source;
+        let opened = self.sessions.iter().flat_map(|open| &open.file).chain(paths);
+        let mut files: Vec<_> = opened.flat_map(|file| inputs::of_session(file)).collect();
+        files.extend(logs.iter().cloned());
+        for (overlay, file) in overlays {
+            files.extend(inputs::named_by(overlay));
+            files.extend(file.clone().filter(|_| !is_export));
+        }
+        files
     }
 
     pub(super) fn watch_source(&mut self) {

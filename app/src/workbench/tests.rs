@@ -285,3 +285,50 @@ fn live_play_takes_the_demo_when_the_session_has_no_move() {
     bench.apply(PlayLive);
     assert_eq!(*bench.tuning.settings(), Scenario::demo().unwrap().model.settings);
 }
+
+#[test]
+fn nothing_is_saved_over_a_mesh_that_the_scenario_names() {
+    let folder = recorded_glide();
+    let [scenario, mesh, link] =
+        ["glide.toml", "floor.obj", "link"].map(|it| folder.path().join(it));
+    std::fs::write(&mesh, "v -20 0 -20\nv -20 0 20\nv 20 0 0\nf 1 2 3\n").unwrap();
+    std::fs::write(&scenario, format!("level.mesh = 'floor.obj'\n{SHORT_GLIDE}")).unwrap();
+    std::fs::hard_link(&mesh, &link).unwrap();
+    let batch = crate::open::Batch::one(open(&scenario, &[]).unwrap(), Some(scenario));
+    let mut bench = Workbench::new(batch, || ());
+    use Purpose::*;
+    for purpose in [SaveSession, Export, ExportTracks, RerunFile, Clip, Picture, Animation] {
+        answer(&mut bench, purpose, &link, true);
+        let error = bench.dialog.take().unwrap().error.unwrap();
+        assert!(error.contains("it is the input"), "{purpose:?}: {error}");
+    }
+}
+
+/// Runs itself again under a limit on the size of files.
+#[test]
+#[cfg(unix)]
+fn a_disk_that_fills_in_live_play_pauses_it_with_the_cause_and_keeps_every_frame() {
+    const LIMITED: &str = "FOOTWORK_TEST_LIMITED";
+    if std::env::var_os(LIMITED).is_none() {
+        let mut again = std::process::Command::new("sh");
+        again
+            .args(["-c", "trap '' XFSZ; ulimit -f 60; exec \"$0\" a_disk_that_fills_in_live_play"]);
+        let ran = again.arg(std::env::current_exe().unwrap()).env(LIMITED, "1").output().unwrap();
+        let printed = String::from_utf8_lossy(&ran.stdout);
+        return assert!(printed.contains(" 1 passed"), "{printed}");
+    }
+    let folder = recorded_glide();
+    let mut bench = bench_in(&folder);
+    bench.recordings = Some(folder.path().into());
+    bench.apply(PlayLive);
+    (0..1000).for_each(|_| bench.advance(0.25));
+    let Some(Alert::Error(error)) = &bench.alert else { panic!("no error") };
+    assert!(
+        error.contains("live-1.mcap: cannot be written: File too large") && !bench.is_driving()
+    );
+    let played = bench.session.timeline().frames();
+    assert_eq!(bench.frames(played.clone()).len(), played.end() + 1);
+    assert!(bench.close().is_err());
+    let kept = Session::open(&folder.path().join("live-1.mcap")).unwrap();
+    assert!(!kept.is_complete() && kept.timeline().frames().end() + 61 >= *played.end());
+}

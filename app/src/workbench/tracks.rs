@@ -5,6 +5,7 @@ use super::scan::{self, Scanned};
 use super::{Request, Workbench};
 use crate::output;
 use footwork_analysis::Progress;
+use footwork_session::trace::csv::text_cell;
 use footwork_session::{Cell, Frame, Session, Timeline};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
@@ -183,19 +184,13 @@ impl Workbench {
     }
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{name}", if is_formula { "'" } else { "" })
-}
-
 fn to_csv(
     series: &[Series],
     timeline: &Timeline,
     frames: RangeInclusive<usize>,
 ) -> csv::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    let names = series.iter().map(|series| as_text(&series.name));
+    let names = series.iter().map(|series| text_cell(&series.name).into_owned());
     csv.write_record(["frame".into(), "time".into()].into_iter().chain(names))?;
     for frame in frames {
         let row = frame.saturating_sub(*timeline.frames().start());

@@ -1,6 +1,8 @@
 //! Wording that the log, the findings, the panels and the exports share.
 
 use footwork_session::Changes;
+pub use footwork_session::escape::one_line;
+use footwork_session::escape::quoted;
 use footwork_sim::setting::{Kind, Setting, Value};
 use footwork_sim::{Section, Settings};
 
@@ -43,7 +45,7 @@ pub fn typed(value: &Value) -> String {
     match value {
         Value::Table(entries) => {
             let entries = entries.iter().map(|(key, value)| match value {
-                Value::Text(text) => format!("{key}={text:?}"),
+                Value::Text(text) => format!("{key}={}", quoted(text)),
                 value => format!("{key}={}", typed(value)),
             });
             format!("{{{}}}", entries.collect::<Vec<_>>().join(","))
@@ -72,9 +74,28 @@ pub fn shown(setting: &Setting, value: &Value) -> String {
     }
 }
 
-/// `key=value`, for each change.
+/// `key=value`, for each change, as `--set` reads it back.
 pub fn assignments(changes: &Changes) -> Vec<String> {
-    changes.iter().map(|(key, value)| format!("{key}={}", typed(value))).collect()
+    let is_word = |text: &str| {
+        text.starts_with(char::is_alphabetic)
+            && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+            && !matches!(text, "true" | "false" | "null" | "inf" | "nan")
+    };
+    let each = changes.iter().map(|(key, value)| match value {
+        Value::Text(text) if !is_word(text) => format!("{key}={}", quoted(text)),
+        value => format!("{key}={}", typed(value)),
+    });
+    each.collect()
+}
+
+/// The `--set` flags of `changes`, quoted for a POSIX shell where they need it.
+pub fn set_flags(changes: &Changes) -> String {
+    let flag = |text: String| match text.chars().all(|c| c.is_alphanumeric() || "_-.=".contains(c))
+    {
+        true => format!("--set {text}"),
+        false => format!("--set '{}'", text.replace('\'', r"'\''")),
+    };
+    assignments(changes).into_iter().map(flag).collect::<Vec<_>>().join(" ")
 }
 
 /// The heading of a table of settings, such as "Style default".
@@ -115,19 +136,6 @@ pub fn heading(section: &Section, settings: &Settings) -> String {
             format!("{} on the {}", heading(section, settings), machine.key())
         }
     }
-}
-
-/// With control characters written as escapes, so that a name cannot break a line or a format.
-pub fn one_line(text: &str) -> String {
-    let mut line = String::new();
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
 }
 
 /// Such as "2 actors" and "12 units". A kind that a session lacks is left out.

@@ -3,7 +3,15 @@
 use crate::{Error, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempPath;
+
+/// The files of all drafts, for a program that must end without unwinding.
+static OPEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn open_drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A new file beside the one that it is to replace. Dropped, it is removed.
 #[derive(Debug)]
@@ -16,7 +24,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn of(path: &Path) -> Result<Self> {
+    pub fn of(path: &Path) -> Result<Self> {
         let failed = |cause: std::io::Error| Error::writing(path, cause);
         let old = std::fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -24,6 +32,7 @@ impl Draft {
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let mut open = open_drafts();
         // Made as any new file is, so that it gets the usual permissions rather than private ones.
         let made = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path));
@@ -34,11 +43,12 @@ impl Draft {
             }
             std::fs::set_permissions(&beside, old.permissions()).map_err(failed)?;
         }
+        open.push(beside.to_path_buf());
         Ok(Self { named: path.into(), target, beside: Some(beside) })
     }
 
     /// Where to write.
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         self.beside.as_deref().unwrap_or(&self.target)
     }
 
@@ -49,8 +59,29 @@ impl Draft {
         draft.persist().map(|()| filled)
     }
 
-    pub(crate) fn persist(self) -> Result<()> {
-        let persisted = self.beside.map_or(Ok(()), |beside| beside.persist(&self.target));
-        persisted.map_err(|refused| Error::writing(&self.named, refused.error))
+    pub fn persist(mut self) -> Result<()> {
+        let Some(beside) = self.beside.take() else { return Ok(()) };
+        let mut open = open_drafts();
+        open.retain(|path| **path != *beside);
+        beside.persist(&self.target).map_err(|refused| Error::writing(&self.named, refused.error))
+    }
+
+    /// Removes every draft, just before the program ends. A thread that then touches one waits forever.
+    pub fn abandon_all() {
+        let open = open_drafts();
+        for path in open.iter() {
+            std::fs::remove_file(path).ok();
+        }
+        std::mem::forget(open);
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if let Some(beside) = self.beside.take() {
+            let mut open = open_drafts();
+            open.retain(|path| **path != *beside);
+            drop(beside);
+        }
     }
 }

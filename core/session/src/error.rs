@@ -1,19 +1,29 @@
 //! The one error type: where, and why.
 
-use std::fmt::Display;
+use crate::escape::one_line;
+use std::fmt::{self, Display};
 use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Input that was refused, or a file that could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
 pub struct Error {
     place: String,
     cause: String,
     /// The table and the name, where a name that the settings lack is the cause.
     pub(crate) unknown: Option<(&'static str, String)>,
     unknown_key: Option<String>,
+    /// A further fault of the same input.
+    next: Option<Box<Error>>,
+}
+
+/// One line for each fault, whatever the names in it hold.
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", one_line(&self.place), one_line(&self.cause))?;
+        self.next.as_ref().map_or(Ok(()), |next| write!(f, "\n{next}"))
+    }
 }
 
 impl Error {
@@ -24,7 +34,12 @@ impl Error {
             cause: cause.to_string(),
             unknown: None,
             unknown_key: None,
+            next: None,
         }
+    }
+
+    pub(crate) fn followed_by(self, next: Self) -> Self {
+        Self { next: Some(next.into()), ..self }
     }
 
     pub(crate) fn of_unknown_key(self, key: String) -> Self {

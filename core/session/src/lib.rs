@@ -19,6 +19,7 @@ mod crowd;
 mod document;
 mod draft;
 mod error;
+pub mod escape;
 mod excerpt;
 mod frame;
 mod gap;
@@ -47,6 +48,7 @@ pub use error::{Error, Result};
 pub use excerpt::excerpt;
 pub use frame::{Cell, FIELDS, Field, Frame, Note, Sample};
 pub use gap::Gap;
+pub use gltf_file::buffer_files;
 pub use observation::{Happening, Observation, Try};
 pub use pose::Pose;
 pub use recording::{FORMAT_VERSION, is_recording};
@@ -55,6 +57,6 @@ pub use scenario::{
     with_changes,
 };
 pub use session::{Header, Session};
-pub use simulation::{Simulation, replay};
+pub use simulation::{Simulation, replay, replay_while};
 pub use text::{decode_text, read_text};
 pub use timeline::{Activity, ActivityKind, Timeline};

@@ -160,6 +160,17 @@ pub fn replay(
     path: Option<&Path>,
     warnings: &mut Vec<String>,
 ) -> Result<Arc<Session>> {
+    replay_while(session, overlays, path, warnings, || true)
+}
+
+/// As [`replay`], but the recording is closed early once `goes_on` says no.
+pub fn replay_while(
+    session: &Session,
+    overlays: &[Overlay],
+    path: Option<&Path>,
+    warnings: &mut Vec<String>,
+    goes_on: impl Fn() -> bool,
+) -> Result<Arc<Session>> {
     if session.trace().is_some() {
         first_state(session)?;
     }
@@ -173,7 +184,7 @@ pub fn replay(
     let world = if first == 0 { model.start() } else { World::clone(&*first_state(session)?) };
     let header = Header::simulated(&session.header().source, session.header().seed);
     let mut simulation = Simulation::new(header, model, world, path)?;
-    for frame in session.frames(first + 1..=last) {
+    for frame in session.frames(first + 1..=last).take_while(|_| goes_on()) {
         let frame = frame?;
         let settings = session.model_at(frame.number).settings;
         if !Arc::ptr_eq(&settings, &recorded) {
@@ -182,7 +193,9 @@ pub fn replay(
         }
         simulation.step(frame.dt, frame.inputs.clone())?;
     }
-    simulation.recorder.bookmarks(session.bookmarks())?;
+    let mut bookmarks = session.bookmarks();
+    bookmarks.retain(|bookmark| bookmark.frame <= simulation.world.frame);
+    simulation.recorder.bookmarks(bookmarks)?;
     simulation.finish()
 }
 

@@ -2,7 +2,6 @@
 
 use footwork_analysis::{Finding, GroupKey, words};
 use footwork_session::to_json;
-use serde::Serializer;
 use serde_json::{Value as Json, json};
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -71,8 +70,7 @@ impl Listing {
                 "start_frame": attempt.start_frame,
             })
         });
-        serde_json::Serializer::pretty(&mut *out).collect_seq(entries)?;
-        writeln!(out)
+        crate::cli::terminal::json_list(out, entries)
     }
 
     pub(super) fn text(self, out: &mut dyn Write) -> io::Result<()> {
@@ -87,7 +85,8 @@ impl Listing {
             writeln!(out, "{} ({}, {})", worst.group_title(count), worst.symptom, worst.cause)?;
             for Found { file, who, finding, .. } in &members {
                 let Finding { frame, message, .. } = finding;
-                writeln!(out, "  {file}, frame {frame}, {who}\n    {message}")?;
+                writeln!(out, "  {file}, frame {frame}, {who}")?;
+                writeln!(out, "    {message}")?;
                 if let Some(fix) = fix(finding) {
                     writeln!(out, "    {fix}")?;
                 }
@@ -102,6 +101,5 @@ impl Listing {
 }
 
 pub(super) fn fix(finding: &Finding) -> Option<String> {
-    let flags = words::assignments(&finding.fix).join(" --set ");
-    (!flags.is_empty()).then(|| format!("fix: --set {flags}"))
+    (!finding.fix.is_empty()).then(|| format!("fix: {}", words::set_flags(&finding.fix)))
 }

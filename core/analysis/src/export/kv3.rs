@@ -4,6 +4,7 @@ use super::place::Place;
 use super::property::Property;
 use super::{Export, Exported, inches, literal};
 use crate::words;
+use footwork_session::escape::is_control;
 use footwork_session::key;
 use footwork_sim::setting::Value;
 use footwork_sim::stride::{Leg, Rig, StridePart};
@@ -125,5 +126,9 @@ fn indented(fields: &[Field], end: &str) -> String {
 fn quoted(name: &str) -> String {
     let escapes = [('\\', r"\\"), ('"', "\\\""), ('\n', r"\n"), ('\r', r"\r"), ('\t', r"\t")];
     let name = escapes.iter().fold(name.to_string(), |name, (c, escape)| name.replace(*c, escape));
+    // KV3 has no escape for the other controls, so they are spelt out as text.
+    let spelt = |c: char| words::one_line(&c.to_string()).replace('\\', r"\\");
+    let name: String =
+        name.chars().map(|c| if is_control(c) { spelt(c) } else { c.into() }).collect();
     format!("\"{name}\"")
 }

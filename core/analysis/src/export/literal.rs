@@ -1,5 +1,6 @@
 //! One value in Unreal's text: read, written afresh, or written in the manner of an old one.
 
+use footwork_session::escape::{is_control, quoted};
 use footwork_sim::setting::{Choice, Kind, Setting, Value};
 
 /// Letters and digits alone, in lower case.
@@ -92,7 +93,9 @@ pub(super) fn rewrite(setting: &Setting, value: &Value, old: &str) -> Option<Str
             let (at, _) = choice(choices, old)?;
             Some(respell(old, at, choices.iter().find(|choice| choice.key == key)?.label))
         }
-        (Kind::Name, Value::Text(name)) if old.starts_with('"') => Some(format!("{name:?}")),
+        (Kind::Name, Value::Text(name)) if old.starts_with('"') || name.contains(ends_a_word) => {
+            Some(quoted(name))
+        }
         (Kind::Name, Value::Text(name)) => Some(name.clone()),
         (Kind::Vector, Value::List(items)) => {
             let mut text = old.to_string();
@@ -110,6 +113,10 @@ pub(super) fn rewrite(setting: &Setting, value: &Value, old: &str) -> Option<Str
         }
         _ => None,
     }
+}
+
+fn ends_a_word(c: char) -> bool {
+    is_control(c) || ",()=\"".contains(c)
 }
 
 fn number(text: &str) -> Option<f64> {

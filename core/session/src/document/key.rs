@@ -1,5 +1,6 @@
 //! Dotted keys, such as `montage.slash.window.0.end`. A part with a dot in it is quoted.
 
+use crate::escape::{quoted, unescape};
 use footwork_sim::{Entry, Section};
 
 /// `parent.part`, with `part` quoted if it has to be.
@@ -9,7 +10,7 @@ pub fn join(parent: &str, part: &str) -> String {
     if !part.is_empty() && part.chars().all(plain) {
         format!("{parent}{dot}{part}")
     } else {
-        format!("{parent}{dot}\"{}\"", part.replace('\\', "\\\\").replace('"', "\\\""))
+        format!("{parent}{dot}{}", quoted(part))
     }
 }
 
@@ -18,11 +19,12 @@ pub fn split(key: &str) -> Option<Vec<String>> {
     let mut parts = Vec::new();
     let mut part = String::new();
     let (mut quoted, mut was_quoted) = (false, false);
-    let mut chars = key.trim().chars().chain(['.']);
+    let ended = format!("{}.", key.trim());
+    let mut chars = ended.chars();
     while let Some(c) = chars.next() {
         match c {
             '"' => (quoted, was_quoted) = (!quoted, true),
-            '\\' if quoted => part.push(chars.next()?),
+            '\\' if quoted => part.push(unescape(&mut chars)?),
             '.' if !quoted && part.is_empty() && !was_quoted => return None,
             '.' if !quoted => {
                 parts.push(std::mem::take(&mut part));
@@ -37,6 +39,12 @@ pub fn split(key: &str) -> Option<Vec<String>> {
 /// Each part becomes a table within the one before.
 pub(crate) fn check_depth(key: &str) -> Result<(), String> {
     crate::limits::NESTING.check(split(key).map_or(0, |parts| parts.len()))
+}
+
+/// The two sides of `KEY=VALUE`. A quoted part of the key may hold an `=`.
+pub fn split_assignment(text: &str) -> Option<(&str, &str)> {
+    let mut sides = text.match_indices('=').map(|(at, _)| (&text[..at], &text[at + 1..]));
+    sides.find(|(key, _)| split(key).is_some()).or(text.split_once('='))
 }
 
 /// The key of a table, such as `style.default`.
@@ -84,7 +92,7 @@ mod tests {
 
     #[test]
     fn any_name_survives_joining_and_splitting() {
-        for name in ["hero", "BP_Hero.1", "a \"b\" \\", "勇者", ""] {
+        for name in ["hero", "BP_Hero.1", "a \"b\" \\", "勇者", "", "a\n\u{1b}", r"\u0041"] {
             let key = join(&join("actor", name), "team");
             assert_eq!(split(&key), Some(vec!["actor".into(), name.into(), "team".into()]));
         }

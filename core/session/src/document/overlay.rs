@@ -1,6 +1,7 @@
 //! A part of a scenario that is laid over another: a parameter file, a `--set`, or a what-if.
 
 use super::{Content, Node, Place, key};
+use crate::clip::{is_clip_file, split_animation};
 use crate::{Error, Result, changes_tree};
 use footwork_sim::setting::Value;
 use std::collections::BTreeMap;
@@ -33,9 +34,10 @@ impl Overlay {
         while let Some((key, node)) = open.pop() {
             match &node.content {
                 Content::Text(name) => {
-                    let path = node.place.path(name);
-                    files
-                        .extend((matches!(key, "mesh" | "file") || path.is_file()).then_some(path));
+                    let name = split_animation(name).map_or(name.as_str(), |(file, _)| file);
+                    if matches!(key, "mesh" | "file") || is_clip_file(name) {
+                        files.push(node.place.path(name));
+                    }
                 }
                 Content::List(items) => open.extend(items.iter().map(|item| (key, item))),
                 _ => open.extend(node.entries().iter().map(|(key, node)| (key.as_str(), node))),
@@ -47,7 +49,7 @@ impl Overlay {
     /// The `KEY=VALUE` of a `--set`.
     pub fn assignment(text: &str) -> Result<Self> {
         let place = Place::named(&format!("--set {text}"));
-        let Some((key, value)) = text.split_once('=') else {
+        let Some((key, value)) = key::split_assignment(text) else {
             return Err(Error::new(place, "expected KEY=VALUE"));
         };
         Self::single(key, Node::parse_value(value.trim(), &place)?)

@@ -6,9 +6,14 @@ pub(crate) use accessor::{Accessors, item};
 
 use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index, Node};
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
+/// The length of a binary file's header, and where its JSON starts.
+const GLB_HEADER: usize = 12;
+const GLB_JSON: usize = 20;
 /// An extension with one of these in its name changes looks alone.
 const HARMLESS_EXTENSIONS: [&str; 5] = ["material", "texture", "light", "technique", "xmp"];
 
@@ -126,15 +131,55 @@ impl Document {
 }
 
 fn split_binary(bytes: &[u8]) -> Result<gltf::Glb<'_>, String> {
-    const HEADER: usize = 12;
     // The crate subtracts the header from the declared length unchecked.
-    let declared = bytes.as_chunks().0.get(2).map(|&word| u32::from_le_bytes(word) as usize);
-    match declared {
-        Some(length) if length < HEADER => Err(format!("its header gives a length of {length}")),
-        Some(length) if length <= bytes.len() => gltf::Glb::from_slice(&bytes[..length])
-            .map_err(|error| format!("not valid binary glTF 2.0: {error}")),
-        _ => Err(format!("the file is cut short after {} bytes", bytes.len())),
+    let bytes = match word(bytes, 8) {
+        Some(length) if length < GLB_HEADER => {
+            return Err(format!("its header gives a length of {length}"));
+        }
+        Some(length) if length <= bytes.len() => &bytes[..length],
+        _ => return Err(format!("the file is cut short after {} bytes", bytes.len())),
+    };
+    let invalid = |error| format!("not valid binary glTF 2.0: {error}");
+    // It also refuses a second chunk of an unknown type, which the specification says to pass over.
+    let second = word(bytes, GLB_HEADER).map_or(usize::MAX, |json| json.saturating_add(GLB_JSON));
+    let kind = bytes.get(second..).and_then(|chunk| chunk.get(4..8));
+    if kind.is_none_or(|kind| kind == b"BIN\0") {
+        return gltf::Glb::from_slice(bytes).map_err(invalid);
     }
+    let mut first = bytes[..second].to_vec();
+    first[8..GLB_HEADER].copy_from_slice(&(second as u32).to_le_bytes());
+    let header = gltf::Glb::from_slice(&first).map_err(invalid)?.header;
+    Ok(gltf::Glb { header, json: bytes[GLB_JSON..second].into(), bin: None })
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+/// The files that hold a glTF file's buffers; none for any other file.
+pub fn buffer_files(path: &Path) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    struct Buffers {
+        buffers: Vec<json::Buffer>,
+    }
+    let read = || {
+        let extension = path.extension()?.to_ascii_lowercase();
+        (path.is_file() && (extension == "gltf" || extension == "glb")).then_some(())?;
+        let (mut file, mut text) = (std::fs::File::open(path).ok()?, vec![0; GLB_JSON]);
+        file.read_exact(&mut text).ok()?;
+        let mut length = u64::MAX;
+        if text.starts_with(b"glTF") {
+            length = word(&std::mem::take(&mut text), GLB_HEADER)? as u64;
+        }
+        file.take(length).read_to_end(&mut text).ok()?;
+        serde_json::from_slice::<Buffers>(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
+            .ok()
+    };
+    let uris = read().into_iter().flat_map(|all| all.buffers).filter_map(|buffer| buffer.uri);
+    let beside = |uri: String| {
+        path.parent().unwrap_or(path).join(&*percent_decode_str(&uri).decode_utf8_lossy())
+    };
+    uris.filter(|uri| !uri.starts_with("data:")).map(beside).collect()
 }
 
 /// A node's own scale, rotation and translation.

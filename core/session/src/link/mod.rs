@@ -111,6 +111,8 @@ impl Link {
         let mut importer = Importer::new(SOURCE, overlays, output)?;
         if let Some(path) = output {
             check_writable(path).map_err(|cause| Error::writing(path, cause))?;
+            // An older file is replaced, which its folder must allow.
+            crate::Draft::of(path)?;
         }
         let refused = |cause: std::io::Error| match cause.kind() {
             ErrorKind::AddrInUse => Error::new(

@@ -164,7 +164,7 @@ pub(super) fn on_the_wire(changes: &Changes, settings: Option<&Settings>) -> Jso
 
 /// A typed `KEY=VALUE`. The value is JSON or a bare word; the key may be one that only the game has.
 pub fn parse_change(text: &str) -> Result<Changes> {
-    let parts = text.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
+    let parts = key::split_assignment(text).map(|(key, value)| (key.trim(), value.trim()));
     let (key, value) = parts
         .filter(|(key, value)| key::split(key).is_some() && !value.is_empty())
         .ok_or_else(|| Error::new(format!("`{}`", text.trim()), "expected KEY=VALUE"))?;

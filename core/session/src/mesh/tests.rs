@@ -259,3 +259,13 @@ fn the_arena_has_a_floor_at_zero_and_a_clear_middle() {
         solids[1..].iter().flatten().flatten().all(|corner| corner.truncate().length() > 1100.0)
     );
 }
+
+#[test]
+fn a_glb_chunk_of_an_unknown_type_is_passed_over() {
+    let (json, bin) = (square(&[]).into_bytes().into(), Some(vec![0; 4].into()));
+    let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    let mut bytes = ::gltf::Glb { header, json, bin }.to_vec().unwrap();
+    let kind = bytes.len() - 8;
+    bytes[kind..kind + 4].copy_from_slice(b"XTRA");
+    assert_eq!(load_file("a.glb", bytes).unwrap(), load_file("a.glb", square_glb()).unwrap());
+}

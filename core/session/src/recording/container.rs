@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::File;
-use std::io::{BufWriter, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use zstd::bulk::Decompressor;
 
 const PROFILE: &str = "footwork";
@@ -30,16 +31,47 @@ pub fn is_recording(path: &Path) -> bool {
         && start == mcap::MAGIC
 }
 
+/// What the mcap crate has written and the file has yet to get. The crate never sees the file: it
+/// hides the cause of a failed write, and when dropped would close a file that lacks a block.
+#[derive(Clone, Default)]
+struct Pending(Arc<Mutex<(u64, Vec<u8>)>>);
+
+impl Pending {
+    /// With the place in the file at which the bytes start.
+    fn lock(&self) -> MutexGuard<'_, (u64, Vec<u8>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Pending {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for Pending {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let (start, bytes) = &*self.lock();
+        let end = start + bytes.len() as u64;
+        (to == SeekFrom::Current(0)).then_some(end).ok_or(io::ErrorKind::Unsupported.into())
+    }
+}
+
 pub(super) struct ChunkWriter {
-    mcap: mcap::Writer<BufWriter<File>>,
-    /// Shares its position with the file that `mcap` writes.
+    mcap: mcap::Writer<Pending>,
+    pending: Pending,
     file: File,
-    /// After a failed write the mcap crate's writer is in no state to go on.
-    has_failed: bool,
+    /// Why a write failed. Nothing is written after that, so the file has no hole.
+    failure: Option<String>,
 }
 
 impl ChunkWriter {
     pub(super) fn create(file: File) -> Outcome<Self> {
+        let pending = Pending::default();
         let mut mcap = mcap::WriteOptions::new()
             .profile(PROFILE)
             .library(concat!("footwork ", env!("CARGO_PKG_VERSION")))
@@ -49,19 +81,41 @@ impl ChunkWriter {
             .chunk_size(None)
             // A chunk is then built in memory and written in one piece, never patched.
             .disable_seeking(true)
-            .create(BufWriter::new(file.try_clone()?))?;
+            .create(pending.clone())?;
         for (channel, topic, encoding) in Channel::ALL {
             mcap.add_channel_with_id(channel as u16, 0, topic, encoding, &BTreeMap::new())?;
         }
-        Ok(Self { mcap, file, has_failed: false })
+        Ok(Self { mcap, pending, file, failure: None })
     }
 
     /// Writes the messages as one chunk, and hands it to the operating system.
     pub(super) fn chunk(&mut self, seconds: f64, messages: &[Message]) -> Outcome<BlockPlace> {
-        if std::mem::replace(&mut self.has_failed, true) {
-            return Err("an earlier write failed".into());
+        self.attempt(|mcap| Self::encode(mcap, seconds, messages))
+    }
+
+    pub(super) fn finish(mut self) -> Outcome<()> {
+        self.attempt(|mcap| Ok(mcap.finish().map(drop)?)).map(drop)
+    }
+
+    /// Puts what `write` makes into the file, and says where.
+    fn attempt(
+        &mut self,
+        write: impl FnOnce(&mut mcap::Writer<Pending>) -> Outcome<()>,
+    ) -> Outcome<BlockPlace> {
+        if let Some(cause) = &self.failure {
+            return Err(cause.as_str().into());
         }
-        let place = BlockPlace(self.file.stream_position()?);
+        let written = write(&mut self.mcap).and_then(|()| {
+            let (start, bytes) = &mut *self.pending.lock();
+            let place = BlockPlace(*start);
+            self.file.write_all(bytes)?;
+            *start += std::mem::take(bytes).len() as u64;
+            Ok(place)
+        });
+        written.inspect_err(|cause| self.failure = Some(cause.to_string()))
+    }
+
+    fn encode(mcap: &mut mcap::Writer<Pending>, seconds: f64, messages: &[Message]) -> Outcome<()> {
         let size: usize = messages.iter().map(|(_, data)| data.len()).sum();
         if size as u64 > MAX_CHUNK / 2 {
             return Err(
@@ -73,20 +127,9 @@ impl ChunkWriter {
             let channel_id = *channel as u16;
             let header =
                 MessageHeader { channel_id, sequence: 0, log_time: time, publish_time: time };
-            self.mcap.write_to_known_channel(&header, data)?;
+            mcap.write_to_known_channel(&header, data)?;
         }
-        self.mcap.flush()?;
-        self.has_failed = false;
-        Ok(place)
-    }
-
-    pub(super) fn finish(mut self) -> Outcome<()> {
-        if self.has_failed {
-            return Err("an earlier write failed".into());
-        }
-        self.mcap.finish()?;
-        self.mcap.into_inner().into_inner().map_err(|error| error.into_error())?;
-        Ok(())
+        Ok(mcap.flush()?)
     }
 }
 
@@ -126,17 +169,20 @@ thread_local! {
 }
 
 /// A chunk record as it is in the file.
-pub(super) struct PackedChunk(u8, Vec<u8>);
+pub(super) struct PackedChunk(Vec<u8>);
 
 impl PackedChunk {
     pub(super) fn read(mut file: &File, BlockPlace(at): BlockPlace) -> Outcome<Self> {
         file.seek(SeekFrom::Start(at))?;
-        record(&mut file).map(|(opcode, body)| Self(opcode, body))
+        match record(&mut file)? {
+            (op::CHUNK, body) => Ok(Self(body)),
+            _ => Err("it is no chunk".into()),
+        }
     }
 
     /// The mcap crate's own readers have no size limit, and skip checksums by default.
     pub(super) fn unpack(&self) -> Outcome<Vec<u8>> {
-        let Record::Chunk { header, data } = mcap::read::parse_record(self.0, &self.1)? else {
+        let Record::Chunk { header, data } = mcap::read::parse_record(op::CHUNK, &self.0)? else {
             return Err("it is no chunk".into());
         };
         let size = header.uncompressed_size;
@@ -154,7 +200,7 @@ impl PackedChunk {
         let mut rest = &records[..];
         while !rest.is_empty() {
             let (opcode, body) = record(&mut rest)?;
-            // The crate panics on some other records that are cut short.
+            // The crate panics on some malformed records of other kinds.
             if opcode == op::MESSAGE
                 && let Record::Message { header, data } = mcap::read::parse_record(opcode, &body)?
             {

@@ -51,6 +51,12 @@ fn a_level_with_no_walkable_ground_or_too_many_voxels_is_refused() {
     for solids in [vec![], vec![Solid::floor(60.0)], vec![wall([0.0, 0.0], [10.0, 1000.0])]] {
         assert_eq!(BAKE.navmesh(&Level::new(solids)).unwrap_err(), BakeError::NoGround);
     }
+    let wide = Bake { cell_size: Some(1.0), radius: 200.0, ..BAKE };
+    let refusal = wide.navmesh(&Level::new(vec![Solid::floor(600.0)])).err().unwrap();
+    assert!(refusal.to_string().contains("raise crowd.cell_size"));
+    let mut data = BAKE.navmesh(&Level::new(vec![Solid::floor(600.0)])).unwrap().data().clone();
+    data.unit *= -1.0;
+    assert!(Navmesh::new(data).is_none());
     let fine = Bake { cell_size: Some(1.0), ..BAKE };
     assert!(matches!(
         fine.navmesh(&Level::new(vec![Solid::floor(1e5)])),

@@ -1,6 +1,7 @@
 //! The columns without a role: joints, values, and what they suggest about the file.
 
 use super::Remarks;
+use super::cells::name_in;
 use super::columns::Role;
 use super::rows::Row;
 use super::table::Table;
@@ -22,9 +23,11 @@ impl Extras {
         let free: Vec<_> = free.map(|(index, column)| (index, column.name.as_str())).collect();
         let find =
             |name: String| Some(free.iter().find(|(_, own)| own.eq_ignore_ascii_case(&name))?.0);
+        let named =
+            |heading: &str| if is_dump { name_in(heading).into() } else { heading.to_string() };
         let joints = free.iter().filter_map(|&(x, name)| {
             let joint = name.strip_suffix(".x").or(name.strip_suffix(".X"))?;
-            Some((joint.into(), [x, find(format!("{joint}.y"))?, find(format!("{joint}.z"))?]))
+            Some((named(joint), [x, find(format!("{joint}.y"))?, find(format!("{joint}.z"))?]))
         });
         let mut extras = Self { joints: joints.collect(), values: Vec::new() };
         for &(index, name) in &free {
@@ -32,7 +35,8 @@ impl Extras {
             if extras.joints.iter().any(|(_, columns)| columns.contains(&index)) {
                 continue;
             } else if given.clone().any(|row| row.numbers[index].is_some()) {
-                extras.values.push((name.strip_prefix("values.").unwrap_or(name).into(), index));
+                let name = named(name);
+                extras.values.push((name.strip_prefix("values.").unwrap_or(&name).into(), index));
             } else if given.next().is_some() && !is_dump {
                 remarks.warnings.push((
                     table.line,

@@ -1,5 +1,6 @@
 //! Tracks from CSV, as people save it. The file is read whole, since its rows may be in any order.
 
+mod cells;
 mod columns;
 mod extras;
 mod numbers;
@@ -8,6 +9,7 @@ mod rows;
 mod table;
 mod units;
 
+pub use cells::{text_cell, value_heading};
 pub use options::{AngleUnit, Choice, CsvOptions, Decimal, LengthUnit, TimeUnit, Up};
 
 use super::text::read_loosely;
@@ -96,6 +98,9 @@ impl Csv {
         let clock = if options.fps.is_some() { frame.or(time) } else { time.or(frame) };
         let mut remarks = Remarks::default();
         let mut rows = rows::read(&mut table, clock, options, &mut remarks)?;
+        if is_dump {
+            rows.iter_mut().for_each(Row::unguard);
+        }
         rows::sort(&mut rows, &table, &mut remarks);
 
         let mut units =
@@ -140,9 +145,10 @@ impl Tracks<'_> {
 
     /// Into the recording `output`, or else into memory.
     pub fn import(&self, overlays: &[Overlay], output: Option<&Path>) -> Result<Imported> {
-        if let Some(((line, first), rest)) = self.remarks.doubts.split_first() {
-            let rest = rest.iter().map(|fault| format!("\n{}", located(self.source, fault)));
-            return Err(located(self.source, &(*line, first.clone() + &rest.collect::<String>())));
+        if let Some(all) =
+            self.doubts().into_iter().rev().reduce(|rest, first| first.followed_by(rest))
+        {
+            return Err(all);
         }
         let mut importer = Importer::new(self.source, overlays, output)?;
         importer.add(self.table.line, Record::Header(self.header.clone()))?;

@@ -1,5 +1,6 @@
 //! The rows of a table as numbers, still in the file's own units.
 
+use super::cells::name_in;
 use super::columns::Role;
 use super::numbers::{decimal_of, flag, parse};
 use super::table::{Fault, Table, filled};
@@ -20,6 +21,16 @@ pub(super) struct Row {
     /// By column; a flag is 0 or 1.
     pub numbers: Vec<Option<f64>>,
     pub cells: StringRecord,
+}
+
+impl Row {
+    /// Gives the names in a row of `dump` back as they were.
+    pub(super) fn unguard(&mut self) {
+        if self.cells.as_slice().contains('\'') {
+            self.actor = name_in(&self.actor).into();
+            self.cells = self.cells.iter().map(|cell| name_in(cell).into_owned()).collect();
+        }
+    }
 }
 
 /// Takes the rows out of `table`. `clock` is the column that orders them.

@@ -158,6 +158,10 @@ impl Bake {
             0.0 => least,
             parts => self.radius / parts.min(3.0),
         });
+        // rerecast counts twice the radius in a byte.
+        if self.radius / cell > 127.0 {
+            return Err(failed("the agent radius is over 127 cells; raise crowd.cell_size"));
+        }
         let cells = (size / cell).ceil().max(DVec2::ONE);
         if cells.element_product() > MAX_COLUMNS || cells.max_element() > 65_000.0 {
             return Err(BakeError::TooLarge {
@@ -203,7 +207,7 @@ impl Bake {
         field.filter_ledge_spans(height, climb);
         field.filter_walkable_low_height_spans(height);
         let mut compact = field.into_compact(height, climb).map_err(failed)?;
-        compact.erode_walkable_area((self.radius / voxels.cell - 1e-6).ceil().min(127.0) as u16);
+        compact.erode_walkable_area((self.radius / voxels.cell - 1e-6).ceil() as u16);
         compact.build_distance_field();
         let cells_in = |area: f64| (area / (voxels.cell * voxels.cell)) as u16;
         compact.build_regions(0, cells_in(MIN_AREA), cells_in(merge_area)).map_err(failed)?;

@@ -107,7 +107,8 @@ impl Navmesh {
         };
         if !data.polygons.iter().all(is_whole)
             || data.surfaces.len() != data.polygons.len()
-            || !data.unit.is_normal()
+            // polyanya asserts that its search steps, which are in this unit, are not negative.
+|| !(data.unit.is_normal() && data.unit > 0.0 && data.origin.is_finite())
         {
             return None;
         }

@@ -1,0 +1,35 @@
+//! The files that opening one file reads.
+
+use crate::open::{is_mesh, is_scenario};
+use footwork_session::{Overlay, buffer_files};
+use std::path::{Path, PathBuf};
+
+/// A session's file, its bookmarks, and what a scenario or a mesh names. A recording or a trace
+/// never has another file read.
+pub(crate) fn of_session(file: &Path) -> Vec<PathBuf> {
+    let mut files = match file {
+        _ if is_scenario(file) => of_settings(file),
+        _ if is_mesh(file) => with_buffers(file.into()),
+        _ => vec![file.into()],
+    };
+    files.push(crate::bookmarks::beside(file));
+    files
+}
+
+/// A scenario or a parameter file, and what it names.
+pub(crate) fn of_settings(file: &Path) -> Vec<PathBuf> {
+    // A pipe can be read only once.
+    let read = file.is_file().then(|| Overlay::read(file).ok()).flatten();
+    [file.into()].into_iter().chain(read.iter().flat_map(named_by)).collect()
+}
+
+/// Meshes, rigs and clips, with their buffers.
+pub(crate) fn named_by(overlay: &Overlay) -> Vec<PathBuf> {
+    overlay.named_files().into_iter().flat_map(with_buffers).collect()
+}
+
+fn with_buffers(file: PathBuf) -> Vec<PathBuf> {
+    let mut files = buffer_files(&file);
+    files.push(file);
+    files
+}
