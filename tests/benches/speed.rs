@@ -20,6 +20,8 @@ mod traces;
 mod traversal;
 #[path = "speed/what_ifs.rs"]
 mod what_ifs;
+#[path = "speed/window.rs"]
+mod window;
 
 // For its allocator.
 use footwork as _;
@@ -35,6 +37,7 @@ const PARTS: [(&str, Part); 8] = [
     ("hour", hour::rows),
     ("archive", archive::rows),
     ("crowd", crowd::rows),
+    ("window", window::rows),
     ("traces", traces::rows),
     ("traversal", traversal::rows),
     ("stride", stride::rows),

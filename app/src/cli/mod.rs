@@ -23,6 +23,7 @@ mod search;
 mod settings;
 mod table;
 mod terminal;
+mod time_window;
 mod tune;
 
 use crate::open::{Opened, open};
@@ -86,6 +87,8 @@ enum Command {
     Settings(settings::List),
     Sample(install::Sample),
     Completions(install::Completions),
+    #[command(hide = true)]
+    TimeWindow(time_window::TimeWindow),
 }
 
 /// How a command ended, when it did not fail.
@@ -159,6 +162,7 @@ impl Cli {
             Command::Sample(command) => command.run(out),
             Command::Completions(command) => command.run(out),
             Command::Screenshot(command) => command.run(),
+            Command::TimeWindow(command) => command.run(out),
         }
     }
 }
@@ -167,7 +171,7 @@ impl Cli {
 pub(crate) fn windowless_commands() -> Vec<String> {
     let cli = <Cli as clap::CommandFactory>::command();
     let names = cli.get_subcommands().filter_map(|command| match command.get_name() {
-        "screenshot" => None,
+        "screenshot" | "time-window" => None,
         "rerun" => Some("rerun --save".into()),
         name => Some(name.into()),
     });

@@ -103,7 +103,9 @@ pub(super) fn show(
     for (row, rect) in own.rows.iter().zip(rects) {
         let fill = |x: Rangef, tint| {
             let color = theme::line().lerp_to_gamma(theme::accent(), tint);
-            ui.painter().rect_filled(Rect::from_x_y_ranges(x, rect.y_range()), 3.0, color);
+            // Round corners would not show, and cost many triangles.
+            let radius = if x.span() < DETAILED { 0.0 } else { 3.0 };
+            ui.painter().rect_filled(Rect::from_x_y_ranges(x, rect.y_range()), radius, color);
         };
         let begun_before =
             |frame| row.partition_point(|&(at, _)| activities[at].first_frame < frame);

@@ -3,7 +3,7 @@
 use super::theme;
 use super::time_axis::Axis;
 use crate::workbench::FootContacts;
-use eframe::egui::{Color32, Rect, Ui, vec2};
+use eframe::egui::{Color32, Rangef, Rect, Ui, vec2};
 use footwork_session::Timeline;
 use std::ops::Range;
 
@@ -39,7 +39,7 @@ pub(super) fn describe(foot: &FootContacts, frame: usize) -> Option<String> {
     )
 }
 
-/// Draws at most one bar to a point of the screen, however many runs there are.
+/// Runs that touch on the screen become one bar, however many there are.
 fn bars(
     ui: &Ui,
     timeline: &Timeline,
@@ -50,11 +50,18 @@ fn bars(
 ) {
     let x_of = |frame| axis.x_of(timeline.time_of(frame));
     let mut covered = rect.left() - 1.0;
+    let mut merged: Vec<Rangef> = Vec::new();
     while covered < rect.right() {
         runs = &runs[runs.partition_point(|run| x_of(run.end) <= covered)..];
-        let Some(run) = runs.first() else { return };
+        let Some(run) = runs.first() else { break };
         let left = x_of(run.start).max(covered);
         covered = x_of(run.end).max(left + 1.5);
-        ui.painter().rect_filled(Rect::from_x_y_ranges(left..=covered, rect.y_range()), 1.0, color);
+        match merged.last_mut().filter(|last| left - last.max < 1.0) {
+            Some(last) => last.max = covered,
+            None => merged.push(Rangef::new(left, covered)),
+        }
+    }
+    for x in merged {
+        ui.painter().rect_filled(Rect::from_x_y_ranges(x, rect.y_range()), 1.0, color);
     }
 }

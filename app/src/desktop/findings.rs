@@ -43,12 +43,15 @@ impl Findings {
         }
         missing_fields(ui, &bench.session);
         if bench.findings.is_empty() {
-            let all = bench.sessions.iter().map(|open| attempts(&open.session).len());
-            let text = match (bench.checking(), all.sum()) {
-                (Checking::Running, _) => "Checking every attempt…".into(),
-                (Checking::Unfinished, _) => return,
-                (Checking::Done, 0) => "No findings: nothing has been attempted.".into(),
-                (Checking::Done, count) => format!("No findings in {}.", counted(count, "attempt")),
+            let others = bench.sessions.iter().enumerate().filter(|&(at, _)| at != bench.shown);
+            let others = others.map(|(_, open)| attempts(&open.session).len());
+            let text = match bench.checking() {
+                Checking::Running => "Checking every attempt…".into(),
+                Checking::Unfinished => return,
+                Checking::Done => match bench.attempts.len() + others.sum::<usize>() {
+                    0 => "No findings: nothing has been attempted.".into(),
+                    count => format!("No findings in {}.", counted(count, "attempt")),
+                },
             };
             return widgets::empty(ui, &text);
         }
@@ -178,7 +181,12 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
     ui.spacing_mut().item_spacing.y = 6.0;
     ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
     ui.add(Label::new(&finding.message).wrap().selectable(true));
-    if finding.fix.is_empty() {
+    if !finding.fix_sought && bench.is_seeking_fix() {
+        ui.weak("Seeking a fix…");
+    } else if !finding.fix_sought {
+        ui.weak("No fix has been sought.");
+        desk.button(ui, Command::Resume);
+    } else if finding.fix.is_empty() {
         ui.weak("No setting was found that mends it.");
     } else {
         desk.button(ui, Command::TryFix(finding.fix.clone()));

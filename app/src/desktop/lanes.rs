@@ -100,7 +100,8 @@ pub(super) fn orders<'a>(
         }
         let is_it =
             |a: &&Attempt| (a.kind, a.start_frame) == (AttemptKind::Order, order.first_frame);
-        let attempt = bench.attempts.iter().find(is_it);
+        let earlier = bench.attempts.partition_point(|a| a.start_frame < order.first_frame);
+        let attempt = bench.attempts[earlier..].iter().find(is_it);
         let tint = if lane.spawns { theme::solid(palette::WARP) } else { theme::accent() };
         let is_selected = bench.takes.as_ref().is_some_and(|t| is_it(&&t.recorded().attempt));
         let stroke = if is_selected { Stroke::new(1.0, tint) } else { Stroke::NONE };

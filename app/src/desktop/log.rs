@@ -82,6 +82,12 @@ impl Log {
         if self.filtering {
             filter_bar(ui, desk);
         }
+        if log.is_partial() {
+            ui.horizontal(|ui| {
+                ui.weak("This session is long, so only the lines near the cursor are read.");
+                desk.button(ui, Command::Look(Look::ReadWholeLog));
+            });
+        }
         if bench.log_stopped() {
             ui.horizontal(|ui| {
                 ui.weak("Reading the log was cancelled.");
@@ -105,7 +111,7 @@ impl Log {
         let (count, all) = log.counts();
         if count == 0 {
             let text = match all {
-                _ if silenced.is_some() || bench.log_stopped() => return,
+                _ if silenced.is_some() || bench.log_stopped() || log.is_partial() => return,
                 _ if log.is_unfinished() => "Reading the log…".into(),
                 0 => "Nothing was logged. Verbose may show more.".into(),
                 _ => format!(

@@ -52,6 +52,7 @@ mod tests;
 mod theme;
 mod time_axis;
 mod timeline;
+pub(crate) mod timing;
 mod toolbar;
 mod tracks;
 mod tune;
@@ -267,7 +268,7 @@ impl eframe::App for Desktop {
         }
 
         let commands = desk.commands;
-        if !commands.is_empty() || self.bench.playback.playing {
+        if !commands.is_empty() || self.bench.playback.playing || self.bench.is_skimming() {
             ui.ctx().request_repaint();
         }
         for command in commands {

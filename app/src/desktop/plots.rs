@@ -223,8 +223,9 @@ impl Plots {
                 .filter_map(|(name, color, take)| Series::of_order(name, color, take?));
             return self.columns(ui, desk, &OF_AN_ORDER, &series.collect::<Vec<_>>(), &[]);
         }
-        let first = timeline.frame_at(self.stretch.0).max(cursor.saturating_sub(MAX_FRAMES));
-        let last = (timeline.frame_at(self.stretch.1) + 1).min(cursor + MAX_FRAMES);
+        let most = if bench.is_skimming() { 0 } else { MAX_FRAMES };
+        let first = timeline.frame_at(self.stretch.0).max(cursor.saturating_sub(most));
+        let last = (timeline.frame_at(self.stretch.1) + 1).min(cursor + most);
         let takes = bench.takes.as_ref().filter(|takes| {
             let attempt = &takes.recorded().attempt;
             attempt.start_frame <= last && attempt.end_frame.is_none_or(|end| end >= first)

@@ -103,13 +103,13 @@ impl ScenePanel {
         let (_, level) = self.mesh.get_or_insert_with(|| {
             (model.level.clone(), LevelMesh::new(draw::level_triangles(&model.level)))
         });
-        let history = bench.frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
+        let history = bench.frames(bench.history());
         let mut shapes =
             draw::shapes(&history, &model.settings, bench.tuning.settings(), bench.view.draws);
         let machines = bench.machines().filter(|_| bench.view.draws.machines);
         if let Some(machines) = &machines {
             machines.tint(&mut shapes);
-            let whole = bench.whole_frames(cursor.saturating_sub(draw::HISTORY)..=cursor);
+            let whole = bench.whole_frames(bench.history());
             let of = |machine| machines.shapes(&whole, machine, &model.settings, bench.view.draws);
             shapes.extend((0..machines.names.len()).flat_map(of));
         }

@@ -78,7 +78,8 @@ impl Zoom {
             response.ctx.input(|input| input.pointer.primary_down()) || response.clicked();
         if let Some(at) = response.interact_pointer_pos().filter(|_| pressed) {
             self.cursor = nearest_frame(timeline, axis.time_at(axis.x.clamp(at.x)));
-            desk.emit(Command::Seek(self.cursor));
+            let goes = if response.dragged() { Command::DragTo } else { Command::Seek };
+            desk.emit(goes(self.cursor));
         }
     }
 

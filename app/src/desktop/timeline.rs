@@ -16,13 +16,15 @@ use crate::workbench::{Command, Workbench};
 use eframe::egui::{Color32, Rect, RichText, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
-use std::collections::BTreeSet;
 
 const NAMES_WIDTH: f32 = 110.0;
 /// What a machine's name adds to it.
 const MACHINE_WIDTH: f32 = 40.0;
 /// The most lines in a tooltip.
 const MAX_LINES: usize = 8;
+/// In points. Zoomed out, one mark stands for all the findings within this distance.
+const MARK_SPACING: f32 = 14.0;
+
 #[derive(Default)]
 pub(super) struct TimelinePanel {
     pub zoom: Zoom,
@@ -108,6 +110,7 @@ impl TimelinePanel {
             ui.set_clip_rect(clip);
             lanes.push((lane, rect));
         });
+        let lost = gaps(ui, (bench, &timeline), axis, track.with_min_y(track.top() + RULER_HEIGHT));
         let mut passing = Vec::new();
         if let Some((machines, &(first, rect))) = machines.as_ref().zip(lanes.first()) {
             let above = all.partition_point(|&lane| lane < first) as f32;
@@ -143,6 +146,7 @@ impl TimelinePanel {
             Lane::of(a) == Lane { machine: None, ..lane }
                 && (a.first_frame..=a.last_frame.unwrap_or(usize::MAX)).contains(&frame)
         });
+        passing.splice(..0, lost);
         let count = passing.len() + here.clone().count();
         let mut lines: Vec<_> =
             passing.into_iter().chain(here.map(describe)).take(MAX_LINES).collect();
@@ -203,20 +207,42 @@ fn findings(
     lane: Lane,
     rect: Rect,
 ) {
-    // Zoomed out, many share a place, and one mark there is enough.
-    let mut taken = BTreeSet::new();
-    for finding in bench.shown_findings().filter(|finding| finding.attempt.actor == lane.actor) {
-        let spawns = finding.subject.is_some() && &*finding.attempt.label == "spawn";
-        let at = pos2(axis.x_of(timeline.time_of(finding.frame)), rect.center().y);
-        if spawns == lane.spawns
-            && lane.foot.is_none()
-            && rect.expand(7.0).contains(at)
-            && taken.insert((at.x / 5.0) as i32)
-        {
+    let x_of = |&rank: &usize| axis.x_of(timeline.time_of(bench.findings[rank].frame));
+    let is_own = |&rank: &usize| {
+        let found = &bench.findings[rank];
+        lane.spawns == (found.subject.is_some() && &*found.attempt.label == "spawn")
+    };
+    let (mut rest, mut free) = (bench.findings_of(lane.actor), rect.left() - 7.0);
+    while lane.foot.is_none() && free < rect.right() + 7.0 {
+        rest = &rest[rest.partition_point(|rank| x_of(rank) < free)..];
+        let Some(rank) = rest.iter().find(|rank| is_own(rank)) else { return };
+        let at = pos2(x_of(rank), rect.center().y);
+        free = at.x + MARK_SPACING;
+        if rect.expand(7.0).contains(at) {
             ui.painter().circle_filled(at, 7.5, theme::chrome());
             Icon::Diamond.paint(ui.painter(), at, theme::solid(palette::MISS));
         }
     }
+}
+
+/// Marks the frames that a damaged recording has lost. Returns the words for those under the pointer.
+fn gaps(
+    ui: &Ui,
+    (bench, timeline): (&Workbench, &Timeline),
+    axis: Axis,
+    track: Rect,
+) -> Option<String> {
+    let (painter, mut pointed) = (ui.painter_at(track), None);
+    for gap in bench.session.gaps() {
+        let Some(lost) = &gap.frames else { continue };
+        let [left, right] = [*lost.start(), lost.end() + 1].map(|n| axis.x_of(timeline.time_of(n)));
+        let band = Rect::from_x_y_ranges(left..=right.max(left + 3.0), track.y_range());
+        painter.rect_filled(band, 0.0, theme::warning().gamma_multiply(0.45));
+        if ui.rect_contains_pointer(band) {
+            pointed = Some(format!("Damaged: {gap}"));
+        }
+    }
+    pointed
 }
 
 /// Returns whether it did.

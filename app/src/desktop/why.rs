@@ -66,7 +66,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn without_takes(ui: &mut Ui, desk: &mut Desk) {
     let bench = desk.bench;
-    if bench.attempt_under_cursor().is_none() {
+    if bench.is_skimming() {
+        widgets::empty(ui, "The attempt is read where the cursor rests.");
+    } else if bench.attempt_under_cursor().is_none() {
         let name = bench.tuning.settings().actor_name(bench.selection.actor);
         widgets::empty(
             ui,

@@ -70,6 +70,8 @@ pub(crate) enum Command {
     GoToStart,
     GoToEnd,
     Seek(usize),
+    /// As `Seek`, for a pointer that is still on its way.
+    DragTo(usize),
     SetSpeed(f64),
     ToggleLoop,
     Look(super::Look),
@@ -282,9 +284,9 @@ impl Command {
             BreakOn(_) | Comparison(_) => ("", None),
             StopLive => ("Stop Recording", None),
             EditDialog(_) | ConfirmDialog | Open(_) | Set(..) | EndEdit | Reveal(_) | Seek(_)
-            | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_) | Steer(_)
-            | Attack | PickMove(_) | PickStyle(_) | PickWeapon(_) | NextStyle | NextWeapon
-            | ToggleLock | ToggleCover | Enter(_) | SetCsvOptions(_) => ("", None),
+            | DragTo(_) | SetSpeed(_) | SelectActor(_) | SelectAttempt(_) | SelectFinding(_)
+            | Steer(_) | Attack | PickMove(_) | PickStyle(_) | PickWeapon(_) | NextStyle
+            | NextWeapon | ToggleLock | ToggleCover | Enter(_) | SetCsvOptions(_) => ("", None),
         }
     }
 }

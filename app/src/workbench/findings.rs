@@ -1,12 +1,25 @@
 //! The findings of all open sessions as they were recorded, ranked and grouped.
 
 use super::{Alert, Workbench};
-use footwork_analysis::{Attempt, Finding, Progress, Trial, check, group};
+use footwork_analysis::{Attempt, Finding, Progress, Trial, check_watched, group, seek_fixes};
 use footwork_session::{Changes, Result, Session};
+use footwork_sim::ActorId;
 use rayon::prelude::*;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 const CHECKING: &str = "Checking sessions";
+const MENDING: &str = "Seeking a fix";
+
+#[derive(Default)]
+pub(super) struct Lookup {
+    /// The ranks of all findings, by session, actor and frame.
+    by_actor: Vec<usize>,
+    /// By session and attempt, the rank of its first finding.
+    by_attempt: HashMap<(usize, Attempt), usize>,
+    /// The finding whose fix was last asked for.
+    pub mending: Option<Found>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Checking {
@@ -40,19 +53,49 @@ impl Workbench {
         }
     }
 
-    /// Those of the session on show.
-    pub(crate) fn shown_findings(&self) -> impl Iterator<Item = &Found> {
-        self.findings.iter().filter(|found| found.session == self.shown)
+    /// The ranks of an actor's findings in the session on show, in order of frame.
+    pub(crate) fn findings_of(&self, actor: ActorId) -> &[usize] {
+        let whose =
+            |&rank: &usize| (self.findings[rank].session, self.findings[rank].attempt.actor);
+        let (all, wanted) = (&self.lookup.by_actor, (self.shown, actor));
+        let rest = &all[all.partition_point(|rank| whose(rank) < wanted)..];
+        &rest[..rest.partition_point(|rank| whose(rank) == wanted)]
+    }
+
+    pub(crate) fn is_seeking_fix(&self) -> bool {
+        self.jobs.is_running(MENDING)
+    }
+
+    /// Seeks the selected finding's fix, if checking spared itself that.
+    pub(super) fn refresh_fix(&mut self) {
+        let found = self.selection.finding.and_then(|rank| self.findings.get(rank));
+        let is_new = |found: &&Found| self.lookup.mending.as_ref() != Some(found);
+        let Some(found) = found.filter(|found| !found.fix_sought).filter(is_new).cloned() else {
+            return;
+        };
+        let (session, mut finding) =
+            (self.sessions[found.session].session.clone(), found.finding.clone());
+        self.lookup.mending = Some(found.clone());
+        let work = move |_: &Progress| {
+            seek_fixes(&session, &Changes::new(), [&mut finding]).map_err(|e| e.to_string())?;
+            Ok(Some(finding))
+        };
+        self.jobs.start_latest(MENDING, work, move |bench, mended| {
+            if let Some(own) = bench.findings.iter_mut().find(|each| **each == found) {
+                own.finding = mended;
+            }
+        });
     }
 
     /// The rank of the first finding of an attempt in the session on show.
     pub(crate) fn rank_of(&self, attempt: &Attempt) -> Option<usize> {
-        self.ranks.get(&(self.shown, attempt.clone())).copied()
+        self.lookup.by_attempt.get(&(self.shown, attempt.clone())).copied()
     }
 
     pub(super) fn forget_findings(&mut self) {
         self.jobs.cancel(CHECKING);
-        (self.findings, self.groups, self.ranks, self.unchecked) = Default::default();
+        self.jobs.cancel(MENDING);
+        (self.findings, self.groups, self.unchecked, self.lookup) = Default::default();
     }
 
     pub(super) fn check_sessions(&mut self) {
@@ -65,7 +108,13 @@ impl Workbench {
         let work = move |progress: &Progress| {
             progress.expect(sessions.len());
             let each = sessions.into_par_iter().map(|session| {
-                let found = (!progress.is_cancelled()).then(|| check(&session, &Changes::new()))?;
+                let check = || check_watched(&session, &Changes::new(), progress);
+                let found = (!progress.is_cancelled()).then(check)?.or_else(|error| {
+                    // A large recording was opened without looking for damage.
+                    session.find_gaps();
+                    if session.gaps().is_empty() { Err(error) } else { check() }
+                });
+                let found = found.transpose()?;
                 progress.advance();
                 Some((session, found))
             });
@@ -133,7 +182,12 @@ impl Workbench {
         }
         // Backwards, so that an attempt's first finding is the one that stays.
         let ranked = self.findings.iter().enumerate().rev();
-        self.ranks =
+        self.lookup.by_attempt =
             ranked.map(|(rank, found)| ((found.session, found.attempt.clone()), rank)).collect();
+        self.lookup.by_actor = (0..self.findings.len()).collect();
+        self.lookup.by_actor.sort_by_cached_key(|&rank| {
+            let found = &self.findings[rank];
+            (found.session, found.attempt.actor, found.frame)
+        });
     }
 }

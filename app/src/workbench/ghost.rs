@@ -26,6 +26,9 @@ fn without_overlays(settings: &Settings) -> Settings {
 
 impl Workbench {
     pub(super) fn refresh_takes(&mut self) -> Result<()> {
+        if self.is_skimming() {
+            return Ok(());
+        }
         let (kept, last) = (self.takes.take(), *self.session.timeline().frames().end());
         let Some(attempt) = self.attempt_under_cursor().cloned() else { return Ok(()) };
         if attempt.kind == AttemptKind::Order {
@@ -73,6 +76,7 @@ impl Workbench {
 
 impl Takes {
     fn of(trial: Trial) -> Self {
+        trial.recorded().remember();
         Self { tuned: trial.recorded().settings().clone(), trial, ghost: None }
     }
 
@@ -138,6 +142,7 @@ impl Takes {
     }
 
     fn set_ghost(&mut self, ghost: Take) {
+        ghost.remember();
         let then = without_overlays(self.recorded().settings());
         self.ghost = (without_overlays(ghost.settings()) != then).then_some(ghost);
     }

@@ -6,12 +6,17 @@ use footwork_analysis::{Level, LogLine, Progress, log_lines};
 use footwork_session::{Frame, Session};
 use footwork_sim::ActorId;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 const READING: &str = "Reading the log";
 const SEARCHING: &str = "Searching the log";
 /// So few lines are searched at once, with no job.
 const AT_ONCE: usize = 2000;
+/// Of a session with more frames, only those near the cursor are read until all are asked for.
+const LONG: usize = 36_000;
+/// In frames: how far those move at a time.
+const PAGE: usize = 60;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LogFilter {
@@ -31,6 +36,8 @@ pub(crate) struct SessionLog {
     source: Option<(Arc<Session>, Option<Level>)>,
     lines: Arc<Vec<LogLine>>,
     frames_read: usize,
+    /// While only the frames near the cursor are read, which those are.
+    near: Option<Range<usize>>,
     lines_searched: usize,
     /// Indices into `lines`.
     shown: Vec<usize>,
@@ -77,6 +84,16 @@ impl SessionLog {
         self.shown.partition_point(|&index| self.lines[index].frame < frame)
     }
 
+    /// Whether it has only the lines near the cursor.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.near.is_some()
+    }
+
+    fn start_on(&mut self, near: Option<Range<usize>>) {
+        let (filter, source) = (self.filter.clone(), self.source.take());
+        *self = Self { filter, source, near, ..Self::default() };
+    }
+
     pub(crate) fn is_unfinished(&self) -> bool {
         self.asked.is_some()
     }
@@ -108,7 +125,14 @@ impl Workbench {
         self.looking.log.asked.is_some_and(|label| !self.jobs.is_running(label))
     }
 
+    pub(super) fn read_whole_log(&mut self) {
+        if self.looking.log.is_partial() {
+            self.looking.log.start_on(None);
+        }
+    }
+
     pub(super) fn filter_log(&mut self, filter: LogFilter) {
+        self.read_whole_log();
         self.jobs.cancel(SEARCHING);
         let log = &mut self.looking.log;
         log.asked.take_if(|label| *label == SEARCHING);
@@ -134,9 +158,20 @@ impl Workbench {
             {
                 log.filter = old.filter.clone();
             }
+            let is_long = self.session.timeline().frame_count() > LONG;
+            log.near = (is_long && log.filter == LogFilter::default()).then_some(0..0);
             if old.lines.len() > AT_ONCE {
                 // Freeing a million lines would hold up a picture.
                 std::thread::spawn(move || drop(old));
+            }
+        }
+        if let Some(near) = &self.looking.log.near {
+            let all = scan::rest(&self.session, 0);
+            let end = (self.playback.cursor / PAGE + 1) * PAGE;
+            let wanted = end.saturating_sub(scan::AT_ONCE).max(all.start)..end.min(all.end);
+            if *near != wanted && !self.is_skimming() {
+                self.jobs.cancel(SEARCHING);
+                self.looking.log.start_on(Some(wanted));
             }
         }
         // Lines that have come are searched before more are read, so that a fast game cannot starve the search.
@@ -147,7 +182,10 @@ impl Workbench {
 
     fn read_log(&mut self, level: Option<Level>) {
         let (session, log) = (self.session.clone(), &mut self.looking.log);
-        let frames = scan::rest(&session, log.frames_read);
+        let frames = match &log.near {
+            Some(near) => near.start + log.frames_read..near.end,
+            None => scan::rest(&session, log.frames_read),
+        };
         // A cancelled search may still hold the lines.
         if log.asked.is_some() || frames.is_empty() || Arc::strong_count(&log.lines) > 1 {
             return;

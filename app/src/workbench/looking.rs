@@ -25,6 +25,7 @@ pub(crate) enum Look {
     /// Asks where to write these frames of the plotted tracks.
     ExportTracks(RangeInclusive<usize>),
     FilterLog(LogFilter),
+    ReadWholeLog,
     ToggleTrails,
     ToggleOnionSkins,
     ToggleRuler,
@@ -76,6 +77,7 @@ impl Look {
             ClearRange => ("Clear Range", keys(true, "L")),
             AddBookmark => ("Add Bookmark", keys(false, "M")),
             ToggleTrails => ("Motion Trails", None),
+            ReadWholeLog => ("Read All", None),
             ToggleOnionSkins => ("Onion Skins", None),
             ToggleRuler => ("Ruler", keys(false, "R")),
             SetRange(_) | SetNote(..) | DeleteBookmark(_) | ToggleTrack(_) | ExportTracks(_)
@@ -139,6 +141,7 @@ impl Workbench {
                 self.ask(Purpose::ExportTracks);
             }
             Look::FilterLog(filter) => self.filter_log(filter),
+            Look::ReadWholeLog => self.read_whole_log(),
             Look::ToggleTrails => self.looking.trails ^= true,
             Look::ToggleOnionSkins => self.looking.onion_skins ^= true,
             Look::ToggleRuler => self.looking.ruler ^= true,
@@ -168,6 +171,10 @@ impl Workbench {
                 ("bookmark", nearest(&mut self.session.bookmarks().iter().map(|mark| mark.frame)))
             }
         };
+        if frame.is_none() && stop == Stop::Event && self.looking.log.is_partial() {
+            self.status = "No line near the cursor, so the whole log was read: step again".into();
+            return self.read_whole_log();
+        }
         let Some(frame) = frame else {
             self.status = format!("No {} {what}", if forward { "later" } else { "earlier" });
             return;

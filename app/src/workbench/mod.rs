@@ -11,6 +11,7 @@ mod drafts;
 mod export;
 mod files;
 mod findings;
+mod gaps;
 mod ghost;
 mod import;
 mod inspecting;
@@ -24,6 +25,7 @@ mod network;
 mod playback;
 mod quantity;
 mod reach;
+mod reading;
 mod reload;
 mod scan;
 mod searches;
@@ -143,8 +145,6 @@ pub(crate) struct Workbench {
     /// Of all sessions as they were recorded, in the order of their groups.
     pub findings: Vec<Found>,
     pub groups: Vec<Group>,
-    /// By session and attempt, the rank of its first finding.
-    ranks: std::collections::HashMap<(usize, Attempt), usize>,
     pub playback: Playback,
     pub selection: Selection,
     pub tuning: Tuning,
@@ -171,6 +171,8 @@ pub(crate) struct Workbench {
     source: reload::Source,
     drafts: drafts::Drafts,
     unchecked: Vec<Arc<Session>>,
+    lookup: findings::Lookup,
+    reading: reading::Reading,
     inspecting: Option<inspecting::Inspecting>,
     contacts: contacts::Contacts,
     studies: study::Studies,
@@ -189,7 +191,6 @@ impl Workbench {
             attempts: Vec::new(),
             findings: Vec::new(),
             groups: Vec::new(),
-            ranks: Default::default(),
             sessions: Vec::new(),
             shown: 0,
             playback: Playback::new(&session.timeline()),
@@ -215,6 +216,8 @@ impl Workbench {
             source: Default::default(),
             drafts: Default::default(),
             unchecked: Vec::new(),
+            lookup: Default::default(),
+            reading: Default::default(),
             searches: Default::default(),
             studies: Default::default(),
             streaming: None,
@@ -245,6 +248,8 @@ impl Workbench {
         self.report(followed);
         self.refresh_looking();
         self.tend_stream();
+        self.tend_reading(real_seconds);
+        self.refresh_gaps();
         if self.is_driving() {
             let result = self.advance_live(real_seconds);
             self.playback.playing &= result.is_ok();
@@ -352,6 +357,7 @@ impl Workbench {
             Resume => {
                 self.resume_study();
                 self.resume_contacts();
+                self.lookup.mending = None;
                 self.looking.resume();
                 self.takes.take_if(|takes| takes.recorded().order.is_some());
                 self.forget_map();
@@ -392,6 +398,7 @@ impl Workbench {
             GoToStart => self.seek(0),
             GoToEnd => self.seek(usize::MAX),
             Seek(frame) => self.seek(frame),
+            DragTo(frame) => self.drag_to(frame),
             SetSpeed(speed) => self.playback.speed = speed,
             ToggleLoop => self.playback.looping ^= true,
             Look(look) => self.look(look),
@@ -501,6 +508,8 @@ impl Workbench {
         self.keep_draft();
         let result = self.refresh_takes();
         self.report(result);
+        self.refresh_gaps();
+        self.refresh_fix();
         self.refresh_study();
         self.refresh_map();
         self.refresh_contacts();

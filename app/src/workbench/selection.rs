@@ -124,21 +124,21 @@ impl Workbench {
         let (actor, cursor) = (self.selection.actor, self.playback.cursor);
         // An order to several squads is one attempt, under the first of them.
         let timeline = self.session.timeline();
-        let orders = timeline
-            .activities()
-            .iter()
-            .filter(|a| (a.actor, a.kind) == (actor, ActivityKind::Order));
-        let orders: Vec<_> = orders.map(|order| order.first_frame).collect();
         let is_own_order = |a: &Attempt| {
-            a.kind == AttemptKind::Order && orders.binary_search(&a.start_frame).is_ok()
+            let all = timeline.activities();
+            a.kind == AttemptKind::Order
+                && all[all.partition_point(|each| each.first_frame < a.start_frame)..]
+                    .iter()
+                    .take_while(|each| each.first_frame == a.start_frame)
+                    .any(|each| (each.actor, each.kind) == (actor, ActivityKind::Order))
         };
         let mut own = self.attempts.iter().filter(|a| a.actor == actor || is_own_order(a));
-        let mut open = own.clone().filter(|a| is_own_order(a) && plays_in(a, cursor));
-        let begun = own.clone();
+        let under_way: Vec<_> = (self.attempts.iter())
+            .filter(|a| plays_in(a, cursor) && (a.actor == actor || is_own_order(a)))
+            .collect();
+        let mut open = under_way.iter().copied().filter(|a| is_own_order(a));
         let playing = |strides: bool| {
-            begun
-                .clone()
-                .rfind(|a| (a.kind == AttemptKind::Stride) == strides && plays_in(a, cursor))
+            under_way.iter().copied().rfind(|a| (a.kind == AttemptKind::Stride) == strides)
         };
         let picked = open.clone().find(|order| Some(order.start_frame) == self.selection.order);
         // One attempt may end in the frame that starts the next: the finding says which is meant.
@@ -147,7 +147,7 @@ impl Workbench {
             .filter(|_| picked.is_none())
             .filter(|attempt| attempt.actor == actor && plays_in(attempt, cursor))
             // A finding of movement has no attempt that could be played again.
-            .filter(|attempt| self.attempts.contains(attempt))
+            .filter(|attempt| under_way.contains(attempt))
             .or(picked)
             .or_else(|| open.next())
             // An attack or a jump comes before the walk that it is a part of.

@@ -19,11 +19,19 @@ pub(crate) struct OpenSession {
     pub(super) file: Option<PathBuf>,
     /// What the changes are laid over.
     pub(super) base: Arc<Settings>,
+    /// How many of its gaps the user has been told of.
+    pub(super) known_gaps: usize,
 }
 
 impl OpenSession {
     pub(super) fn new(session: Arc<Session>, file: Option<PathBuf>) -> Self {
-        Self { name: String::new(), base: session.settings(), session, file }
+        Self {
+            name: String::new(),
+            known_gaps: session.gaps().len(),
+            base: session.settings(),
+            session,
+            file,
+        }
     }
 
     fn path(&self) -> &Path {

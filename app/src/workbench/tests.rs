@@ -1,3 +1,4 @@
+mod large;
 pub(crate) mod orders;
 pub(crate) mod playtests;
 

@@ -8,7 +8,7 @@ use crate::{
 };
 use footwork_session::{Frame, Sample};
 use footwork_sim::{ActorId, Model, Section};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug)]
 pub struct Take {
@@ -34,6 +34,17 @@ pub struct Take {
     /// On a trace, the largest flat distance from the game: of this what-if or, for the recorded
     /// take, of the model's run.
     pub model_error: Option<f64>,
+    pub(crate) remembered: OnceLock<Arc<Remembered>>,
+}
+
+/// What [`Take::remember`] has worked out.
+#[derive(Debug)]
+pub(crate) struct Remembered {
+    /// It does not hold for a copy of the take that was given other settings.
+    settings: Arc<footwork_sim::Settings>,
+    /// Those that its own rules find.
+    pub faults: Vec<Fault>,
+    pub feet: Option<crate::stride::Measured>,
 }
 
 /// Whether a take is sound and, if not, the root of what is wrong.
@@ -116,7 +127,32 @@ impl Take {
             online: None,
             game: None,
             model_error: None,
+            remembered: OnceLock::new(),
         }
+    }
+
+    /// Measures and judges it once, for a take that will be asked about in every picture.
+    pub fn remember(&self) {
+        self.remembered.get_or_init(|| {
+            let (feet, faults) = match self.attempt.kind {
+                AttemptKind::Stride => {
+                    let (feet, faults) = crate::stride::judge(self);
+                    (Some(feet), faults)
+                }
+                _ => (None, self.rules().faults(self)),
+            };
+            Arc::new(Remembered { settings: self.model.settings.clone(), faults, feet })
+        });
+    }
+
+    pub(crate) fn remembered(&self) -> Option<&Remembered> {
+        let known = self.remembered.get()?;
+        Arc::ptr_eq(&known.settings, &self.model.settings).then_some(known)
+    }
+
+    /// The remembered faults of its own rules, or else those that `find` gives.
+    pub(crate) fn faults_or(&self, find: impl FnOnce() -> Vec<Fault>) -> Vec<Fault> {
+        self.remembered().map_or_else(find, |known| known.faults.clone())
     }
 
     pub(crate) fn rules(&self) -> &'static dyn Rules {
@@ -198,7 +234,7 @@ impl Take {
     }
 
     pub(crate) fn faults(&self) -> Vec<Fault> {
-        let own = self.rules().faults(self);
+        let own = self.faults_or(|| self.rules().faults(self));
         match &self.online {
             Some(online) => network::with_disagreements(self, online, own),
             None => own,

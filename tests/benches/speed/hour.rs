@@ -72,7 +72,7 @@ pub(crate) fn rows(scale: usize) -> Vec<Row> {
         (AttemptKind::Stride, "stride.lock_breaking.tolerance"),
     ]
     .map(|(kind, key)| ghost(&session, kind, key));
-    vec![
+    let mut rows = vec![
         row(
             format!("Opening {scale} h of {ACTORS} rigged characters, to its timeline"),
             "",
@@ -87,7 +87,9 @@ pub(crate) fn rows(scale: usize) -> Vec<Row> {
         ),
         row("A slider's change to its ghost: an attack in it", "16 ms", time(attack)),
         row("The same for its longest stretch of walking", "16 ms", time(walk)),
-    ]
+    ];
+    rows.extend(crate::window::rows_of(file.path(), "that session"));
+    rows
 }
 
 /// The seconds from a new value of `key` to the judged what-if of the longest attempt of a kind.

@@ -159,7 +159,7 @@ pub(super) fn explain(take: &Take, frame: usize) -> Why {
     );
     let Some(order) = &take.order else { return Why { title, parts: Vec::new() } };
     let (outcome, mut parts) = (&order.outcome, Vec::new());
-    for fault in faults::find(order, &take.model) {
+    for fault in take.faults_or(|| faults::find(order, &take.model)) {
         let key = fault.remedies.first().and_then(|remedy| remedy.keys().next().cloned());
         let lines = vec![WhyLine::new(Tone::Bad, fault.message).with_key(key)];
         parts.push(WhyPart {

@@ -8,6 +8,7 @@ mod story;
 mod why;
 
 pub use footing::{FootMeasure, Footing};
+pub(crate) use story::Measured;
 pub use story::StrideOutcome;
 pub(crate) use why::{log_level, log_text};
 
@@ -59,6 +60,12 @@ impl Rules for StrideRules {
         let feet = take.model.settings.stride.feet.keys().cloned().map(Section::Foot);
         [Section::Stride].into_iter().chain(parts).chain(feet).collect()
     }
+}
+
+pub(crate) fn judge(take: &Take) -> (Measured, Vec<Fault>) {
+    let story = Story::of(take);
+    let faults = faults::faults(&story);
+    (story.into(), faults)
 }
 
 fn decisions_in<'a>(

@@ -6,6 +6,7 @@ use footwork_session::{Happening, Sample};
 use footwork_sim::stride::{Lock, Stride};
 use footwork_sim::{FindingLimits, Name};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A shorter contact is a scuff in mid-swing.
 const LEAST_CONTACT: f64 = 0.08;
@@ -34,11 +35,26 @@ impl StrideOutcome {
 /// Rows index the take's frames.
 pub(super) struct Story<'a> {
     pub take: &'a Take,
-    pub footings: Vec<Option<Footing>>,
+    pub footings: Arc<Vec<Option<Footing>>>,
     pub legs: Vec<Name>,
-    pub contacts: Vec<Contact>,
+    pub contacts: Arc<[Contact]>,
 }
 
+/// A story without its take.
+#[derive(Debug)]
+pub(crate) struct Measured {
+    footings: Arc<Vec<Option<Footing>>>,
+    legs: Vec<Name>,
+    contacts: Arc<[Contact]>,
+}
+
+impl From<Story<'_>> for Measured {
+    fn from(Story { footings, legs, contacts, .. }: Story) -> Self {
+        Self { footings, legs, contacts }
+    }
+}
+
+#[derive(Debug)]
 pub(super) struct Contact {
     pub leg: Name,
     pub rows: Range<usize>,
@@ -47,6 +63,10 @@ pub(super) struct Contact {
 
 impl<'a> Story<'a> {
     pub(super) fn of(take: &'a Take) -> Self {
+        if let Some(known) = take.remembered().and_then(|known| known.feet.as_ref()) {
+            let (footings, contacts) = (known.footings.clone(), known.contacts.clone());
+            return Self { take, footings, legs: known.legs.clone(), contacts };
+        }
         let actor = take.attempt.actor;
         let samples: Vec<_> = take
             .frames
@@ -56,7 +76,12 @@ impl<'a> Story<'a> {
         let footings = measure(&samples, &take.model, actor, true);
         let fullest = footings.iter().flatten().max_by_key(|footing| footing.feet.len());
         let legs = fullest.iter().flat_map(|footing| &footing.feet).map(|foot| foot.name.clone());
-        let mut story = Self { take, legs: legs.collect(), footings, contacts: Vec::new() };
+        let mut story = Self {
+            take,
+            legs: legs.collect(),
+            footings: footings.into(),
+            contacts: Arc::default(),
+        };
         if take.game.is_some() {
             story.excuse_jumps();
         }
@@ -86,7 +111,7 @@ impl<'a> Story<'a> {
             Some(GRAVITY.contains(&((was - now) / self.seconds(row - 1, row))))
         });
         let mut jumping = false;
-        for (row, footing) in self.footings.iter_mut().enumerate() {
+        for (row, footing) in Arc::make_mut(&mut self.footings).iter_mut().enumerate() {
             for seen in &self.take.frames[row].observed {
                 match seen.what {
                     _ if seen.actor != self.take.attempt.actor => {}

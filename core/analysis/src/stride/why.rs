@@ -10,7 +10,7 @@ use footwork_sim::stride::{StrideDecision, StridePart};
 use footwork_sim::{ActorId, Section, Settings};
 
 pub(super) fn explain(story: &Story, frame: usize) -> Why {
-    let (attempt, faults) = (&story.take.attempt, faults(story));
+    let (attempt, faults) = (&story.take.attempt, story.take.faults_or(|| faults(story)));
     let part = |heading: &str, frame, lines| WhyPart { heading: heading.into(), frame, lines };
     let row = frame.saturating_sub(story.frame(0)).min(story.footings.len() - 1);
 
