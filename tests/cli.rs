@@ -8,6 +8,8 @@ mod audit;
 mod clip;
 #[path = "cli/fit.rs"]
 mod fit;
+#[path = "cli/frozen.rs"]
+mod frozen;
 #[path = "cli/limits.rs"]
 mod limits;
 #[path = "cli/manual.rs"]

@@ -57,7 +57,10 @@ fn reopened(session: &Session) -> Arc<Session> {
     let (_folder, path) = file("saved.mcap", &[]);
     session.save(&path).unwrap();
     let opened = Session::open(&path).unwrap();
-    assert_eq!(opened.frames(0..=usize::MAX).map(Result::unwrap).count(), session.timeline().frame_count());
+    assert_eq!(
+        opened.frames(0..=usize::MAX).map(Result::unwrap).count(),
+        session.timeline().frame_count()
+    );
     opened
 }
 

@@ -31,7 +31,7 @@ type Row = [String; 3];
 /// Measures its rows at a multiple of their size.
 type Part = fn(usize) -> Vec<Row>;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("what_ifs", what_ifs::rows),
     ("duel", duel::rows),
     ("hour", hour::rows),

@@ -142,31 +142,6 @@ impl AttemptWatch {
     }
 }
 
-/// The actor's last attempt that had started by `frame`, whether or not it is over. A stretch of
-/// walking yields to any other attempt that is under way.
-pub fn attempt_at(session: &Session, actor: ActorId, frame: usize) -> Option<Attempt> {
-    let timeline = session.timeline();
-    let (all, opening) = (timeline.activities(), *timeline.frames().start());
-    let last = |kind| timeline.last_begun(actor, kind, frame);
-    let others = [ActivityKind::Attack, ActivityKind::Traversal, ActivityKind::Order].map(last);
-    let [stride, other] = [last(ActivityKind::Stride), others.into_iter().flatten().max()]
-        .map(|index| Attempt::of(&all[index?], opening));
-    let lasts = |attempt: &Attempt| attempt.end_frame.map_or(frame, |end| end.min(frame));
-    // Of equals, the last is taken.
-    let own = stride.into_iter().chain(other).max_by_key(lasts)?;
-    match own.kind {
-        // Other squads may share it.
-        AttemptKind::Order => {
-            let [from, to] = [own.start_frame, own.start_frame + 1]
-                .map(|frame| all.partition_point(|each| each.first_frame < frame));
-            among(all.get(from..to)?, opening, session)
-                .into_iter()
-                .find(|each| each.kind == own.kind)
-        }
-        _ => own.is_intact_in(session).then_some(own),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -47,7 +47,7 @@ mod why;
 pub mod words;
 
 pub use attack::{AttackOutcome, SwingOutcome};
-pub use attempt::{Attempt, AttemptKind, AttemptWatch, attempt_at, attempts};
+pub use attempt::{Attempt, AttemptKind, AttemptWatch, attempts};
 pub use case::Case;
 pub use finding::{
     Finding, Group, GroupKey, Harm, Subject, check, check_watched, group, rank, seek_fixes,

@@ -39,10 +39,6 @@ impl CrowdFrame {
         Self { units, roster: crowd.roster.clone(), routes: crowd.routes.clone() }
     }
 
-    pub(crate) fn id_of(&self, member: Member) -> Option<UnitId> {
-        self.roster.iter().position(|&each| each == member)
-    }
-
     pub fn route(&self, unit: UnitId) -> Option<&Route> {
         self.routes.get(unit)?.as_deref()
     }

@@ -8,8 +8,6 @@ use footwork_sim::stride::StrideDecision;
 use footwork_sim::traversal::TraversalDecision;
 use footwork_sim::{ActorId, Decision, Name};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
-use std::mem::{Discriminant, discriminant};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, Default)]
@@ -18,8 +16,6 @@ pub struct Timeline {
     times: Vec<f64>,
     /// In the order in which they began.
     activities: Vec<Activity>,
-    /// The indices of those that are attempts, by actor and kind.
-    attempts: HashMap<(ActorId, Discriminant<ActivityKind>), Vec<usize>>,
     /// Those that have not ended: their index, and the window that they stand for.
     open: Vec<(usize, Option<usize>)>,
 }
@@ -197,14 +193,6 @@ impl Timeline {
         &self.activities
     }
 
-    /// The index of the actor's last attempt of this kind that had begun by `frame`.
-    pub fn last_begun(&self, actor: ActorId, kind: ActivityKind, frame: usize) -> Option<usize> {
-        let own = self.attempts.get(&(actor, discriminant(&kind)))?;
-        own[..own.partition_point(|&index| self.activities[index].first_frame <= frame)]
-            .last()
-            .copied()
-    }
-
     pub(crate) fn extend(&mut self, first_frame: usize, times: &[f64], marks: &[Mark]) {
         if self.times.is_empty() {
             self.first_frame = first_frame;
@@ -243,12 +231,6 @@ impl Timeline {
             matches!(kind, ActivityKind::Hit | ActivityKind::FailedSpawn).then_some(frame);
         if last_frame.is_none() {
             self.open.push((self.activities.len(), window));
-        }
-        if kind == kind.attempt() {
-            self.attempts
-                .entry((actor, discriminant(&kind)))
-                .or_default()
-                .push(self.activities.len());
         }
         self.activities.push(Activity {
             actor,

@@ -5,6 +5,7 @@ use super::files::{File, Files};
 use super::legs::Stance;
 use super::space::Space;
 use super::{Request, find, gltf, skeleton, skin};
+use crate::limits;
 use crate::mesh::Up;
 use footwork_sim::clip::{Clip, Joint, Skeleton, Transform};
 use footwork_sim::stride::{Leg, RigSource};
@@ -167,9 +168,9 @@ impl Body {
         let (start, end) = request.span(&clip)?;
         let end = request.longest.map_or(end, |longest| end.min(start + longest));
         let steps = (((end - start) * RATE + 1e-3) as usize).clamp(1, clip.times.len() - 1);
-        if steps * skeleton.joints.len() > skeleton::MAX_SAMPLES {
-            return Err("it is too long; set its `start` and `end`".into());
-        }
+        limits::SAMPLES
+            .check(steps * skeleton.joints.len())
+            .map_err(|cause| format!("it is {cause}; set its `start` and `end`"))?;
         let frames = (0..=steps).map(|step| {
             let time = start + (end - start) * step as f64 / steps as f64;
             let next = clip.times.partition_point(|&at| at <= time).clamp(1, clip.times.len() - 1);

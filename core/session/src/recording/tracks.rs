@@ -103,7 +103,7 @@ impl StoredTracks {
         }
         check_frames(self.first_frame, unpack(&self.time))?;
         // Times far from zero are rounded, and so may be their differences.
-if !unpack(&self.dt).all(|dt| dt > -1e-3 && is_plausible(dt)) {
+        if !unpack(&self.dt).all(|dt| dt > -1e-3 && is_plausible(dt)) {
             return Err("a step's length is out of range".into());
         }
         let rows = unpack(&self.time).zip(unpack(&self.dt)).zip(&self.checksum).enumerate();

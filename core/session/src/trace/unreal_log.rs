@@ -1,6 +1,6 @@
 //! An Unreal text log, laid beside a trace.
 
-use super::text::{read_loosely, start_of};
+use super::text::read_loosely;
 use super::{Given, Imported, clock};
 use crate::recording::Recorder;
 use crate::{Error, Frame, Note, Result, Session};
@@ -41,12 +41,6 @@ fn note(line: &str) -> Note {
 }
 
 impl UnrealLog {
-    /// Whether the file starts as such a log does.
-    pub(crate) fn is_in(path: &Path) -> bool {
-        let start = start_of(path);
-        start.starts_with("Log file open") || start.lines().any(|line| stamped(line).is_some())
-    }
-
     pub fn read(path: &Path) -> Result<Self> {
         let (source, text) = (path.display().to_string(), read_loosely(path)?);
         let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());

@@ -1,11 +1,13 @@
 //! A session: frames that can be read in any order, while more may still be added.
 
+mod adding;
+mod restarts;
+
 use crate::cache::Share;
 use crate::recording::{self, BlockPlace, FORMAT_VERSION, Restarts, Source};
-use crate::timeline::Mark;
 use crate::trace::TraceInfo;
 use crate::{Bookmark, Draft, Error, Frame, Gap, Result, Timeline};
-use footwork_sim::{MODEL_VERSION, Model, Name, Settings, World};
+use footwork_sim::{MODEL_VERSION, Model, Name, Settings};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -55,7 +57,6 @@ struct Contents {
     models: Vec<(usize, Model)>,
     /// Each with its first frame.
     blocks: Vec<(usize, Stored)>,
-
     trace: Option<Arc<TraceInfo>>,
     bookmarks: Vec<Bookmark>,
     complete: bool,
@@ -255,86 +256,6 @@ impl Session {
         })
     }
 
-    /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
-    pub fn restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
-        let stored = self.unchecked_restart_state(frame)?.filter(|world| self.has_frame_of(world));
-        stored.map(|world| self.check_restart(&world).map(|()| world)).transpose()
-    }
-
-    fn has_frame_of(&self, &World { frame, .. }: &World) -> bool {
-        self.timeline().frames().contains(&frame) && self.is_intact(&(frame..=frame))
-    }
-
-    /// The model trusts a state's indices, so it must be the one that its frame has the checksum of.
-    fn check_restart(&self, world: &World) -> Result<()> {
-        let frame = self.whole.as_deref().unwrap_or(self).frame(world.frame)?;
-        let cause = if frame.checksum != Some(world.checksum()) {
-            "does not match that frame's checksum"
-        } else if !self.model_at(world.frame).fits(world) {
-            "does not fit the settings"
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(&self.name, format!("the restart state of frame {} {cause}", world.frame)))
-    }
-
-    pub(crate) fn unchecked_restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
-        // A state taken just before an attempt is stored with the attempt's first frame.
-        for holder in [frame, frame + 1] {
-            if self.timeline().frames().contains(&holder)
-                && self.is_intact(&(holder..=holder))
-                && let Some(world) = self.restarts(holder)?.iter().find(|w| w.frame == frame)
-            {
-                return Ok(Some(world.clone()));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Those of the block that holds `frame`.
-    fn restarts(&self, frame: usize) -> Result<Vec<Arc<World>>> {
-        let refuse = |cause| {
-            Error::new(
-                &self.name,
-                format!("the restart states near frame {frame} cannot be read: {cause}"),
-            )
-        };
-        self.block(frame)?.restarts.states().map(<[_]>::to_vec).map_err(refuse)
-    }
-
-    /// The restart states that were stored as `frame` was recorded.
-    pub(crate) fn restarts_with(&self, frame: usize) -> Result<Vec<Arc<World>>> {
-        let block = self.block(frame)?;
-        let opens = block.frames.first().is_some_and(|first| first.number == frame);
-        let mut own = self.restarts(frame)?;
-        own.retain(|world| world.frame == frame || opens && world.frame + 1 == frame);
-        Ok(own)
-    }
-
-    /// The model's whole state at `frame`, simulated from the last restart state before it. None
-    /// where this model has none to use, as in a trace.
-    pub fn world_at(&self, frame: usize) -> Result<Option<World>> {
-        let starts: Vec<_> = {
-            let blocks = &self.contents().blocks;
-            let earlier = &blocks[..blocks.partition_point(|&(first, _)| first <= frame)];
-            // Even a crowd has one every ten blocks.
-            earlier.iter().rev().take(12).map(|&(first, _)| first).collect()
-        };
-        for first in starts.into_iter().take_while(|&first| self.is_intact(&(first..=frame))) {
-            let restarts = self.restarts(first)?;
-            let is_usable = |world: &&Arc<World>| world.frame <= frame && self.has_frame_of(world);
-            let Some(restart) = restarts.iter().rfind(is_usable) else { continue };
-            self.check_restart(restart)?;
-            let mut world = World::clone(restart);
-            for next in self.whole.as_deref().unwrap_or(self).frames(world.frame + 1..=frame) {
-                let next = next?;
-                self.model_at(next.number).step(&mut world, next.dt, &next.inputs, &mut Vec::new());
-            }
-            return Ok(Some(world));
-        }
-        Ok(None)
-    }
-
     fn no_frame(&self, number: usize) -> Error {
         let (first, last) = self.timeline().frames().into_inner();
         Error::new(
@@ -378,122 +299,6 @@ impl Session {
 
     fn contents(&self) -> MutexGuard<'_, Contents> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// What a recorder or the reader of a file adds.
-impl Session {
-    pub(crate) fn empty(header: Header, first_model: Model, source: Option<Source>) -> Self {
-        let name =
-            source.as_ref().map_or(header.source.clone(), |s| s.path().display().to_string());
-        let source = source.map(Arc::new);
-        let (contents, cache) = Default::default();
-        Self { name, header, first_model, source, contents, cache, whole: None }
-    }
-
-    pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
-        let mut contents = self.contents();
-        while contents.models.pop_if(|(from, _)| *from >= from_frame).is_some() {}
-        contents.models.push((from_frame, model));
-    }
-
-    pub(crate) fn set_trace(&self, info: TraceInfo) {
-        self.contents().trace = Some(Arc::new(info));
-    }
-
-    /// A block in the file, or the reason why its frames are lost.
-    pub(crate) fn add_stored(
-        &self,
-        place: std::result::Result<BlockPlace, String>,
-        first: usize,
-        times: &[f64],
-        marks: &[Mark],
-    ) {
-        let mut contents = self.contents();
-        contents
-            .blocks
-            .push((first, place.as_ref().map_or(Stored::Lost, |&place| Stored::InFile(place))));
-        Arc::make_mut(&mut contents.timeline).extend(first, times, marks);
-        if let Err(cause) = place {
-            contents.gaps.push(Gap { frames: Some(first..=first + times.len() - 1), cause });
-        }
-    }
-
-    pub(crate) fn add_gap(&self, gap: Gap) {
-        self.contents().gaps.push(gap);
-    }
-
-    /// For one of the other machines.
-    pub(crate) fn add_summary_of(
-        &self,
-        machine: &str,
-        first: usize,
-        times: &[f64],
-        marks: &[Mark],
-    ) {
-        let Contents { machines, timeline: main, .. } = &mut *self.contents();
-        let known = machines.iter().position(|(name, _)| &**name == machine);
-        let place = known.unwrap_or_else(|| {
-            machines.push((machine.into(), Arc::default()));
-            machines.len() - 1
-        });
-        let timeline = Arc::make_mut(&mut machines[place].1);
-        // Frames lost in a gap have the main machine's times.
-        let (next, end) = (timeline.frames().end() + 1, first.min(*main.frames().end()));
-        if timeline.frame_count() > 0 && next < end {
-            timeline.extend(
-                next,
-                &(next..end).map(|frame| main.time_of(frame)).collect::<Vec<_>>(),
-                &[],
-            );
-        }
-        timeline.extend(first, times, marks);
-    }
-
-    /// Adds a frame to the last block, or starts a new one with it.
-    pub(crate) fn add_frame(&self, frame: Frame, restarts: Vec<Arc<World>>, new_block: bool) {
-        let others = frame.machines.clone();
-        let mut contents = self.contents();
-        let marks: Vec<_> = Mark::of(&frame).collect();
-        Arc::make_mut(&mut contents.timeline).extend(frame.number, &[frame.time], &marks);
-        if new_block {
-            contents.blocks.push((frame.number, Stored::InMemory(Arc::default())));
-        }
-        if let Some((_, Stored::InMemory(block))) = contents.blocks.last_mut() {
-            let block = Arc::make_mut(block);
-            block.frames.push(Arc::new(frame));
-            block.restarts.add(restarts);
-        }
-        drop(contents);
-        for (machine, other) in others {
-            self.add_summary_of(
-                &machine,
-                other.number,
-                &[other.time],
-                &Mark::of(&other).collect::<Vec<_>>(),
-            );
-        }
-    }
-
-    /// Hands the last block to `write`, and from then on reads it back from the file.
-    pub(crate) fn store_last_block(
-        &self,
-        write: impl FnOnce(&Block) -> Result<BlockPlace>,
-    ) -> Result<()> {
-        let last = self.contents().blocks.last().cloned();
-        if let Some((first, Stored::InMemory(block))) = last {
-            let place = write(&block)?;
-            let mut contents = self.contents();
-            contents.blocks.pop();
-            contents.blocks.push((first, Stored::InFile(place)));
-            drop(contents);
-            self.cache.put(first, block);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn set_complete(&self) {
-        self.contents().complete = true;
     }
 }
 

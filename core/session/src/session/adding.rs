@@ -1,0 +1,124 @@
+//! What a recorder or the reader of a file adds to a session.
+
+use super::{Block, Contents, Header, Session, Stored};
+use crate::recording::{BlockPlace, Source};
+use crate::timeline::Mark;
+use crate::trace::TraceInfo;
+use crate::{Frame, Gap, Result};
+use footwork_sim::{Model, World};
+use std::sync::Arc;
+
+impl Session {
+    pub(crate) fn empty(header: Header, first_model: Model, source: Option<Source>) -> Self {
+        let name =
+            source.as_ref().map_or(header.source.clone(), |s| s.path().display().to_string());
+        let source = source.map(Arc::new);
+        let (contents, cache) = Default::default();
+        Self { name, header, first_model, source, contents, cache, whole: None }
+    }
+
+    pub(crate) fn add_model(&self, from_frame: usize, model: Model) {
+        let mut contents = self.contents();
+        while contents.models.pop_if(|(from, _)| *from >= from_frame).is_some() {}
+        contents.models.push((from_frame, model));
+    }
+
+    pub(crate) fn set_trace(&self, info: TraceInfo) {
+        self.contents().trace = Some(Arc::new(info));
+    }
+
+    /// A block in the file, or the reason why its frames are lost.
+    pub(crate) fn add_stored(
+        &self,
+        place: std::result::Result<BlockPlace, String>,
+        first: usize,
+        times: &[f64],
+        marks: &[Mark],
+    ) {
+        let mut contents = self.contents();
+        contents
+            .blocks
+            .push((first, place.as_ref().map_or(Stored::Lost, |&place| Stored::InFile(place))));
+        Arc::make_mut(&mut contents.timeline).extend(first, times, marks);
+        if let Err(cause) = place {
+            contents.gaps.push(Gap { frames: Some(first..=first + times.len() - 1), cause });
+        }
+    }
+
+    pub(crate) fn add_gap(&self, gap: Gap) {
+        self.contents().gaps.push(gap);
+    }
+
+    /// For one of the other machines.
+    pub(crate) fn add_summary_of(
+        &self,
+        machine: &str,
+        first: usize,
+        times: &[f64],
+        marks: &[Mark],
+    ) {
+        let Contents { machines, timeline: main, .. } = &mut *self.contents();
+        let known = machines.iter().position(|(name, _)| &**name == machine);
+        let place = known.unwrap_or_else(|| {
+            machines.push((machine.into(), Arc::default()));
+            machines.len() - 1
+        });
+        let timeline = Arc::make_mut(&mut machines[place].1);
+        // Frames lost in a gap have the main machine's times.
+        let (next, end) = (timeline.frames().end() + 1, first.min(*main.frames().end()));
+        if timeline.frame_count() > 0 && next < end {
+            timeline.extend(
+                next,
+                &(next..end).map(|frame| main.time_of(frame)).collect::<Vec<_>>(),
+                &[],
+            );
+        }
+        timeline.extend(first, times, marks);
+    }
+
+    /// Adds a frame to the last block, or starts a new one with it.
+    pub(crate) fn add_frame(&self, frame: Frame, restarts: Vec<Arc<World>>, new_block: bool) {
+        let others = frame.machines.clone();
+        let mut contents = self.contents();
+        let marks: Vec<_> = Mark::of(&frame).collect();
+        Arc::make_mut(&mut contents.timeline).extend(frame.number, &[frame.time], &marks);
+        if new_block {
+            contents.blocks.push((frame.number, Stored::InMemory(Arc::default())));
+        }
+        if let Some((_, Stored::InMemory(block))) = contents.blocks.last_mut() {
+            let block = Arc::make_mut(block);
+            block.frames.push(Arc::new(frame));
+            block.restarts.add(restarts);
+        }
+        drop(contents);
+        for (machine, other) in others {
+            self.add_summary_of(
+                &machine,
+                other.number,
+                &[other.time],
+                &Mark::of(&other).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    /// Hands the last block to `write`, and from then on reads it back from the file.
+    pub(crate) fn store_last_block(
+        &self,
+        write: impl FnOnce(&Block) -> Result<BlockPlace>,
+    ) -> Result<()> {
+        let last = self.contents().blocks.last().cloned();
+        if let Some((first, Stored::InMemory(block))) = last {
+            let place = write(&block)?;
+            let mut contents = self.contents();
+            contents.blocks.pop();
+            contents.blocks.push((first, Stored::InFile(place)));
+            drop(contents);
+            self.cache.put(first, block);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_complete(&self) {
+        self.contents().complete = true;
+    }
+}
