@@ -103,6 +103,19 @@ fn what_dump_prints_imports_as_it_is_with_its_attack() {
     scratch.run("check duel.csv").exits(0);
 }
 
+#[test]
+fn a_dump_keeps_its_controls_through_an_import() {
+    let held = "[[input]]\nat = 0\nactor = 'dummy'\nstick = [0.6, -0.8]\naim = 30\nlock = 'hero'\n";
+    let scratch = Scratch::with("duel.toml", format!("{DUEL}{held}"));
+    let first = scratch.run("dump duel.toml").exits(0);
+    scratch.write("duel.csv", &first.out);
+    let again = scratch.run("dump duel.csv").exits(0).rows();
+    for (key, expected) in [("stick_y", "-0.8"), ("aim", "30"), ("lock", "hero")] {
+        assert_eq!(again[3][key], expected);
+    }
+    assert_eq!(again, first.rows());
+}
+
 const TRACE: &str = r#"{"type":"header","version":1,"engine":"unreal"}
 {"type":"frame","time":0,"actors":[{"name":"a","position":[0,0,88],"values":{"rage":3},"joints":{"head":[1,2,170]}}]}
 {"type":"frame","time":1,"actors":[{"name":"a","position":[9,0,88]},{"name":"b","position":[500,0,88]}]}

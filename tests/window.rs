@@ -60,12 +60,22 @@ impl Screen {
         footwork
     }
 
-    /// Runs a command from the palette. Keys are taken in order, so a stored scale shows that it has opened.
-    fn command(&self, words: &str) {
+    /// Presses keys until a new scale is stored. Live play takes no shortcut, so this waits for a pause.
+    fn press_until_rescaled(&self, keys: &str) {
         let preferences = || std::fs::read(self.home.path().join("footwork/preferences.json")).ok();
         let before = preferences();
-        self.xdotool(&["key", "ctrl+p", "ctrl+minus"]);
-        wait_for("the palette", || (preferences() != before).then_some(()));
+        wait_for("a new scale", || {
+            self.xdotool(&["key", keys]);
+            let mut looks = (0..40).map(|_| std::thread::sleep(Duration::from_millis(50)));
+            looks.any(|()| preferences() != before).then_some(())
+        });
+    }
+
+    /// Runs a command from the palette. Keys are taken in order, so a stored scale shows that it has opened.
+    fn command(&self, words: &str) {
+        self.press_until_rescaled("ctrl+minus");
+        self.xdotool(&["key", "ctrl+p"]);
+        self.press_until_rescaled("ctrl+0");
         self.xdotool(&["type", words]);
         self.xdotool(&["key", "Return"]);
     }

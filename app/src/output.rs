@@ -8,7 +8,9 @@ pub(crate) fn check_distinct<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
-    match inputs.into_iter().find(|input| same_file::is_same_file(input, output).unwrap_or(false)) {
+    // Comparing opens both, which on a named pipe would wait for a writer.
+    let mut files = inputs.into_iter().filter(|input| input.is_file() && output.is_file());
+    match files.find(|input| same_file::is_same_file(input, output).unwrap_or(false)) {
         Some(input) => Err(Error::writing(output, format!("it is the input {}", input.display()))),
         None => Ok(()),
     }

@@ -20,7 +20,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             2,
             "\u{feff}Title\r\ntime [ms];id;x (cm);y (cm);yaw_rad\r\n0;1;10,5;0;0,5\r\n20;1;16,5;0;0,5\r\n",
         ),
-        seed(3, "0\ta\t0\tleft\t0\n1\ta\t9\tleft\t0\n"),
+        seed(3, "0\ta\t500\tleft\t0\n1\ta\t509\tleft\t0\n"),
     ]
 }
 

@@ -118,6 +118,14 @@ fn a_recording_is_audited_under_changed_settings() {
 }
 
 #[test]
+fn a_mesh_with_no_ground_gets_a_warning_whose_advice_works() {
+    let scratch = fence(false);
+    assert!(scratch.run("audit fence.gltf").err.contains("--set level.floor=10000"));
+    let grounded = scratch.run("audit fence.gltf --set level.floor=10000").prints("hurdle");
+    assert_eq!(grounded.err, "");
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn the_ledges_of_real_levels_keep_to_the_limits() {
     // The playground is bare sheets, with no face to climb.

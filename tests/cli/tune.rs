@@ -47,6 +47,7 @@ fn refused_tuning_touches_no_file() {
         (SPEED.into(), "KEY=LO..HI"),
         (format!("{SPEED}=1..2 --vary {SPEED}=3..4"), "twice"),
         ("style.default.max_aproach_speed=1..2".into(), SPEED),
+        ("network.round_trip_ms=0..300".into(), "no session has a network"),
         ("style.default.steering=0..1".into(), "Steering is not a number"),
     ] {
         scratch.run(&format!("tune plays --vary {vary} -o out.toml")).refuses(&[cause]);

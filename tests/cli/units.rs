@@ -122,3 +122,11 @@ fn the_squad_walks_there_and_back() {
     scratch.run("verify squad.mcap").exits(0);
     scratch.run("check squad.mcap").exits(0).prints("0 findings");
 }
+
+#[test]
+fn a_task_that_is_not_over_has_no_distance_left() {
+    let text = "seconds = 1\nunits.red.positions = [[0, 0, 0]]\n\
+        input = [{ at = 0, actor = 'red', move_to = [900, 0, 0] }]";
+    let task = Scratch::with("far.toml", text).run("attempts far.toml --json").json()[0].clone();
+    assert!(task["outcome"] == "running" && task["distance_left"].is_null(), "{task}");
+}

@@ -158,13 +158,18 @@ fn a_recording_or_a_trace_opens_the_same_whatever_the_files_that_it_names_hold()
 fn output_into_a_closed_pipe_ends_quietly() {
     let scratch = sessions();
     scratch.write("rig.toml", "actor.hero = { position = [0, 0, 0], rig = 'mannequin' }");
-    let readers =
-        ["info", "dump", "log", "attempts", "check", "verify", "export", "audit", "check --json"];
+    let fence = "level.box = [{ center = [0, 0, 50], size = [30, 400, 100], traversable = true }]";
+    scratch.write(
+        "yard.toml",
+        format!("actor.hero.position = [-500, 0, 0]\nlevel.floor = 2000\n{fence}"),
+    );
+    let readers = ["info", "dump", "log", "attempts", "check", "verify", "export", "check --json"];
     let others = [
         "run duel.toml",
         "replay duel.mcap -o out",
         "diff duel.mcap duel.toml",
         "rig rig.toml",
+        "audit yard.toml",
         "settings",
         "--help",
     ];

@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each test target uses its own share of these")]
 
 use std::process::{Child, Command};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Ends its process, even if the test fails.
 pub(crate) struct Running(pub Child);
@@ -27,7 +27,8 @@ impl Drop for Running {
 }
 
 pub(crate) fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-    let mut tries = (0..12_000).map(|_| {
+    let start = Instant::now();
+    let mut tries = (0..).take_while(|_: &u64| start.elapsed().as_secs() < 120).map(|_| {
         std::thread::sleep(Duration::from_millis(5));
         found()
     });

@@ -118,7 +118,7 @@ fn order_json(order: &OrderOutcome, settings: &Settings) -> Vec<Json> {
             "outcome": task.verdict(),
             "path_length": tidy(task.path_length),
             "travelled": tidy(Some(task.travelled)),
-            "distance_left": tidy(Some(task.left)),
+            "distance_left": tidy(task.outcome.map(|_| task.left)),
         })
     });
     let spawns = order.spawns.iter().map(|spawn| {

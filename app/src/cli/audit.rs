@@ -60,6 +60,13 @@ impl Audit {
         });
         let audits =
             audits.ok_or_else(|| Error::new(name, "has no actor to try the ledges with"))?;
+        let mut fates = audits.iter().flat_map(|audit| &audit.segments).map(|each| each.fate);
+        if fates.clone().next().is_some() && fates.all(|fate| fate == audit::Fate::NoFooting) {
+            warn(&[format!(
+                "{}: no ledge was tried, since there is nowhere to stand before any; if the level has no ground, add some with --set level.floor=10000",
+                self.file.display()
+            )]);
+        }
         if self.json {
             let all = audits
                 .iter()

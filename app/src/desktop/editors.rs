@@ -1,8 +1,10 @@
 //! The widget for each kind of setting. None of them checks a value: the workbench does.
 
+use super::theme;
 use crate::workbench::CurveKind;
 use eframe::egui::{
-    Checkbox, ComboBox, DragValue, RichText, Slider, SliderClamping, TextEdit, Ui, WidgetInfo,
+    Checkbox, ComboBox, DragValue, Response, RichText, Slider, SliderClamping, Stroke, TextEdit,
+    Ui, WidgetInfo,
 };
 use footwork_analysis::words;
 use footwork_sim::setting::{Kind, Setting, Value};
@@ -10,6 +12,15 @@ use footwork_sim::{Entry, Name, Section, Settings};
 
 /// The width of a number with its unit.
 const NUMBER_WIDTH: f32 = 82.0;
+
+/// Outlined, so that an empty one shows on a lit row.
+fn checkbox(ui: &mut Ui, on: &mut bool) -> Response {
+    let plain = ui.visuals().widgets.inactive.bg_stroke;
+    ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, theme::weak());
+    let response = ui.add(Checkbox::without_text(on));
+    ui.visuals_mut().widgets.inactive.bg_stroke = plain;
+    response
+}
 
 /// Fills the row's cell, and returns the new value if the user gave one.
 pub(super) fn edit(
@@ -32,7 +43,7 @@ pub(super) fn edit(
         }
         Kind::Flag => {
             let mut on = *value == Value::Flag(true);
-            ui.add(Checkbox::without_text(&mut on)).changed().then_some(Value::Flag(on))
+            checkbox(ui, &mut on).changed().then_some(Value::Flag(on))
         }
         Kind::Number | Kind::Integer => {
             let (from, to) = setting.range.usual;
@@ -81,7 +92,7 @@ fn unsettable(
 ) -> Option<Value> {
     let mut set = *value != Value::Unset;
     if setting.optional {
-        let checkbox = ui.add(Checkbox::without_text(&mut set));
+        let checkbox = checkbox(ui, &mut set);
         if checkbox.on_hover_text("Unset, it passes the choice on").changed() {
             return Some(if set { first } else { Value::Unset });
         }

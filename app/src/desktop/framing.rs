@@ -2,7 +2,7 @@
 
 use crate::viewport::Camera;
 use crate::workbench::Workbench;
-use footwork_analysis::best_try;
+use footwork_analysis::{AttemptKind, best_try};
 use footwork_session::Frame;
 use footwork_sim::ActorId;
 use footwork_sim::level::Level;
@@ -50,7 +50,10 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
     }
     if let Some(takes) = near {
         let (frames, enemy) = (&takes.recorded().frames, takes.enemy());
-        let some = frames.iter().step_by(frames.len().div_ceil(16));
+        // A walk may cross the level, and its feet are what matters.
+        let is_walk = takes.recorded().attempt.kind == AttemptKind::Stride;
+        let shown = frames.iter().filter(|frame| !is_walk || (frame.time - now.time).abs() < 0.4);
+        let some = shown.clone().step_by(shown.count().div_ceil(16).max(1));
         for id in [actor].into_iter().chain(enemy) {
             bodies.extend(some.clone().filter_map(|frame| upright(bench, frame, id)));
         }

@@ -61,9 +61,9 @@ mod welcome;
 mod why;
 mod widgets;
 
+use crate::interrupt;
 use crate::open::{Batch, Opened, open_all};
 use crate::workbench::{Command, CsvImport, Request, Sheet, Workbench};
-use crate::{interrupt, offscreen};
 use eframe::egui::{self, Ui, ViewportCommand};
 use footwork_analysis::Progress;
 use footwork_session::{Overlay, Scenario};

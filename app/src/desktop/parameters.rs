@@ -36,6 +36,8 @@ pub(super) struct Parameters {
     filter: String,
     /// Whether only the settings that differ from the recorded ones are listed.
     changed_only: bool,
+    /// Whether the filter has just changed, so that the list starts at its top.
+    refiltered: bool,
     /// The key last brought into view: the one that the selected finding blames, or its fix's first.
     followed: Option<String>,
 }
@@ -69,10 +71,11 @@ impl Parameters {
         only.widget_info(|| {
             WidgetInfo::selected(WidgetType::Checkbox, true, self.changed_only, "Changed only")
         });
-        only.on_hover_text("Changed only: list the settings that you have changed");
+        let only = only.on_hover_text("Changed only: list the settings that you have changed");
         let width = (ui.available_width() - 100.0).clamp(30.0, 150.0);
         let filter = TextEdit::singleline(&mut self.filter).hint_text("Filter");
-        ui.add(filter.background_color(theme::raised()).desired_width(width));
+        let filter = ui.add(filter.background_color(theme::raised()).desired_width(width));
+        self.refiltered |= filter.changed() || only.changed();
     }
 
     pub(super) fn reveal(&mut self, key: String) {
@@ -121,6 +124,9 @@ impl Parameters {
             return widgets::empty(ui, text);
         }
         let mut area = widgets::filling();
+        if std::mem::take(&mut self.refiltered) {
+            area = area.vertical_scroll_offset(0.0);
+        }
         if let Some(index) =
             rows.iter().position(|row| matches!(row, Row::Setting(k) if is_wanted(k)))
         {

@@ -58,9 +58,14 @@ fn shortcuts(ui: &mut Ui, desk: &mut Desk) {
         let bound = commands.filter_map(|it| Some((keys::all_text(ui.ctx(), &it)?, it.label())));
         (menu, bound.collect::<Vec<_>>())
     });
-    let driving = keys::DRIVING.iter().map(|&(keys, does)| (keys.to_string(), does)).collect();
+    let choosing = [("1 to 9", "pick a move"), ("Q, E", "next style, weapon")];
+    let playing = [
+        ("Live play", [&keys::DRIVING[..], &choosing].concat()),
+        ("Commanding units", super::commanding::CONTROLS.to_vec()),
+    ]
+    .map(|(title, rows)| (title, rows.iter().map(|&(keys, does)| (keys.into(), does)).collect()));
     ui.columns(3, |columns| {
-        for (title, rows) in menus.into_iter().chain([("Live play", driving)]) {
+        for (title, rows) in menus.into_iter().chain(playing) {
             let height = |ui: &Ui| ui.cursor().top();
             let shortest = columns.iter_mut().min_by(|a, b| height(a).total_cmp(&height(b)));
             let Some(ui) = shortest else { return };

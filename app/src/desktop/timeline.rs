@@ -174,7 +174,7 @@ fn name(ui: &Ui, desk: &mut Desk, (lane, all): (Lane, Option<&Machines>), rect: 
     let (color, what) = match team {
         Some(team) => (theme::solid(palette::team(team)), ""),
         None if spawns => (theme::solid(palette::WARP), " spawns"),
-        None => (theme::accent(), " tasks"),
+        None => (theme::solid(palette::squad(settings.squad_of(id).unwrap_or(0))), " tasks"),
     };
     let mut text = format!("{}{what}", settings.actor_name(id));
     let (mut color, mut selected, mut view) = (color, desk.bench.selection.actor == id, None);

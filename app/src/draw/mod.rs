@@ -158,7 +158,8 @@ pub(crate) fn ghost(take: &Take, frame: usize, switches: Switches) -> Vec<Shape>
 /// draws are those of this run.
 pub(crate) fn model_run(take: &Take, frame: usize, switches: Switches) -> Vec<Shape> {
     let layers = ["model_body", "model_facing", "model_skeleton", "model_path", "model_label"];
-    let mut label = format!("model: error {}", cm(take.model_error.unwrap_or(0.0)));
+    let mut label =
+        take.model_error.map_or("model".into(), |error| format!("model: error {}", cm(error)));
     let mut shapes = Vec::new();
     if let Some(jump) = jump_of(take, frame).filter(|_| switches.traversal) {
         jump.draw(

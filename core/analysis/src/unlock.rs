@@ -20,11 +20,11 @@ impl Display for Unlock {
 
 /// The most useful first.
 const PARTS: [(Given, &str, &str); 18] = [
-    (Given::Attack, "`attack` events", "attempts, with their findings and Why"),
+    (Given::Attack, "`attack` events", "each attack as an attempt, with its findings and Why"),
     (
         Given::Settings,
         "a `settings` line, or --params",
-        "the model's run of each attack, what-ifs, fixes and `fit`",
+        "the model's run of each attack, with its what-ifs, fixes and `fit`",
     ),
     (Given::Capsule, "an actor's `radius`", "true gaps and overlaps; capsule sizes are guessed"),
     (Given::Facing, "`yaw`, `forward` or `rotation`", "snap turns; bodies face the way they move"),
@@ -51,7 +51,7 @@ const PARTS: [(Given, &str, &str); 18] = [
     (Given::StopDistance, "`stop_distance`", "the stop distance that the game really used"),
     (Given::Velocity, "`velocity`", "exact speeds; they are worked out from positions"),
     (Given::Mode, "`mode`", "who is in the air; everyone counts as on the ground"),
-    (Given::Joints, "`joints`", "the joints, drawn in the 3D view"),
+    (Given::Joints, "`joints`", "the skeleton in the 3D view, and findings about feet"),
     (Given::Values, "`values`", "plots of the game's own numbers"),
     (Given::Log, "`log` lines", "the game's own log, beside the frames"),
 ];

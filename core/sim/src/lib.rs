@@ -37,7 +37,7 @@ pub use world::{
 };
 
 /// Rises whenever the same inputs may give other results, or the layout of [`World`] changes.
-pub const MODEL_VERSION: u32 = 4;
+pub const MODEL_VERSION: u32 = 5;
 
 /// An index into [`Settings::actors`] and [`World::actors`]. The ids after those stand for the
 /// squads; see [`Settings::squad_id`].

@@ -18,7 +18,7 @@ pub(super) const VISIBLE_CORRECTION: Symptom = Symptom {
 };
 const STOPS_DIFFER: Symptom = Symptom {
     key: "stops_differ",
-    noun: ["stop that differs", "stops that differ"],
+    noun: ["mismatched stop", "mismatched stops"],
     harm: Harm::Glitch,
 };
 const STARTED_TWICE: Symptom =

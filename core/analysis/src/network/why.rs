@@ -19,7 +19,11 @@ pub(crate) fn explain(take: &Take, online: &Online, why: &mut Why) {
     for line in lines.iter_mut().filter(|_| take.game.is_some()) {
         line.evidence.get_or_insert(Evidence::Observed);
     }
-    why.parts.push(WhyPart { heading: "Machines".into(), frame: take.attempt.start_frame, lines });
+    // If only the machines are at fault, they are what the reader came for.
+    let is_bad = |lines: &[WhyLine]| lines.iter().any(|line| line.tone == Tone::Bad);
+    let leads = is_bad(&lines) && !why.parts.iter().any(|part| is_bad(&part.lines));
+    let part = WhyPart { heading: "Machines".into(), frame: take.attempt.start_frame, lines };
+    why.parts.insert(if leads { 0 } else { why.parts.len() }, part);
 }
 
 fn lines(

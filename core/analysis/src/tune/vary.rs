@@ -50,6 +50,11 @@ impl Vary {
         let known = || all.iter().flat_map(|settings| settings.entries());
         let entries: Vec<_> = known().filter(|entry| key::of_entry(entry) == self.key).collect();
         let Some(Entry { section, setting, value, .. }) = entries.first() else {
+            if self.key.starts_with("network.") && all.iter().all(|it| it.network.is_none()) {
+                return refuse(
+                    "no session has a network; add one with --set network.round_trip_ms=100".into(),
+                );
+            }
             let mut keys: Vec<_> = known().map(|entry| key::of_entry(&entry)).collect();
             keys.sort();
             keys.dedup();

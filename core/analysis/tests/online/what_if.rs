@@ -75,7 +75,8 @@ fn the_sweep_fails_where_the_target_outruns_the_limit() {
 fn why_sets_the_machines_side_by_side() {
     let sets = [LINK, "style.default.stop_distance=120", "move.slash.stop_distance=70"];
     let why = first_trial(&run(DUEL, &sets)).recorded().why(61);
-    let part = why.parts.iter().find(|part| part.heading == "Machines").unwrap();
+    let part = &why.parts[0];
+    assert_eq!(part.heading, "Machines", "nothing else is wrong, so they come first");
     let text: Vec<_> = part.lines.iter().map(|line| line.text.as_str()).collect();
     // The rival stands at 420, and the two radii take 68.
     for wanted in [

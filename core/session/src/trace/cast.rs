@@ -4,7 +4,7 @@ use super::setup::{Setup, is_position};
 use super::{ActorRecord, FrameActor, Given, HeaderRecord, Origin, TraceInfo};
 use crate::document::Place;
 use crate::limits::{ACTORS, COLUMNS, JOINTS};
-use crate::{Error, Result, Sample};
+use crate::{Cell, Error, FIELDS, Result, Sample};
 use footwork_sim::body::Gait;
 use footwork_sim::math::yaw_of;
 use footwork_sim::{ActorId, Name};
@@ -96,6 +96,7 @@ impl Cast {
         note_given(id, &seen, info);
         let facing = axes.facing(&seen);
         let steering_target = self.named(seen.steering_target.flatten().as_deref(), setup)?;
+        let lock = self.named(seen.lock.as_deref(), setup)?;
         let member = &mut self.members[id];
         let mut position = axes.point(seen.position);
         if header.origin == Origin::Center {
@@ -135,7 +136,7 @@ impl Cast {
         // Each name is a column of every block that has it.
         let columns = JOINTS.check(info.joints.len()).and(COLUMNS.check(info.values.len()));
         columns.map_err(|cause| Error::new(format!("the actor `{}`", seen.name), cause))?;
-        let sample = Sample {
+        let mut sample = Sample {
             position,
             yaw,
             velocity,
@@ -146,7 +147,7 @@ impl Cast {
                 .gait
                 .and_then(|gait| Gait::from_key(&gait.to_lowercase()))
                 .unwrap_or_default(),
-            lock: member.lock,
+            lock: lock.or(member.lock),
             move_name: name(seen.move_name),
             montage_time: seen.montage_time,
             steering_target,
@@ -161,6 +162,9 @@ impl Cast {
             joints,
             ..Sample::default()
         };
+        for (field, number) in seen.controls {
+            (FIELDS[field].set)(&mut sample, &Cell::Number(number));
+        }
         Ok((id, sample))
     }
 }

@@ -121,6 +121,11 @@ pub struct FrameActor<'a> {
     pub alive: Option<bool>,
     #[serde(default)]
     pub joints: BTreeMap<String, [f64; 3]>,
+    /// What only a `dump` gives: numbers by their place in [`crate::FIELDS`], and the lock.
+    #[serde(skip)]
+    pub(super) controls: Vec<(usize, f64)>,
+    #[serde(skip)]
+    pub(super) lock: Option<String>,
     /// A list of the joints that are planted, or a flag for each by name.
     pub planted: Option<Json>,
     #[serde(default)]

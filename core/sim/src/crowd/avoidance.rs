@@ -13,7 +13,7 @@ use glam::DVec2;
 pub(super) const SEPARATION_RADIUS: f64 = 0.9;
 pub(super) const PREDICTION_RADIUS: f64 = 0.65;
 
-/// The tangent of the furthest that a unit veers.
+/// The tangent of the furthest that a unit veers without backing off.
 const VEER: f64 = 3.0;
 
 /// From 0 at a gap of `over` to 1 at none, squared.
@@ -98,10 +98,11 @@ pub(super) fn blocking(
 }
 
 /// `direction`, turned to the right as far as it is blocked. When all do so, a crush turns into a
-/// roundabout.
+/// roundabout. By `backing`, from 0 to 1, it turns past square, which takes the pressure off the front.
 #[inline]
-pub(super) fn veer(direction: DVec2, blocking: f64) -> DVec2 {
-    (direction + direction.perp() * (VEER * blocking)).unit_or(DVec2::ZERO)
+pub(super) fn veer(direction: DVec2, blocking: f64, backing: f64) -> DVec2 {
+    let turn = direction.perp() - direction * backing;
+    (direction + turn * (VEER * blocking)).unit_or(DVec2::ZERO)
 }
 
 /// From the nearest wall, and from the first one ahead. The navmesh already keeps a radius from
@@ -119,7 +120,7 @@ pub(super) fn walls<'a>(
         if height < -0.01 {
             continue;
         }
-        let gap = offset - wall.along * offset.dot(wall.along).clamp(0.0, wall.length);
+        let gap = wall.gap_to(me.position);
         let distance = gap.norm();
         if distance < nearest.0 {
             nearest = (distance, if distance > 0.01 { gap.unit_or(inward) } else { inward });

@@ -161,9 +161,7 @@ impl Crowd {
         decide: Decide,
     ) {
         self.settle_on(ground.navmesh);
-        for command in commands {
-            self.obey(ground, command, decide);
-        }
+        self.obey(ground, &commands.collect::<Vec<_>>(), decide);
         self.spawn(ground, dt, decide);
         self.start_tasks(ground, dt, decide);
         let steps = (dt / MAX_STEP - 1e-9).ceil().min(MAX_STEPS);

@@ -20,21 +20,38 @@ pub(super) struct OpenOrder {
 
 encode_fields!(OpenOrder { order, squad, left });
 
+/// Whether a later order of this frame sends a unit away, so that its place is free to take.
+type Leaves<'a> = &'a dyn Fn(UnitId) -> bool;
+
 impl Crowd {
-    pub(super) fn obey(&mut self, ground: &Ground, command: &Command, decide: Decide) {
-        match *command {
-            Command::Order { who, job, queue } => self.order(ground, who, job, queue, decide),
-            Command::Click { ray, add } => self.click(ground, ray, add, decide),
-            Command::Drag { quad, add } => self.drag(quad, add, decide),
-            Command::Spawn { squad, at, count } => {
-                self.request_spawns(ground, squad, at, count, decide)
+    /// One frame's commands, in order.
+    pub(super) fn obey(&mut self, ground: &Ground, commands: &[&Command], decide: Decide) {
+        // For each unit, the last command that sends it somewhere. The selection may yet change.
+        let mut last_order = vec![0; if commands.len() > 1 { self.units.len() } else { 0 }];
+        for (index, command) in commands.iter().enumerate().skip(1) {
+            if let Command::Order { who: who @ (Who::Squad(_) | Who::Unit { .. }), .. } = command {
+                self.meant_by(*who).1.into_iter().for_each(|id| last_order[id] = index);
+            }
+        }
+        for (index, command) in commands.iter().enumerate() {
+            let leaves = |id: UnitId| last_order.get(id).is_some_and(|&last| last > index);
+            match **command {
+                Command::Order { who, job, queue } => {
+                    self.order(ground, (who, job, queue), &leaves, decide)
+                }
+                Command::Click { ray, add } => self.click(ground, ray, add, decide),
+                Command::Drag { quad, add } => self.drag(quad, add, decide),
+                Command::Spawn { squad, at, count } => {
+                    self.request_spawns(ground, squad, at, count, decide)
+                }
             }
         }
     }
 
-    fn order(&mut self, ground: &Ground, who: Who, job: Job, queue: bool, decide: Decide) {
+    /// The squad that is named, and the units in id order.
+    fn meant_by(&self, who: Who) -> (usize, Vec<UnitId>) {
         let members = |squad: usize| self.squads.get(squad).map_or(&[][..], Vec::as_slice);
-        let (squad, units): (usize, Vec<UnitId>) = match who {
+        match who {
             Who::Squad(squad) => (squad, members(squad).to_vec()),
             Who::Unit { squad, ordinal } => {
                 (squad, members(squad).get(ordinal).copied().into_iter().collect())
@@ -42,7 +59,17 @@ impl Crowd {
             Who::Selection => {
                 (0, (0..self.units.len()).filter(|&id| self.units[id].selected).collect())
             }
-        };
+        }
+    }
+
+    fn order(
+        &mut self,
+        ground: &Ground,
+        (who, job, queue): (Who, Job, bool),
+        leaves: Leaves,
+        decide: Decide,
+    ) {
+        let (squad, units) = self.meant_by(who);
         let Some(&first) = units.first() else {
             return decide(squad, CrowdDecision::NobodyOrdered);
         };
@@ -56,9 +83,9 @@ impl Crowd {
             Job::Gather { resource, drop_off } => (TaskKind::Gather, resource, Some(drop_off)),
         };
         let starts: Vec<_> = units.iter().map(|&id| self.last_stop(id)).collect();
-        let legs = self.legs(ground, &units, &starts, goal);
+        let legs = self.legs(ground, &units, &starts, goal, leaves);
         let slots: Vec<_> = legs.iter().map(|leg| leg.slot).collect();
-        let backs = drop_off.map(|drop_off| self.legs(ground, &units, &slots, drop_off));
+        let backs = drop_off.map(|drop_off| self.legs(ground, &units, &slots, drop_off, leaves));
         let first_task = self.next_task;
         for (index, (&id, leg)) in units.iter().zip(legs).enumerate() {
             self.open(ground.frame, self.units[id].squad, Some(kind), decide);
@@ -88,7 +115,14 @@ impl Crowd {
     }
 
     /// A slot for each unit. Those on one island form up around its point nearest to the goal.
-    fn legs(&self, ground: &Ground, units: &[UnitId], starts: &[DVec3], goal: DVec3) -> Vec<Leg> {
+    fn legs(
+        &self,
+        ground: &Ground,
+        units: &[UnitId],
+        starts: &[DVec3],
+        goal: DVec3,
+        leaves: Leaves,
+    ) -> Vec<Leg> {
         let (navmesh, settings) = (ground.navmesh, ground.settings);
         let mut islands: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (index, &id) in units.iter().enumerate() {
@@ -99,7 +133,8 @@ impl Crowd {
             let Some(center) = navmesh.nearest(goal, Some(island)) else { continue };
             let radius = |id: UnitId| ground.unit_settings(self.units[id].squad).radius;
             let largest = members.iter().map(|&index| radius(units[index])).fold(0.0, f64::max);
-            let others = (0..self.units.len()).filter(|id| units.binary_search(id).is_err());
+            let others =
+                (0..self.units.len()).filter(|id| units.binary_search(id).is_err() && !leaves(*id));
             let taken = others.map(|id| (self.last_stop(id), radius(id)));
             let formation = Formation { navmesh, settings, center, radius: largest };
             let slots = if members.len() == 1 {

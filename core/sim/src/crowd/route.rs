@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 /// A unit that has come this many centimetres nearer has made progress.
-const PROGRESS: f64 = 30.0;
+pub(super) const PROGRESS: f64 = 30.0;
 /// How often a unit checks that it is on its path, in seconds.
 const LOOK_SECONDS: f64 = 0.5;
 /// The cosine of the sharpest turn that a unit takes before it can see round the corner. Sliding

@@ -5,6 +5,7 @@ use super::flat::Flat;
 use super::grid::{Agent, Grid};
 use super::lanes::Lanes;
 use super::near::{MAX_NEIGHBOURS, Near, Search};
+use super::route::PROGRESS;
 use super::standing::aside;
 use super::unit::Claim;
 use super::{CrowdSettings, Ground, Route, Unit, UnitId, UnitState};
@@ -21,6 +22,9 @@ const CLAIM_SECONDS: f64 = 3.0;
 const YIELD_SECONDS: f64 = 0.3;
 /// A claim reaches across a gap of this many centimetres.
 const CLAIM_GAP: f64 = 20.0;
+/// With this many moving neighbours in the open, a unit claims only after this many times Patience.
+const CRUSH_MOVERS: usize = 3;
+const CRUSH_PATIENCE: f64 = 8.0;
 /// A unit that has made no progress for this many seconds shows as blocked.
 const BLOCKED_SECONDS: f64 = 1.0;
 /// A unit turns to face its movement at this rate, per second, once it is over this many cm/s.
@@ -144,10 +148,22 @@ impl<'a> Turn<'a> {
         }
         let claimants =
             self.near.iter(grid).take(if self.meets_claim { MAX_NEIGHBOURS } else { 0 });
-        unit.settle_claims(me, claimants, settings, dt);
+        // A crush in the open dissolves by veering, and claims would only lock it up.
+        let is_held_up = unit.progress.stalled > settings.patience
+            && (unit.progress.stalled > CRUSH_PATIENCE * settings.patience
+                || !self.is_in_a_crush(unit, scene));
+        unit.settle_claims(me, is_held_up, claimants, settings, dt);
         if unit.claim.yields {
             self.aim = Aim { direction: unit.claim.direction, distance: f64::MAX };
         }
+    }
+
+    /// Among other movers, with room to go round them.
+    fn is_in_a_crush(&self, unit: &Unit, scene: &Scene) -> bool {
+        let near = self.near.iter(scene.grid).take(self.neighbours);
+        scene.ground.settings.veer_distance > 0.0
+            && near.filter(|(other, _)| other.heading != DVec2::ZERO).count() >= CRUSH_MOVERS
+            && scene.ground.navmesh.is_open_at(unit.spot.position)
     }
 
     fn avoids(&self, unit: &Unit) -> bool {
@@ -163,7 +179,12 @@ impl<'a> Turn<'a> {
         if unit.claim.seconds == 0.0 {
             let Aim { direction, distance } = self.aim;
             let blocking = self.lanes.blocking(me, (direction, distance), self.speed, settings);
-            self.aim.direction = avoidance::veer(direction, blocking);
+            // From 0 while it makes progress at its own speed, to 1 at half of that.
+            let late = (unit.progress.stalled * self.speed / PROGRESS - 1.0).clamp(0.0, 1.0);
+            let has_room =
+                late * blocking > 0.0 && scene.ground.navmesh.is_open_at(unit.spot.position);
+            self.aim.direction =
+                avoidance::veer(direction, blocking, if has_room { late } else { 0.0 });
         }
     }
 
@@ -252,6 +273,7 @@ impl Unit {
     fn settle_claims<'a>(
         &mut self,
         me: &Agent,
+        is_held_up: bool,
         near: impl Iterator<Item = (&'a Agent, f64)>,
         settings: &CrowdSettings,
         dt: f64,
@@ -264,8 +286,10 @@ impl Unit {
         if !settings.give_way {
             return;
         }
-        let held_up = self.heading != DVec2::ZERO && self.progress.stalled > settings.patience;
-        if held_up && (claim.seconds == 0.0 || claim.owner >= me.id) {
+        if is_held_up
+            && self.heading != DVec2::ZERO
+            && (claim.seconds == 0.0 || claim.owner >= me.id)
+        {
             // The longer it waits, the deeper into the crowd its claim goes.
             let reach = 1 + 2 * (self.progress.stalled / settings.patience).min(6.0) as usize;
             *claim = Claim { owner: me.id, reach, seconds: CLAIM_SECONDS, ..Claim::default() };

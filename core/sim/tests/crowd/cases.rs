@@ -224,3 +224,17 @@ fn a_squad_rounds_the_end_of_a_thin_wall() {
         assert_eq!(field.count(TaskOutcome::Arrived), 12);
     }
 }
+
+#[test]
+fn two_blocks_of_250_pass_round_each_other_in_the_open() {
+    for (rate, aside) in [(30.0, 0.0), (20.0, 100.0)] {
+        let squads = [around(250, -1300.0, 0.0), around(250, 1300.0, aside)];
+        let mut field = Field::new(vec![Solid::floor(9000.0)], squads);
+        field.dt = 1.0 / rate;
+        field.send(0, at(1300.0, aside));
+        field.send(1, at(-1300.0, 0.0));
+        field.finish_within(90.0);
+        assert_eq!(field.count(TaskOutcome::Arrived), 500);
+        assert!(field.deepest_overlap < 4.0, "{}", field.deepest_overlap);
+    }
+}

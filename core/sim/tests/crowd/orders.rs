@@ -147,6 +147,20 @@ fn a_formation_stays_on_the_clicks_side_of_a_wall_and_clear_of_others() {
     );
 }
 
+#[test]
+fn squads_that_swap_in_one_frame_take_each_others_places() {
+    let mut field = open([around(9, -600.0, 0.0), around(9, 600.0, 0.0)]);
+    let before = field.positions();
+    field.send(0, at(600.0, 0.0));
+    field.send(1, at(-600.0, 0.0));
+    field.finish_within(30.0);
+    field.run(5.0);
+    let after = field.positions();
+    for (old, new) in [(&before[9..], &after[..9]), (&before[..9], &after[9..])] {
+        assert!(old.iter().all(|place| new.iter().any(|unit| unit.distance(*place) < 1.0)));
+    }
+}
+
 fn selected(field: &mut Field, command: Command) -> Vec<usize> {
     field.command(command);
     field.step();

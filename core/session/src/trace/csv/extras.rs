@@ -5,13 +5,21 @@ use super::cells::name_in;
 use super::columns::Role;
 use super::rows::Row;
 use super::table::Table;
+use crate::FIELDS;
 
 #[derive(Default)]
 pub(super) struct Extras {
     /// Each with the columns of its x, y and z.
     pub joints: Vec<(String, [usize; 3])>,
     pub values: Vec<(String, usize)>,
+    /// In a `dump`, each of [`CONTROLS`] by its place in [`FIELDS`], with its column.
+    pub controls: Vec<(usize, usize)>,
+    pub lock: Option<usize>,
 }
+
+/// The numbers of a `dump` that a game's trace has no field for.
+const CONTROLS: [&str; 6] =
+    ["stick_x", "stick_y", "aim", "movement_input_x", "movement_input_y", "root_offset"];
 
 impl Extras {
     pub(super) fn of(table: &Table, rows: &[Row], is_dump: bool, remarks: &mut Remarks) -> Self {
@@ -29,11 +37,16 @@ impl Extras {
             let joint = name.strip_suffix(".x").or(name.strip_suffix(".X"))?;
             Some((named(joint), [x, find(format!("{joint}.y"))?, find(format!("{joint}.z"))?]))
         });
-        let mut extras = Self { joints: joints.collect(), values: Vec::new() };
+        let mut extras = Self { joints: joints.collect(), ..Self::default() };
         for &(index, name) in &free {
             let mut given = rows.iter().filter(|row| !row.cells[index].is_empty());
             if extras.joints.iter().any(|(_, columns)| columns.contains(&index)) {
                 continue;
+            } else if is_dump && name == "lock" {
+                extras.lock = Some(index);
+            } else if is_dump && CONTROLS.contains(&name) {
+                let field = FIELDS.iter().position(|field| field.name == name);
+                extras.controls.extend(field.map(|field| (field, index)));
             } else if given.clone().any(|row| row.numbers[index].is_some()) {
                 let name = named(name);
                 extras.values.push((name.strip_prefix("values.").unwrap_or(&name).into(), index));

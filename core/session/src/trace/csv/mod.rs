@@ -214,7 +214,12 @@ impl Tracks<'_> {
         });
         let values =
             self.extras.values.iter().map(|(name, index)| (name.clone(), row.numbers[*index]));
+        let controls = self.extras.controls.iter().filter_map(|&(field, index)| {
+            Some((field, row.numbers[index].filter(|number| number.abs() <= 360.0)?))
+        });
         FrameActor {
+            controls: controls.collect(),
+            lock: self.extras.lock.map(|index| row.cells[index].to_string()),
             name: row.actor.as_str().into(),
             position: in_cm(row.position),
             yaw: number(Role::Yaw).map(|yaw| yaw * self.angle),

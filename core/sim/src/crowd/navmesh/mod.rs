@@ -83,6 +83,13 @@ pub(super) struct Wall {
 impl Wall {
     /// Units see walls from this many centimetres away.
     pub(super) const RANGE: f64 = 200.0;
+
+    /// From its nearest point to `point`.
+    #[inline]
+    pub(super) fn gap_to(&self, point: DVec2) -> DVec2 {
+        let offset = point - self.from;
+        offset - self.along * offset.dot(self.along).clamp(0.0, self.length)
+    }
 }
 
 impl Edge {
@@ -248,6 +255,11 @@ impl Navmesh {
             }
         }
         Spot { position: point.extend(best.1), polygon }
+    }
+
+    /// Whether no wall is within [`Wall::RANGE`].
+    pub(super) fn is_open_at(&self, point: DVec3) -> bool {
+        self.walls_near(point).all(|wall| wall.gap_to(point.truncate()).length() >= Wall::RANGE)
     }
 
     /// At least the walls of its own floor within [`Wall::RANGE`] of a point.
