@@ -215,7 +215,7 @@ impl Tracks<'_> {
         let values =
             self.extras.values.iter().map(|(name, index)| (name.clone(), row.numbers[*index]));
         let controls = self.extras.controls.iter().filter_map(|&(field, index)| {
-            Some((field, row.numbers[index].filter(|number| number.abs() <= 360.0)?))
+            Some((field, row.numbers[index].filter(|number| number.abs() <= 1e6)?))
         });
         FrameActor {
             controls: controls.collect(),

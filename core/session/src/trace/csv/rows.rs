@@ -128,8 +128,12 @@ fn read_row(
     }
     let actor = match table.index(Role::Actor).map(|index| (&cells[index], numbers[index])) {
         Some(("", _)) => return Err("it names no actor".into()),
-        // Numeric tools write the id 7 as 7.0 or 7.000e+00.
-        Some((cell, Some(id))) if id.fract() == 0.0 && cell.contains(['.', ',']) => id.to_string(),
+        // Numeric tools write the id 7 as 7.0 or 7.000e+00. A leading `'` marks text.
+        Some((cell, Some(id)))
+            if id.fract() == 0.0 && cell.contains(['.', ',']) && !cell.starts_with('\'') =>
+        {
+            id.to_string()
+        }
         Some((cell, _)) => cell.into(),
         None => ONLY_ACTOR.into(),
     };
