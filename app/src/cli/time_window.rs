@@ -15,7 +15,7 @@ pub(super) struct TimeWindow {
 impl TimeWindow {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
         let figures = crate::desktop::timing::measure(&self.session).map_err(Failure::Other)?;
-        writeln!(out, "{figures:#}")?;
+        super::terminal::json(out, &figures)?;
         Ok(Status::Fine)
     }
 }
