@@ -1,7 +1,7 @@
 //! Walking on the timeline: a thin bar for each stretch of it, and a lane for each foot.
 
 use super::theme;
-use super::time_axis::Axis;
+use super::time_axis::{Axis, after};
 use crate::workbench::FootContacts;
 use eframe::egui::{Color32, Rangef, Rect, Ui, vec2};
 use footwork_session::Timeline;
@@ -52,7 +52,7 @@ fn bars(
     let mut covered = rect.left() - 1.0;
     let mut merged: Vec<Rangef> = Vec::new();
     while covered < rect.right() {
-        runs = &runs[runs.partition_point(|run| x_of(run.end) <= covered)..];
+        runs = after(runs, |run| x_of(run.end) <= covered);
         let Some(run) = runs.first() else { break };
         let left = x_of(run.start).max(covered);
         covered = x_of(run.end).max(left + 1.5);

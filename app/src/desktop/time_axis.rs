@@ -52,6 +52,17 @@ impl Axis {
     }
 }
 
+/// What follows the items that are `passed`, which all come first. It searches outward from the
+/// start, since a lane's next mark is near and far probes of an hour's marks miss the cache.
+pub(super) fn after<T>(items: &[T], passed: impl Fn(&T) -> bool) -> &[T] {
+    let mut reach = 1;
+    while items.get(reach - 1).is_some_and(&passed) {
+        reach *= 2;
+    }
+    let (from, to) = (reach / 2, (reach - 1).min(items.len()));
+    &items[from + items[from..to].partition_point(passed)..]
+}
+
 /// The frame nearest to `time`.
 pub(super) fn nearest_frame(timeline: &Timeline, time: f64) -> usize {
     let before = timeline.frame_at(time);
@@ -203,4 +214,12 @@ fn long_times_read_as_a_clock() {
         ["1.5 s", "1:00", "2:05.25", "2:10", "1:00:00"]
     );
     assert_eq!([3.0, 17.0, 200.0, 2000.0].map(clock_step), [5.0, 30.0, 300.0, 3600.0]);
+}
+
+#[test]
+fn after_skips_exactly_the_passed_items() {
+    for (length, passed) in (0..40).flat_map(|length| (0..=length).map(move |at| (length, at))) {
+        let items: Vec<_> = (0..length).collect();
+        assert_eq!(after(&items, |&item| item < passed), &items[passed..]);
+    }
 }

@@ -214,7 +214,7 @@ fn findings(
     };
     let (mut rest, mut free) = (bench.findings_of(lane.actor), rect.left() - 7.0);
     while lane.foot.is_none() && free < rect.right() + 7.0 {
-        rest = &rest[rest.partition_point(|rank| x_of(rank) < free)..];
+        rest = time_axis::after(rest, |rank| x_of(rank) < free);
         let Some(rank) = rest.iter().find(|rank| is_own(rank)) else { return };
         let at = pos2(x_of(rank), rect.center().y);
         free = at.x + MARK_SPACING;

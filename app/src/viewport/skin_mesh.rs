@@ -30,12 +30,15 @@ impl SkinMesh {
             normal: Vec3::ZERO,
             color,
         }));
-        for triangle in figure.rig.skin.iter().flat_map(|skin| &skin.triangles) {
-            let corners = triangle.map(|corner| first + corner);
-            let [a, b, c] = corners.map(|corner| self.vertices[corner as usize].position);
-            let normal = (b - a).cross(c - a);
-            corners.iter().for_each(|&corner| self.vertices[corner as usize].normal += normal);
-            self.triangles.push(corners);
+        let own = &mut self.vertices[first as usize..];
+        for &[a, b, c] in figure.rig.skin.as_ref().map_or(&[][..], |skin| &skin.triangles) {
+            self.triangles.push([first + a, first + b, first + c]);
+            let (a, b, c) = (a as usize, b as usize, c as usize);
+            let normal =
+                (own[b].position - own[a].position).cross(own[c].position - own[a].position);
+            own[a].normal += normal;
+            own[b].normal += normal;
+            own[c].normal += normal;
         }
     }
 }

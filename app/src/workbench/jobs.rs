@@ -138,8 +138,13 @@ impl Jobs {
     fn spawn(&self, id: u64, work: Work) {
         let (sender, wake) = (self.sender.clone(), self.wake.clone());
         std::thread::spawn(move || {
+            // A pool of its own: in a shared one, a picture or a short job would queue behind a long job.
+            let finish = match rayon::ThreadPoolBuilder::new().build() {
+                Ok(pool) => pool.install(work),
+                Err(_) => work(),
+            };
             // Nobody listens once the window has closed.
-            if sender.send((id, work())).is_ok() {
+            if sender.send((id, finish)).is_ok() {
                 wake();
             }
         });
@@ -163,4 +168,34 @@ fn guarded<T: Send + 'static>(
         let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(crashed));
         Box::new(|bench| result.map(|value| value.map_or((), |value| finish(bench, value))))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rayon::prelude::*;
+    use std::sync::Barrier;
+
+    #[test]
+    fn a_job_that_fills_its_threads_does_not_hold_up_the_windows_own_parallel_work() {
+        let mut jobs = Jobs::new(|| {});
+        let everyone = Arc::new(Barrier::new(rayon::current_num_threads() + 1));
+        let (job, (release, released)) = (everyone.clone(), channel::<()>());
+        let released = std::sync::Mutex::new(released);
+        let work = move || {
+            let waits = rayon::broadcast(|_| {
+                job.wait();
+                // Only so that a broken test ends.
+                released.lock().unwrap().recv_timeout(std::time::Duration::from_secs(20))
+            });
+            Ok(waits)
+        };
+        jobs.start("Busy".into(), false, work, |_, _| {});
+        everyone.wait();
+        assert_eq!((1..=100).into_par_iter().sum::<u32>(), 5050);
+        assert!(jobs.next_finished(false).is_none());
+        assert_eq!(release.send(()), Ok(()), "the job has given up waiting");
+        drop(release);
+        assert!(jobs.next_finished(true).is_some());
+    }
 }

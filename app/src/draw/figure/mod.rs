@@ -50,7 +50,7 @@ impl Figure {
         let bound = skin.vertices.iter().zip(&skin.joints).zip(&skin.weights);
         bound
             .map(|((&vertex, joints), weights)| {
-                let at = DVec3::from(vertex.map(f64::from)) * self.scale;
+                let at = glam::Vec3::from(vertex).as_dvec3() * self.scale;
                 let pulls = joints.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
                 let (sum, total) =
                     pulls.fold((DVec3::ZERO, 0.0), |(sum, total), (&joint, &weight)| {

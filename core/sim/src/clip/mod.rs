@@ -16,6 +16,7 @@ pub struct Transform {
 encode_fields!(Transform { translation, rotation });
 
 impl Transform {
+    #[inline]
     pub fn point(self, point: DVec3) -> DVec3 {
         self.translation + self.rotation * point
     }
