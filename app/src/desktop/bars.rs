@@ -91,7 +91,7 @@ pub(super) fn show(
     rect: Rect,
 ) -> Vec<Handle> {
     let (activities, frames) = (timeline.activities(), axis.frames(timeline));
-    let x_of = |frame| axis.x_of(timeline.time_of(frame));
+    let x_of = axis.of_frames(timeline);
     let span = |activity: &Activity| {
         let left = x_of(activity.first_frame);
         Rangef::new(left, x_of(end(activity)).max(left + 1.5))

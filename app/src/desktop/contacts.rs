@@ -48,7 +48,7 @@ fn bars(
     rect: Rect,
     color: Color32,
 ) {
-    let x_of = |frame| axis.x_of(timeline.time_of(frame));
+    let x_of = axis.of_frames(timeline);
     let mut covered = rect.left() - 1.0;
     let mut merged: Vec<Rangef> = Vec::new();
     while covered < rect.right() {

@@ -47,6 +47,12 @@ impl Axis {
         self.x.min + share as f32 * self.x.span()
     }
 
+    /// The place of a frame, to half a point. Zoomed out, all lanes then read the same few times.
+    pub(super) fn of_frames(self, timeline: &Timeline) -> impl Fn(usize) -> f32 {
+        let grain = (self.frames(timeline).count() / (2 * self.x.span() as usize).max(1)).max(1);
+        move |frame| self.x_of(timeline.time_of(frame - frame % grain))
+    }
+
     pub(super) fn time_at(self, x: f32) -> f64 {
         self.start + f64::from((x - self.x.min) / self.x.span()) * self.span
     }

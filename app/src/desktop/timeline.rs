@@ -207,7 +207,8 @@ fn findings(
     lane: Lane,
     rect: Rect,
 ) {
-    let x_of = |&rank: &usize| axis.x_of(timeline.time_of(bench.findings[rank].frame));
+    let place = axis.of_frames(timeline);
+    let x_of = |&rank: &usize| place(bench.findings[rank].frame);
     let is_own = |&rank: &usize| {
         let found = &bench.findings[rank];
         lane.spawns == (found.subject.is_some() && &*found.attempt.label == "spawn")
