@@ -1,6 +1,6 @@
 #![no_main]
 
-use footwork_fuzz::{sow, scenario};
+use footwork_fuzz::{scenario, sow};
 
 libfuzzer_sys::fuzz_target!(init: sow("scenario", scenario::seeds), |bytes: &[u8]| {
     scenario::read(bytes).ok();
