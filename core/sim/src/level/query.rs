@@ -111,6 +111,12 @@ impl Level {
             })
     }
 
+    /// Whether a point is inside a solid. Only those with a face above it are asked.
+    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+        self.near(Aabb::new(point, point.with_z(f64::MAX)), point)
+            .any(|(_, solid)| solid.is_some_and(|solid| self.solids[solid].form.encloses(point)))
+    }
+
     /// The first thing that a capsule standing at `feet` meets when moved by `delta`.
     pub(crate) fn sweep(&self, capsule: Capsule, feet: DVec3, delta: DVec3) -> Option<Contact> {
         self.sweep_where(capsule, feet, delta, |_| true)

@@ -44,7 +44,7 @@ const BOX_FACES: [[usize; 4]; 6] =
 
 impl Form {
     /// Only a box is known to have an inside.
-    pub(crate) fn encloses(&self, point: DVec3) -> bool {
+    pub(super) fn encloses(&self, point: DVec3) -> bool {
         let Self::Box { center, size, yaw } = self else { return false };
         rotate(point - center, facing(-yaw)).abs().cmplt(size / 2.0).all()
     }

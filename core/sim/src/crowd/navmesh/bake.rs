@@ -123,11 +123,7 @@ impl Bake {
                 corners.iter().map(|&corner| data.vertices[corner as usize]).sum::<DVec3>()
                     / corners.len() as f64;
             // Recast sees a box as a shell, and would floor its inside.
-            if !level
-                .solids()
-                .iter()
-                .any(|solid| solid.form.encloses(middle + DVec3::Z * self.height / 2.0))
-            {
+            if !level.encloses(middle + DVec3::Z * self.height / 2.0) {
                 data.surfaces.push(
                     triangles
                         .iter()
