@@ -7,7 +7,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::details::closest_points_support_map_support_map;
-use parry3d::query::{ClosestPoints, PointQuery, Ray, RayCast};
+use parry3d::query::{ClosestPoints, PointQuery, Ray, RayCast, RayIntersection};
 use parry3d::shape::{self, Segment, SupportMap};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ const SKIN: f64 = 0.05;
 const LOOK_AHEAD: f64 = 1.0;
 /// A sweep that has not reached contact after this many advances ends there, still clear.
 const MAX_ADVANCES: usize = 32;
+/// The share of its size by which a triangle is grown to close its seams to rays.
+const SEAM: f64 = 1e-9;
 
 /// An upright capsule. As in Unreal, the half-height includes the round end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,10 +155,11 @@ impl Level {
         let ray = Ray::new(DVec3::ZERO, delta);
         self.near(bounds, from)
             .filter_map(|(triangle, solid)| {
-                Some((triangle.cast_local_ray_and_get_normal(&ray, 1.0, false)?, solid))
+                let (hit, rank) = cast(&triangle, &ray)?;
+                Some((hit, rank, solid))
             })
-            .min_by(|a, b| a.0.time_of_impact.total_cmp(&b.0.time_of_impact))
-            .map(|(hit, solid)| Contact {
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(hit, _, solid)| Contact {
                 solid,
                 fraction: hit.time_of_impact,
                 point: from + delta * hit.time_of_impact,
@@ -197,6 +200,20 @@ pub(crate) fn sweep_against_capsule(
     }
     sweep(&other.core(other_feet - feet), &capsule.core(DVec3::ZERO), radii, delta)
         .map(|contact| Contact { point: contact.point + feet, ..contact })
+}
+
+/// Where a ray meets a triangle, and that hit's rank among others: the lowest is first.
+///
+/// In parry, rounding lets a ray on a shared edge miss both triangles. So a miss is tried again on
+/// a grown triangle, whose hit ranks just behind a true one at the same place.
+fn cast(triangle: &shape::Triangle, ray: &Ray) -> Option<(RayIntersection, f64)> {
+    if let Some(hit) = triangle.cast_local_ray_and_get_normal(ray, 1.0, false) {
+        return Some((hit, hit.time_of_impact));
+    }
+    let center = triangle.center();
+    let [a, b, c] = triangle.vertices().map(|corner| corner + (corner - center) * SEAM);
+    let hit = shape::Triangle::new(a, b, c).cast_local_ray_and_get_normal(ray, 1.0, false)?;
+    Some((hit, hit.time_of_impact + SEAM))
 }
 
 struct Nearest {
