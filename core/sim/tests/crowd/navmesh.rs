@@ -136,3 +136,27 @@ fn no_pillar_is_lost_or_spoils_the_bake_wherever_it_stands() {
         }
     }
 }
+
+#[test]
+fn a_goal_behind_a_long_wall_is_reached_through_a_forest_of_pillars() {
+    for count in [50, 200, 800] {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(count);
+        let mut any = || random.random_range(-3800.0..3800.0);
+        let pillar = |center| Solid::block(center, DVec3::new(20.0, 20.0, 300.0), 0.0);
+        let mut solids: Vec<_> =
+            (0..count).map(|_| pillar(DVec3::new(any(), any(), 150.0))).collect();
+        solids.extend([Solid::floor(9000.0), wall([4000.0, -4500.0], [4050.0, 4200.0])]);
+        let bake = Bake { radius: 20.0, cell_size: Some(20.0), ..BAKE };
+        let navmesh = bake.navmesh(&Level::new(solids)).unwrap();
+        let (gap, goal) = (at(4025.0, 4200.0), at(4250.0, -4200.0));
+        for _ in 0..5 {
+            let from = at(any(), any());
+            let least = from.distance(gap) + gap.distance(goal);
+            let found = length(&navmesh, from, goal);
+            assert!(
+                found.is_some_and(|found| (0.99..1.05).contains(&(found / least))),
+                "{count} pillars, from {from}: {found:?} against {least}"
+            );
+        }
+    }
+}

@@ -3,10 +3,15 @@
 use super::{Navmesh, NavmeshData, Spot};
 use glam::{DVec2, DVec3, Vec2};
 use polyanya::{Coords, Mesh, Polygon, Vertex};
+use std::borrow::Cow;
 
 /// The ends of a search are moved this many centimetres into their polygons: the first that is
 /// clear of rounding, which can lose a point that lies on an edge or in line with one.
 const INSETS: [f64; 5] = [0.02, 0.3, 3.0, 30.0, f64::MAX];
+/// How many times polyanya's own limit of steps a search is given, until it finds a path.
+const PATIENCE: [usize; 4] = [1, 8, 64, 512];
+/// Holds a search to 21 million steps, and its padding to 64 MiB.
+const MAX_PADDED: usize = 1 << 21;
 
 pub(super) struct Search(Mesh);
 
@@ -57,6 +62,19 @@ impl Search {
         mesh.set_search_delta((INSETS[0] / data.unit) as f32).set_search_steps(8);
         Some(Self(mesh))
     }
+
+    /// polyanya gives up after ten steps a polygon, as if there were no path, and a detour among
+    /// pillars takes more. Empty polygons are the only way to raise that and still name the floor
+    /// of each end.
+    fn with_patience(&self, times: usize) -> Cow<'_, Mesh> {
+        let mut mesh = Cow::Borrowed(&self.0);
+        let count = self.0.layers[0].polygons.len();
+        let padded = (count * times).min(MAX_PADDED);
+        if padded > count {
+            mesh.to_mut().layers[0].polygons.resize(padded, Polygon::EMPTY);
+        }
+        mesh
+    }
 }
 
 impl Navmesh {
@@ -69,8 +87,11 @@ impl Navmesh {
         if straight.position.distance(to.position) < 1e-4 {
             return Some(vec![from.position, to.position]);
         }
-        let search = |inset| self.search.0.path(self.coords(from, inset)?, self.coords(to, inset)?);
-        let found = INSETS.into_iter().find_map(search)?;
+        let found = PATIENCE.into_iter().find_map(|times| {
+            let mesh = self.search.with_patience(times);
+            let search = |inset| mesh.path(self.coords(from, inset)?, self.coords(to, inset)?);
+            INSETS.into_iter().find_map(search)
+        })?;
         let passed: Vec<usize> =
             found.polygons().into_iter().map(|(_, polygon)| polygon as usize).collect();
         let (mut points, mut ahead) = (vec![from.position], &passed[..]);
@@ -112,7 +133,6 @@ impl Navmesh {
         let edges = &self.polygons.get(spot.polygon)?.edges;
         let middle = edges.iter().map(|edge| edge.from).sum::<DVec2>() / edges.len() as f64;
         // The crate has no way to name a polygon but to find the point in it again.
-
         let point = self.data.to_search(spot.position.truncate().move_towards(middle, inset));
         let found = self.search.0.get_closest_points(point);
         found.into_iter().find(|coords| coords.polygon() as usize == spot.polygon)
