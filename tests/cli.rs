@@ -345,3 +345,14 @@ fn the_settings_page_is_what_the_declarations_give() {
         assert!(page.contains(&format!("| `{}` | {} |", entry.setting.key, entry.setting.label)));
     }
 }
+
+#[test]
+fn an_mcap_file_of_another_profile_is_refused_whatever_length_it_claims() {
+    for length in [4, u32::MAX] {
+        let body = [&length.to_le_bytes()[..], b"ros2", &[0; 4]].concat();
+        let size = (body.len() as u64).to_le_bytes();
+        let scratch = Scratch::with("duel.toml", DUEL);
+        scratch.write("other.mcap", [&b"\x89MCAP0\r\n\x01"[..], &size, &body].concat());
+        scratch.run("check other.mcap").refuses(&["other.mcap", "not one that Footwork wrote"]);
+    }
+}

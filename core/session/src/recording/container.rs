@@ -140,8 +140,10 @@ pub(super) fn refusal(mut file: &File) -> &'static str {
         return "not a recording: it does not start as an MCAP file does";
     }
     let header = record(&mut file).ok().filter(|&(opcode, _)| opcode == op::HEADER);
-    match header.as_ref().map(|(opcode, body)| mcap::read::parse_record(*opcode, body)) {
-        Some(Ok(Record::Header(header))) if header.profile != PROFILE => {
+    // Not parsed by the mcap crate, which would reserve up to 4 GiB for a damaged length.
+    let profile = [&(PROFILE.len() as u32).to_le_bytes(), PROFILE.as_bytes()].concat();
+    match header {
+        Some((_, body)) if !body.starts_with(&profile) => {
             "not a recording: an MCAP file, but not one that Footwork wrote"
         }
         _ => "the recording is cut off before its first frame",
