@@ -116,6 +116,21 @@ fn a_dump_keeps_its_controls_through_an_import() {
     assert_eq!(again, first.rows());
 }
 
+#[test]
+fn an_unusable_control_in_a_dump_is_named_with_its_line() {
+    let scratch = Scratch::with("duel.toml", DUEL);
+    let dump = scratch.run("dump duel.toml").exits(0).out;
+    let mut lines: Vec<Vec<_>> = dump.lines().map(|line| line.split(',').collect()).collect();
+    let aim = lines[0].iter().position(|name| *name == "aim").unwrap();
+    for (cell, is_named) in [("45", false), ("2e6", true), ("left", true)] {
+        lines[4][aim] = cell;
+        let text: String = lines.iter().map(|cells| cells.join(",") + "\n").collect();
+        scratch.write("duel.csv", text);
+        let said = scratch.run("import duel.csv -o again.mcap").exits(0).err;
+        assert_eq!(said.contains("duel.csv:5: `aim` is not a number"), is_named, "{said}");
+    }
+}
+
 const TRACE: &str = r#"{"type":"header","version":1,"engine":"unreal"}
 {"type":"frame","time":0,"actors":[{"name":"a","position":[0,0,88],"values":{"rage":3},"joints":{"head":[1,2,170]}}]}
 {"type":"frame","time":1,"actors":[{"name":"a","position":[9,0,88]},{"name":"b","position":[500,0,88]}]}

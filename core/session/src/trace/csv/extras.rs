@@ -21,6 +21,14 @@ pub(super) struct Extras {
 const CONTROLS: [&str; 6] =
     ["stick_x", "stick_y", "aim", "movement_input_x", "movement_input_y", "root_offset"];
 
+/// Far past any stick, angle or offset.
+const CONTROL_LIMIT: f64 = 1e6;
+
+/// The control in a column of `row`, unless it is empty or unusable.
+pub(super) fn control(row: &Row, index: usize) -> Option<f64> {
+    row.numbers[index].filter(|number| number.abs() <= CONTROL_LIMIT)
+}
+
 impl Extras {
     pub(super) fn of(table: &Table, rows: &[Row], is_dump: bool, remarks: &mut Remarks) -> Self {
         let free = table
@@ -47,6 +55,12 @@ impl Extras {
             } else if is_dump && CONTROLS.contains(&name) {
                 let field = FIELDS.iter().position(|field| field.name == name);
                 extras.controls.extend(field.map(|field| (field, index)));
+                if let Some(row) = given.find(|row| control(row, index).is_none()) {
+                    let cause = format!(
+                        "`{name}` is not a number within ±{CONTROL_LIMIT}; every such cell of it is left out"
+                    );
+                    remarks.warnings.push((row.line, cause));
+                }
             } else if given.clone().any(|row| row.numbers[index].is_some()) {
                 let name = named(name);
                 extras.values.push((name.strip_prefix("values.").unwrap_or(&name).into(), index));

@@ -17,7 +17,7 @@ use super::{ActorRecord, Axes, FrameActor, FrameRecord, HeaderRecord, Imported, 
 use crate::limits::ACTORS;
 use crate::{Error, Overlay, Result};
 use columns::Role;
-use extras::Extras;
+use extras::{Extras, control};
 use rows::Row;
 use std::collections::HashSet;
 use std::path::Path;
@@ -214,9 +214,8 @@ impl Tracks<'_> {
         });
         let values =
             self.extras.values.iter().map(|(name, index)| (name.clone(), row.numbers[*index]));
-        let controls = self.extras.controls.iter().filter_map(|&(field, index)| {
-            Some((field, row.numbers[index].filter(|number| number.abs() <= 1e6)?))
-        });
+        let controls = self.extras.controls.iter();
+        let controls = controls.filter_map(|&(field, index)| Some((field, control(row, index)?)));
         FrameActor {
             controls: controls.collect(),
             lock: self.extras.lock.map(|index| row.cells[index].to_string()),
