@@ -72,7 +72,7 @@ fn selecting_a_finding_seeks_the_fix_that_checking_spared() {
     let mut bench = bench_in(&recorded_glide());
     let trial = Trial::new(&bench.session, &bench.attempts[0]).unwrap();
     let fix = trial.findings(&Changes::new()).unwrap().remove(0).fix;
-    assert!(!fix.is_empty());
+    assert!(fix.contains_key("montage.jab.window.0.max_approach_speed_override"), "{fix:?}");
     let spared = &mut bench.findings[0].finding;
     (spared.fix, spared.fix_sought) = (Changes::new(), false);
     bench.apply(SelectFinding(0));
