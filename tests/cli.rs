@@ -8,8 +8,12 @@ mod archive;
 mod assets;
 #[path = "cli/audit.rs"]
 mod audit;
+#[path = "cli/builds.rs"]
+mod builds;
 #[path = "cli/clip.rs"]
 mod clip;
+#[path = "cli/find.rs"]
+mod find;
 #[path = "cli/fit.rs"]
 mod fit;
 #[path = "cli/frozen.rs"]
@@ -27,6 +31,8 @@ mod rig;
 #[path = "cli/saved.rs"]
 mod saved;
 mod support;
+#[path = "cli/ticket.rs"]
+mod ticket;
 #[path = "cli/tune.rs"]
 mod tune;
 #[path = "cli/units.rs"]

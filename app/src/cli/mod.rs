@@ -4,12 +4,14 @@ mod archive;
 mod assets;
 mod attempts;
 mod audit;
+mod builds;
 mod cast;
 mod check;
 mod compare;
 mod dump;
 mod excerpt;
 mod export;
+mod find;
 mod fit;
 mod game;
 mod habits;
@@ -29,6 +31,7 @@ mod search;
 mod settings;
 mod table;
 mod terminal;
+mod ticket;
 mod tune;
 
 use crate::files::open::{Opened, open, open_as_recorded};
@@ -89,6 +92,9 @@ enum Command {
     Log(inspect::Log),
     Attempts(attempts::Attempts),
     Check(check::Check),
+    Find(find::Find),
+    Compare(builds::Compare),
+    Ticket(ticket::Ticket),
     Mark(mark::Mark),
     Habits(habits::Habits),
     Audit(audit::Audit),
@@ -173,6 +179,9 @@ impl Cli {
             Command::Log(command) => command.run(out),
             Command::Attempts(command) => command.run(out),
             Command::Check(command) => command.run(out),
+            Command::Find(command) => command.run(out),
+            Command::Compare(command) => command.run(out),
+            Command::Ticket(command) => command.run(out),
             Command::Mark(command) => command.run(out),
             Command::Habits(command) => command.run(out),
             Command::Audit(command) => command.run(out),

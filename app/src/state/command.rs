@@ -1,10 +1,10 @@
 //! Everything that can be asked of the workbench. Each part of the state declares its own commands.
 
 use crate::state::{
-    AssetCommand, AuditCommand, BookmarkCommand, CompareCommand, EditCommand, FileCommand,
-    GameCommand, HabitCommand, ImportCommand, JobCommand, LogCommand, PlaybackCommand,
-    PlayerCommand, RecorderCommand, SearchCommand, SelectCommand, SessionCommand, ShellCommand,
-    TrackCommand, ViewCommand, WindowCommand, Workbench,
+    AssetCommand, AuditCommand, BookmarkCommand, BuildsCommand, CompareCommand, EditCommand,
+    FileCommand, GameCommand, HabitCommand, ImportCommand, JobCommand, LogCommand, MatchCommand,
+    PlaybackCommand, PlayerCommand, RecorderCommand, SearchCommand, SelectCommand, SessionCommand,
+    ShellCommand, TicketCommand, TrackCommand, ViewCommand, WindowCommand, Workbench,
 };
 use footwork_session::Result;
 
@@ -64,6 +64,7 @@ commands! {
     Asset(AssetCommand),
     Audit(AuditCommand),
     Bookmark(BookmarkCommand),
+    Builds(BuildsCommand),
     Compare(CompareCommand),
     Edit(EditCommand),
     File(FileCommand),
@@ -72,6 +73,7 @@ commands! {
     Import(ImportCommand),
     Job(JobCommand),
     Log(LogCommand),
+    Match(MatchCommand),
     Playback(PlaybackCommand),
     Player(PlayerCommand),
     Recorder(RecorderCommand),
@@ -79,6 +81,7 @@ commands! {
     Select(SelectCommand),
     Session(SessionCommand),
     Shell(ShellCommand),
+    Ticket(TicketCommand),
     Track(TrackCommand),
     View(ViewCommand),
     Window(WindowCommand),

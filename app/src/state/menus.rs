@@ -1,9 +1,10 @@
 //! The menus. The keys, the command palette and the list of shortcuts come from them too.
 
 use crate::state::{
-    AuditCommand, BookmarkCommand, Command, EditCommand, FileCommand, GameCommand, ImportCommand,
-    PlaybackCommand, Purpose, RecorderCommand, SelectCommand, SessionCommand, Sheet, ShellCommand,
-    Stop, System, Theme, ViewCommand, WindowCommand,
+    AuditCommand, BookmarkCommand, BuildsCommand, Command, EditCommand, FileCommand, GameCommand,
+    ImportCommand, MatchCommand, PlaybackCommand, Purpose, RecorderCommand, SelectCommand,
+    SessionCommand, Sheet, ShellCommand, Stop, System, Theme, TicketCommand, ViewCommand,
+    WindowCommand,
 };
 
 macro_rules! group {
@@ -28,8 +29,13 @@ fn file() -> Vec<Vec<Command>> {
         group![Ask(Purpose::Open), ImportCommand::Again, Ask(Purpose::LayLog)],
         group![OpenDemo, OpenCourse, OpenCrowd, OpenStairs],
         group![Ask(Purpose::SaveSession), Ask(Purpose::SaveScenario), Ask(Purpose::Export)],
-        group![Ask(Purpose::Excerpt), Ask(Purpose::Screenshot), Ask(Purpose::Gif)],
-        group![Ask(Purpose::Compare)],
+        group![
+            TicketCommand::Write,
+            Ask(Purpose::Excerpt),
+            Ask(Purpose::Screenshot),
+            Ask(Purpose::Gif)
+        ],
+        group![Ask(Purpose::Compare), BuildsCommand::Show],
         group![Ask(Purpose::Listen), RecorderCommand::SendToGame, RecorderCommand::StopListening],
         group![GameCommand::Start, GameCommand::Stop],
         group![SpawnRerun, Ask(Purpose::RerunViewer), Ask(Purpose::RerunFile)],
@@ -39,7 +45,12 @@ fn file() -> Vec<Vec<Command>> {
 
 fn edit() -> Vec<Vec<Command>> {
     use EditCommand::*;
-    vec![group![Undo, Redo], group![ResetAll], group![TryOnline, GoOffline, SweepRoundTrip]]
+    vec![
+        group![Undo, Redo],
+        group![MatchCommand::Show, MatchCommand::Next, MatchCommand::Previous],
+        group![ResetAll],
+        group![TryOnline, GoOffline, SweepRoundTrip],
+    ]
 }
 
 fn view() -> Vec<Vec<Command>> {

@@ -2,6 +2,7 @@
 //!
 //! Each part owns its fields, its methods and its commands. [`Workbench`] holds the parts.
 
+pub(crate) mod builds;
 mod command;
 mod dialog;
 mod edits;
@@ -10,6 +11,7 @@ mod import;
 mod inputs;
 mod inspect;
 mod jobs;
+pub(crate) mod matches;
 mod menus;
 mod notices;
 mod playback;
@@ -20,9 +22,11 @@ mod sessions;
 mod shell;
 #[cfg(test)]
 pub(crate) mod tests;
+pub(crate) mod ticket;
 mod view;
 mod what_if;
 mod workbench;
+pub(crate) use builds::{Builds, BuildsCommand};
 pub(crate) use command::{Action, Caption, Command, Shortcut};
 pub(crate) use dialog::command::FileCommand;
 pub(crate) use dialog::export::{Format, Preview};
@@ -43,6 +47,7 @@ pub(crate) use inspect::log::{LogCommand, LogFilter, SessionLog};
 pub(crate) use inspect::tracks::{Series, Track, TrackCommand, Tracks};
 pub(crate) use inspect::unit::UnitInspection;
 pub(crate) use jobs::{JobCommand, Jobs};
+pub(crate) use matches::{MatchCommand, Matches};
 pub(crate) use menus::menus;
 pub(crate) use notices::{Alert, Notices};
 pub(crate) use playback::Playback;
@@ -63,6 +68,7 @@ pub(crate) use sessions::source::Reloaded;
 pub(crate) use sessions::{OpenSession, Sessions};
 pub(crate) use shell::preferences::{System, Theme};
 pub(crate) use shell::{Sheet, Shell, ShellCommand};
+pub(crate) use ticket::TicketCommand;
 pub(crate) use view::console::{Completion, Console};
 pub(crate) use view::{View, ViewCommand};
 pub(crate) use what_if::game::{GameCommand, Replays};

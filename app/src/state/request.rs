@@ -16,6 +16,10 @@ pub(crate) enum Request {
     FrameSelection,
     ShowScene,
     ShowCompare,
+    ShowBuilds,
+    ShowSearch,
+    /// To the clipboard.
+    CopyText(String),
     /// Of the 3D view at the cursor.
     SaveScreenshot(PathBuf),
     /// Of the 3D view over these frames.

@@ -24,6 +24,8 @@ extern crate self as footwork_analysis;
 
 pub mod audit;
 mod base;
+pub mod builds;
+pub mod condition;
 pub mod export;
 #[cfg(test)]
 mod fixtures;

@@ -2,9 +2,9 @@
 
 use crate::files::open::Batch;
 use crate::state::{
-    Action, Auditing, Comparison, Contacts, Dialog, Edits, Findings, ImportDialog, Inputs, Jobs,
-    Mapping, Notices, Playback, Proofs, Recorder, Replays, Request, Runs, Searches, Selection,
-    SessionLog, Sessions, Shell, Tracks, UnitInspection, View, WhatIf,
+    Action, Auditing, Builds, Comparison, Contacts, Dialog, Edits, Findings, ImportDialog, Inputs,
+    Jobs, Mapping, Matches, Notices, Playback, Proofs, Recorder, Replays, Request, Runs, Searches,
+    Selection, SessionLog, Sessions, Shell, Tracks, UnitInspection, View, WhatIf,
 };
 use footwork_analysis::Run;
 use footwork_session::Session;
@@ -48,6 +48,8 @@ pub(crate) struct Workbench {
     pub reach: Mapping,
     pub audit: Auditing,
     pub comparison: Comparison,
+    pub builds: Builds,
+    pub matches: Matches,
     pub contacts: Contacts,
     pub unit: UnitInspection,
     pub log: SessionLog,
@@ -81,6 +83,8 @@ impl Workbench {
             reach: Mapping::default(),
             audit: Auditing::default(),
             comparison: Comparison::default(),
+            builds: Builds::default(),
+            matches: Matches::default(),
             contacts: Contacts::default(),
             unit: UnitInspection::default(),
             log: SessionLog::default(),
@@ -227,6 +231,8 @@ impl Workbench {
         self.contacts.refresh(inputs, jobs);
         self.audit.refresh(inputs, jobs);
         self.comparison.refresh(inputs, jobs);
+        self.builds.refresh(inputs, jobs);
+        self.matches.refresh(inputs, jobs);
         self.unit.refresh(inputs, jobs);
         self.read_new_frames();
     }

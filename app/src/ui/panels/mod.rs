@@ -4,6 +4,7 @@ pub(super) mod actors;
 pub(super) mod assets;
 pub(super) mod attempts;
 pub(super) mod bookmarks;
+pub(super) mod builds;
 pub(super) mod compare;
 pub(super) mod console;
 pub(super) mod findings;
@@ -18,6 +19,7 @@ pub(super) mod proof;
 pub(super) mod reach;
 pub(super) mod rig;
 pub(super) mod scene;
+pub(super) mod search;
 pub(super) mod sessions;
 pub(super) mod sweep;
 pub(super) mod timeline;
@@ -38,6 +40,7 @@ use std::any::Any;
 pub(super) const ALL: &[Pane] = &[
     findings::PANE,
     habits::PANE,
+    search::PANE,
     attempts::PANE,
     actors::PANE,
     sessions::PANE,
@@ -47,6 +50,7 @@ pub(super) const ALL: &[Pane] = &[
     tune::PANE,
     fit::PANE,
     learn::PANE,
+    builds::PANE,
     why::PANE,
     inspector::PANE,
     compare::PANE,

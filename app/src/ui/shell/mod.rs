@@ -77,6 +77,7 @@ impl Desktop {
                 Request::SaveGif(path, range) => {
                     screenshot::save_scene(&mut self.bench, camera.clone(), path, Some(range))
                 }
+                Request::CopyText(text) => ctx.copy_text(text),
                 Request::ResetLayout => self.reset_layout(),
                 Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
                 _ => {}

@@ -4,6 +4,7 @@
 mod animations;
 mod authoring;
 mod branching;
+mod builds;
 mod commanding;
 mod comparing;
 #[path = "../../../../tests/support/compiled.rs"]
@@ -19,6 +20,7 @@ mod importing;
 mod listening;
 mod looking;
 mod machines;
+mod matches;
 mod orders;
 mod playtests;
 mod replaying;
@@ -26,6 +28,7 @@ mod searching;
 mod sharing;
 mod shell;
 mod snapshots;
+mod ticket;
 mod walking;
 
 use crate::files::open::open_all;

@@ -1,0 +1,1 @@
+//! Whether a new build is worse than an old one.
