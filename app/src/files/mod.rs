@@ -5,4 +5,6 @@ pub(crate) mod inputs;
 pub(crate) mod json;
 pub(crate) mod open;
 pub(crate) mod output;
+pub(crate) mod playtests;
 pub(crate) mod samples;
+pub(crate) mod ticket;

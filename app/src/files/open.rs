@@ -211,7 +211,13 @@ pub(crate) fn files_in(path: &Path) -> Vec<Result<PathBuf>> {
         }
         Err(error) => Some(Err(Error::reading(error.path().unwrap_or(path), &error))),
     });
-    let files: Vec<_> = files.collect();
+    let mut files: Vec<_> = files.collect();
+    // Beside the sessions that they were cut from, tickets would count their findings twice.
+    let is_ticket =
+        |file: &Result<PathBuf>| file.as_deref().is_ok_and(super::ticket::is_recording_of_ticket);
+    if !files.iter().all(is_ticket) {
+        files.retain(|file| !is_ticket(file));
+    }
     if files.is_empty() && Assets::are_at(path) {
         return vec![Ok(path.into())];
     } else if files.is_empty() {

@@ -91,7 +91,18 @@ impl Jobs {
         self.start_waiting(label);
     }
 
-    /// As [`Self::start_latest`], for work that writes `path`. Closing the window waits for it.
+    /// As [`Self::start_latest`], for work that writes files. Closing the window waits for it.
+    pub(super) fn start_writing<T: Send + 'static>(
+        &mut self,
+        label: &str,
+        work: impl FnOnce(&Progress) -> Result<Option<T>, String> + Send + 'static,
+        finish: impl FnOnce(&mut Workbench, T) + Send + 'static,
+    ) {
+        self.start_latest(label, work, finish);
+        self.jobs.last_mut().into_iter().for_each(|job| job.writes_file = true);
+    }
+
+    /// As [`Self::start_writing`], for work that writes `path`.
     pub(super) fn start_saving(
         &mut self,
         path: PathBuf,
@@ -102,8 +113,7 @@ impl Jobs {
         let work = move |progress: &Progress| {
             save(&path, progress).map(Some).map_err(|error| error.to_string())
         };
-        self.start_latest(&label, work, |bench, ()| bench.notices.status = done);
-        self.jobs.last_mut().into_iter().for_each(|job| job.writes_file = true);
+        self.start_writing(&label, work, |bench, ()| bench.notices.status = done);
     }
 
     /// Has `make` give the bytes in the background, which go to `path` unless it is cancelled.

@@ -24,6 +24,9 @@ pub(crate) enum Request {
     SaveScreenshot(PathBuf),
     /// Of the 3D view over these frames.
     SaveGif(PathBuf, RangeInclusive<usize>),
+    /// For the selected finding.
+    WriteTicket,
+    ShowHabits,
     ShowPlots,
     ShowProof,
     ShowTracks,
@@ -41,6 +44,7 @@ pub(crate) enum Request {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum WindowCommand {
     ResetLayout,
+    ShowHabits,
     ShowProof,
     DismissAlert,
     Quit,
@@ -50,6 +54,7 @@ impl Action for WindowCommand {
     fn caption(&self) -> Caption {
         match self {
             Self::ResetLayout => Caption::new("Reset Layout"),
+            Self::ShowHabits => Caption::NONE,
             Self::ShowProof => Caption::new("Proof").key("P"),
             Self::DismissAlert => Caption::new("Dismiss"),
             Self::Quit => Caption::new("Quit").key("Q").ctrl(),
@@ -59,6 +64,7 @@ impl Action for WindowCommand {
     fn perform(self, bench: &mut Workbench) -> Result<()> {
         match self {
             Self::ResetLayout => bench.requests.push(Request::ResetLayout),
+            Self::ShowHabits => bench.requests.push(Request::ShowHabits),
             Self::ShowProof => bench.requests.push(Request::ShowProof),
             Self::DismissAlert => bench.notices.alert = None,
             Self::Quit => bench.requests.push(Request::Quit),

@@ -29,6 +29,8 @@ pub mod condition;
 pub mod export;
 #[cfg(test)]
 mod fixtures;
+pub mod markdown;
+pub mod overview;
 mod review;
 mod runners;
 mod search;

@@ -7,13 +7,16 @@ use footwork_session::Result;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+/// How many seconds a finding's loop has before it and after it.
+const MOMENT: [f64; 2] = [-0.6, 0.4];
+
 impl Workbench {
     pub(crate) fn selected_finding(&self) -> Option<&Finding> {
         self.findings.get(self.selection.finding)
     }
 
     pub(crate) fn attempt_under_cursor(&self) -> Option<&Attempt> {
-        self.selection.attempt_at(self.playback.cursor, &self.sessions, &self.findings)
+        self.selection.attempt_at(self.playback.steady_frame(), &self.sessions, &self.findings)
     }
 
     pub(crate) fn is_selected(&self, baseline: &Baseline) -> bool {
@@ -103,6 +106,17 @@ impl Workbench {
         self.show_finding(&found, Some(rank));
     }
 
+    /// Selects a finding, and loops its moment slowly unless something is being recorded.
+    pub(crate) fn watch_finding(&mut self, rank: usize) {
+        self.select_finding(rank);
+        let Some(finding) = self.selected_finding() else { return };
+        let timeline = self.session().timeline();
+        let [first, last] = MOMENT.map(|it| timeline.frame_at(timeline.time_of(finding.frame) + it));
+        if !self.recorder.is_recording() {
+            self.playback.watch(first..=last);
+        }
+    }
+
     /// An occurrence of a habit has no `rank`.
     pub(crate) fn show_finding(&mut self, finding: &Finding, rank: Option<usize>) {
         self.selection = Selection::of_finding(finding, rank);
@@ -141,7 +155,7 @@ impl Workbench {
             self.recorder.breaking.first_finding(new, self.sessions.shown, &self.findings);
         self.selection.finding = selected.and_then(|old| self.findings.rank_of(&old));
         if self.playback.untouched {
-            self.select_finding(0);
+            self.select_first_finding();
         }
         if let Some(found) = breaking
             && let Some(rank) = self.findings.rank_of(&found)

@@ -3,8 +3,11 @@
 use super::Workbench;
 use crate::files::open::{Batch, Opened};
 use crate::state::{Comparing, PlaybackCommand, View, WhatIf};
+use footwork_analysis::Finding;
+use footwork_session::Session;
 use footwork_sim::ActorId;
 use footwork_sim::crowd::UnitId;
+use std::sync::Arc;
 
 pub(crate) struct SceneCopy {
     opened: Opened,
@@ -25,10 +28,7 @@ impl SceneCopy {
     }
 
     pub(crate) fn into_workbench(self) -> Workbench {
-        let mut bench = Workbench::new(Batch::one(self.opened, None), || ());
-        // The 3D view needs neither findings nor a proof.
-        let labels: Vec<_> = bench.jobs.running().map(|job| job.label.clone()).collect();
-        labels.iter().for_each(|label| bench.jobs.cancel(label));
+        let mut bench = Workbench::for_scene(self.opened);
         bench.view = View { ruler: false, ..self.view };
         (bench.comparison.current, bench.what_if) = (self.comparing, WhatIf::default());
         (bench.selection.actor, bench.selection.unit) = self.selected;
@@ -37,6 +37,25 @@ impl SceneCopy {
 }
 
 impl Workbench {
+    fn for_scene(opened: Opened) -> Self {
+        let mut bench = Self::new(Batch::one(opened, None), || ());
+        // The 3D view needs neither findings nor a proof.
+        let labels: Vec<_> = bench.jobs.running().map(|job| job.label.clone()).collect();
+        labels.iter().for_each(|label| bench.jobs.cancel(label));
+        bench
+    }
+
+    /// With `finding` selected as a click on it would, and its fix as the ghost.
+    pub(crate) fn for_finding(session: &Arc<Session>, finding: &Finding) -> Self {
+        let mut bench =
+            Self::for_scene(Opened::new(session.clone(), finding.fix.clone(), Vec::new()));
+        (bench.what_if, bench.playback.untouched) = (WhatIf::default(), false);
+        bench.take_findings(vec![(session.clone(), Ok(vec![finding.clone()]))], &[]);
+        bench.select_finding(0);
+        bench.pose_at(finding.frame);
+        bench
+    }
+
     /// Goes to `frame`, and waits for whatever is drawn there.
     pub(crate) fn pose_at(&mut self, frame: usize) {
         self.apply(PlaybackCommand::Seek(frame));

@@ -31,6 +31,8 @@ pub(super) struct Desktop {
     pub bench: Workbench,
     pub tree: egui_tiles::Tree<Pane>,
     pub panels: Panels,
+    /// The panels that were brought forward for this session, whether or not they apply to it.
+    asked: Vec<Pane>,
     zoom: Zoom,
     palette: Palette,
     applied: Applied,
@@ -48,7 +50,8 @@ impl Desktop {
         theme::install(&ctx, Default::default());
         Self {
             bench: Workbench::new(batch, move || ctx.request_repaint()),
-            tree: dock::standard(),
+            tree: dock::standard(&[]),
+            asked: Vec::new(),
             panels: Panels::new(creation.wgpu_render_state.as_ref().map(|s| s.target_format)),
             zoom: Zoom::default(),
             palette: Palette::default(),
@@ -60,29 +63,36 @@ impl Desktop {
         }
     }
 
+    pub(super) fn bring_forward(&mut self, pane: Pane) {
+        self.asked.extend((!self.asked.contains(&pane)).then_some(pane));
+        dock::bring_forward(&mut self.tree, pane);
+    }
+
     fn serve_requests(&mut self, ctx: &egui::Context) {
         self.follow_preferences(ctx);
         for request in std::mem::take(&mut self.bench.requests) {
             for &pane in panels::ALL {
                 if self.panels.get(pane).serve(&request, &self.bench) {
-                    dock::bring_forward(&mut self.tree, pane);
+                    self.bring_forward(pane);
                 }
             }
             let camera = self.panels.scene().camera();
             match request {
-                Request::ForgetSession => self.zoom = Zoom::default(),
+                Request::ForgetSession => (self.zoom, self.asked) = Default::default(),
                 Request::SaveScreenshot(path) => {
                     screenshot::save_scene(&mut self.bench, camera.clone(), path, None)
                 }
                 Request::SaveGif(path, range) => {
                     screenshot::save_scene(&mut self.bench, camera.clone(), path, Some(range))
                 }
+                Request::WriteTicket => self.bench.write_ticket(screenshot::finding_gif),
                 Request::CopyText(text) => ctx.copy_text(text),
                 Request::ResetLayout => self.reset_layout(),
                 Request::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
                 _ => {}
             }
         }
+        dock::hide_unused(&mut self.tree, &self.bench, &self.asked);
         if self.has_machines != self.bench.sessions.machines().is_some() {
             self.has_machines ^= true;
             dock::make_room_for_machines(&mut self.tree, self.has_machines);
@@ -112,21 +122,23 @@ impl eframe::App for Desktop {
         self.serve_requests(ui.ctx());
 
         let mut desk = Desk::new(&self.bench, self.zoom);
-        toolbar::show(ui, &mut desk);
+        let picked = toolbar::show(ui, &self.tree, &mut desk);
         link::bar(ui, &mut desk);
         breaks::bar(ui, &desk);
         status::show(ui, &mut desk);
         dock::show(ui, &mut self.tree, &mut self.panels, &mut desk);
         dialogs::show(ui.ctx(), &mut desk);
-        if let Some(pane) = sheets::show(ui.ctx(), &mut self.palette, &mut desk) {
-            dock::bring_forward(&mut self.tree, pane);
-        }
+        let picked = picked.or(sheets::show(ui.ctx(), &mut self.palette, &mut desk));
         if self.bench.edits.is_editing() && !ui.input(|input| input.pointer.any_down()) {
             desk.emit(EditCommand::EndEdit);
         }
 
         let Desk { commands, zoom, .. } = desk;
         self.zoom = zoom;
+        if let Some(pane) = picked {
+            self.bring_forward(pane);
+            ui.ctx().request_repaint();
+        }
         if !commands.is_empty() || self.bench.playback.playing || self.bench.playback.is_skimming()
         {
             ui.ctx().request_repaint();

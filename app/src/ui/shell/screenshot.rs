@@ -1,8 +1,8 @@
-//! Screenshots and GIFs: of the 3D view for the window, and of the whole window for the command line.
+//! Screenshots and GIFs: of the 3D view for the window and for tickets, and of the whole window for the command line.
 
 use super::Desktop;
 use crate::files::open::{Batch, Opened};
-use crate::state::{SceneCopy, Workbench};
+use crate::state::{Request, SceneCopy, Workbench};
 use crate::ui::panels::Panel;
 use crate::ui::panels::scene::ScenePanel;
 use crate::ui::widgets::desk::Desk;
@@ -11,13 +11,15 @@ use crate::ui::widgets::time_axis::Zoom;
 use crate::viewport::{Camera, offscreen};
 use eframe::egui::{Align2, Ui, vec2};
 use egui_kittest::Harness;
-use footwork_analysis::Progress;
-use footwork_session::{Error, Timeline};
+use footwork_analysis::{AttemptKind, Finding, Progress};
+use footwork_session::{Error, Session, Timeline};
+use glam::DVec3;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, ImageFormat, RgbaImage};
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 const PNG_SIZE: [u32; 2] = [1600, 900];
 const GIF_SIZE: [u32; 2] = [800, 450];
@@ -27,12 +29,38 @@ const MOST_GIF_SECONDS: f64 = 60.0;
 /// From 1 to 30: the palette is made from one pixel in this many.
 const PALETTE_SAMPLING: i32 = 15;
 
+const TICKET_SIZE: [u32; 2] = [560, 315];
+/// A ticket's GIF shows this many seconds before and after its finding, and no more than
+/// `TICKET_REACH` from the finding's frame.
+const TICKET_MARGIN: f64 = 0.6;
+const TICKET_REACH: f64 = 1.2;
+const TICKET_SPEED: f64 = 0.5;
+/// The camera follows an actor that goes further than this many cm. A still one shows a pop better.
+const STILL_SPAN: f64 = 900.0;
+/// In cm, around a body and above it for its label.
+const BODY_ROOM: f64 = 110.0;
+
 type Drawn<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// The 3D view alone, with a caption.
 struct SceneOnly {
     bench: Workbench,
     scene: ScenePanel,
+}
+
+impl SceneOnly {
+    fn start<'a>(size: [u32; 2], bench: impl FnOnce() -> Workbench) -> Drawn<Harness<'a, Self>> {
+        Ok(offscreen::harness(size, |creation| {
+            theme::install(&creation.egui_ctx, Default::default());
+            let format = creation.wgpu_render_state.as_ref().map(|state| state.target_format);
+            Self { bench: bench(), scene: ScenePanel::new(format) }
+        })?)
+    }
+
+    fn capture(harness: &mut Harness<'_, Self>, frame: usize) -> Drawn<RgbaImage> {
+        harness.state_mut().bench.pose_at(frame);
+        Ok(offscreen::capture(harness)?)
+    }
 }
 
 impl eframe::App for SceneOnly {
@@ -56,19 +84,13 @@ pub(super) fn save_scene(
     bench.jobs.save_bytes(path.clone(), move |progress| {
         let draw = || -> Drawn<Vec<u8>> {
             let size = if range.is_some() { GIF_SIZE } else { PNG_SIZE };
-            let mut harness = offscreen::harness(size, |creation| {
-                theme::install(&creation.egui_ctx, Default::default());
-                let format = creation.wgpu_render_state.as_ref().map(|state| state.target_format);
-                let mut scene = ScenePanel::new(format);
-                *scene.camera() = camera;
+            let mut harness = SceneOnly::start(size, || {
                 let mut bench = copy.into_workbench();
                 bench.pose_at(cursor);
-                SceneOnly { bench, scene }
+                bench
             })?;
-            let mut run = |frame| -> Drawn<RgbaImage> {
-                harness.state_mut().bench.pose_at(frame);
-                Ok(offscreen::capture(&mut harness)?)
-            };
+            *harness.state_mut().scene.camera() = camera;
+            let mut run = |frame| SceneOnly::capture(&mut harness, frame);
             let mut bytes = Cursor::new(Vec::new());
             match range {
                 Some(range) => {
@@ -80,6 +102,52 @@ pub(super) fn save_scene(
         };
         draw().map_err(|cause| Error::writing(&path, cause))
     });
+}
+
+/// The 3D view around a finding in slow motion, for a ticket.
+pub(crate) fn finding_gif(
+    session: &Arc<Session>,
+    finding: &Finding,
+    progress: &Progress,
+) -> Result<Vec<u8>, String> {
+    let draw = || -> Drawn<Vec<u8>> {
+        let timeline = session.timeline();
+        let range = finding.frames_around(&timeline, TICKET_MARGIN, TICKET_REACH);
+        let frames = moments(&timeline, range.clone(), TICKET_SPEED)?;
+        let mut harness =
+            SceneOnly::start(TICKET_SIZE, || Workbench::for_finding(session, finding))?;
+        let SceneOnly { bench, scene } = harness.state_mut();
+        bench.view.follow = false;
+        scene.serve(&Request::FrameSelection, bench);
+        harness.run_ok();
+        // That shows an attack, a jump or an order whole, but the rest in one frame only.
+        let is_travel = matches!(finding.attempt.kind, AttemptKind::Movement | AttemptKind::Stride);
+        if is_travel && finding.subject.is_none() {
+            keep_in_view(harness.state_mut(), finding, range);
+        }
+        let mut bytes = Vec::new();
+        encode_gif(&mut bytes, &frames, progress, |frame| SceneOnly::capture(&mut harness, frame))?;
+        Ok(bytes)
+    };
+    draw().map_err(|cause| cause.to_string())
+}
+
+/// Frames the whole way of the finding's actor through `range`, or follows it if that is long.
+fn keep_in_view(view: &mut SceneOnly, finding: &Finding, range: RangeInclusive<usize>) {
+    let (actor, settings) = (finding.attempt.actor, view.bench.session().settings());
+    let Some(body) = settings.actors.get(actor).map(|it| &it.settings) else { return };
+    let frames = view.bench.sessions.frames(range);
+    let samples = frames.iter().filter_map(|frame| frame.actors.get(actor).filter(|s| !s.absent));
+    let mut way: Vec<_> = samples.map(|sample| sample.position).collect();
+    let [low, high] = [DVec3::min, DVec3::max].map(|pick| way.iter().copied().reduce(pick));
+    view.bench.view.follow = low.zip(high).is_some_and(|(a, b)| a.distance(b) > STILL_SPAN);
+    let mut room = BODY_ROOM;
+    if view.bench.view.follow {
+        (way, room) = (Vec::from_iter(finding.position(view.bench.session())), STILL_SPAN / 3.0);
+    }
+    let top = DVec3::Z * (2.0 * body.half_height + BODY_ROOM);
+    let [x, y] = [DVec3::X, DVec3::Y].map(|axis| axis * room);
+    view.scene.camera().frame(way.iter().flat_map(|&at| [x, -x, y, -y, top].map(|side| at + side)));
 }
 
 /// A PNG of the whole workstation, as `prepare` leaves it.

@@ -4,10 +4,11 @@ use super::attempt::Attempt;
 use super::group::Circumstances;
 use super::habit::HabitKind;
 use super::measure::Plot;
-use footwork_session::{Changes, Timeline};
+use footwork_session::{Changes, Session, Timeline};
 use footwork_sim::Settings;
 use footwork_sim::crowd::UnitId;
 use glam::DVec3;
+use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -70,6 +71,31 @@ impl Finding {
         let first = timeline.time_of(*timeline.frames().start());
         // Sums of `dt` carry noise far below a microsecond.
         self.frames().map(|frame| ((timeline.time_of(frame) - first) * 1e6).round() / 1e6)
+    }
+
+    /// Its frames and `margin` seconds on each side, as far as `reach` seconds from where it shows best.
+    pub fn frames_around(
+        &self,
+        timeline: &Timeline,
+        margin: f64,
+        reach: f64,
+    ) -> RangeInclusive<usize> {
+        let ([start, end], best) =
+            (self.frames().map(|frame| timeline.time_of(frame)), timeline.time_of(self.frame));
+        let first = timeline.frame_at((start - margin).max(best - reach));
+        let last = timeline.frame_at((end + margin).min(best + reach));
+        first.min(self.frame)..=last.max(self.frame)
+    }
+
+    /// Where its unit or actor stood. An actor with no position is where it was last seen.
+    pub fn position(&self, session: &Session) -> Option<DVec3> {
+        let feet = |number| {
+            let frame = session.frame(number).ok()?;
+            frame.actors.get(self.attempt.actor).filter(|it| !it.absent).map(|it| it.position)
+        };
+        let since = self.frames()[0].min(self.frame).saturating_sub(1);
+        let of_unit = self.subject.as_ref().map(|subject| subject.place);
+        of_unit.or_else(|| (since..=self.frame).rev().find_map(feet))
     }
 
     /// Takes back its cause, for a `reason` that only the whole session shows.

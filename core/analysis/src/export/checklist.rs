@@ -3,6 +3,7 @@
 use super::place::{self, Place};
 use super::property::{Property, window_pairs};
 use super::{Export, Exported, inches};
+use crate::markdown::code;
 use crate::words;
 use footwork_session::key;
 use footwork_session::trace::Engine;
@@ -277,13 +278,4 @@ fn travel(montage: &Montage) -> String {
             format!("{count} keys that end {} away", words::cm(length))
         }
     }
-}
-
-/// A code span, in which no character of a name is markup.
-fn code(name: &str) -> String {
-    let name = words::one_line(name);
-    let longest = name.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest + 1);
-    let pad = if longest > 0 || name.is_empty() { " " } else { "" };
-    format!("{fence}{pad}{name}{pad}{fence}")
 }
