@@ -176,3 +176,8 @@ pub fn cast_size(actors: usize, units: usize) -> Vec<String> {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// "1 match", "3 matches"
+pub fn matches(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "match" } else { "matches" })
+}

@@ -48,8 +48,8 @@ pub use compare::{
 };
 pub use data::{
     Activity, ActivityKind, BadStretch, Bookmark, Cell, CrowdFrame, FIELDS, Field, Frame, Gap,
-    Header, Intent, Note, Observation, ObservedEvent, Pose, Quantity, Sample, Samples, Snapshot,
-    Subject, Timeline, TraversalCheck, UnitSample,
+    Header, Intent, Note, Observation, ObservedEvent, Pose, Quantity, Sample, Samples, SavedRule,
+    Snapshot, Subject, Timeline, TraversalCheck, UnitSample,
 };
 pub use document::{from_json, key, nearest, to_json};
 pub use error::{Error, Result};

@@ -1,8 +1,8 @@
 //! `footwork.toml`: what is said once for a game, and holds for the sessions in its folder and below.
 
 use crate::assets::catalog::{Assets, Role, Roles};
-use crate::data::Intent;
-use crate::document::{Content, Node, Place, Table};
+use crate::data::{Intent, SavedRule};
+use crate::document::{Content, Node, Place, Table, key};
 use crate::error::{Error, Result};
 use crate::file::{AtomicFile, read_text};
 use crate::import::{Choice, CsvOptions};
@@ -11,7 +11,8 @@ use footwork_sim::setting::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, Item, value};
 
-const KEYS: [&str; 6] = ["import", "params", "assets", "notifies", "intended", "not_intended"];
+const KEYS: [&str; 7] =
+    ["import", "params", "assets", "notifies", "intended", "not_intended", "rules"];
 const IMPORT_KEYS: [&str; 13] = [
     "engine",
     "units",
@@ -96,8 +97,11 @@ impl Project {
             return Ok(None);
         }
         top.allow_only(&KEYS)?;
-        let intent =
-            Intent { intended: top.texts("intended")?, not_intended: top.texts("not_intended")? };
+        let intent = Intent {
+            intended: top.texts("intended")?,
+            not_intended: top.texts("not_intended")?,
+            rules: read_rules(&top)?,
+        };
         Ok(Some(Self {
             path: path.into(),
             import: top.table("import")?.map(|table| read_options(&table)).transpose()?,
@@ -217,7 +221,7 @@ impl Project {
         })
     }
 
-    /// Makes the file's lists those of `intent`, and leaves the rest as it is written.
+    /// Makes the file's lists and rules those of `intent`, and leaves the rest as it is written.
     pub fn write_intent(&self, intent: &Intent) -> Result<()> {
         self.edit(|document| {
             for (key, names) in
@@ -235,6 +239,7 @@ impl Project {
                     None => {}
                 }
             }
+            write_rules(document, &intent.rules);
         })
     }
 
@@ -243,7 +248,12 @@ impl Project {
         let mut document: DocumentMut =
             text.parse().map_err(|cause| Error::writing(&self.path, cause))?;
         change(&mut document);
-        AtomicFile::write(&self.path, document.to_string().as_bytes())
+        let mut edited = document.to_string();
+        // toml_edit ends every line with a line feed alone.
+        if text.contains("\r\n") {
+            edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        AtomicFile::write(&self.path, edited.as_bytes())
     }
 }
 
@@ -253,6 +263,50 @@ fn replace(old: &mut Item, mut new: Item) {
         *new.decor_mut() = old.decor().clone();
     }
     *old = new;
+}
+
+fn write_rules(document: &mut DocumentMut, rules: &[SavedRule]) {
+    if !rules.is_empty() && !document.contains_key("rules") {
+        // Comments at the end of the file stay with the table that they follow.
+        let mut above = document.trailing().as_str().unwrap_or_default().to_string();
+        if !above.is_empty() && !above.ends_with('\n') {
+            above.push('\n');
+        }
+        if !above.is_empty() || !document.is_empty() {
+            above.push('\n');
+        }
+        let mut table = toml_edit::Table::new();
+        table.decor_mut().set_prefix(above);
+        document.set_trailing("");
+        document.insert("rules", Item::Table(table));
+    }
+    let Some(table) = document.get_mut("rules").and_then(Item::as_table_like_mut) else { return };
+    let names = Vec::from_iter(table.iter().map(|(name, _)| name.to_string()));
+    for gone in names.iter().filter(|name| rules.iter().all(|rule| rule.name != **name)) {
+        table.remove(gone);
+    }
+    for SavedRule { name, condition, .. } in rules {
+        match table.get_mut(name) {
+            Some(old) if old.as_str() == Some(condition) => {}
+            Some(old) => replace(old, value(condition)),
+            None => drop(table.insert(name, value(condition))),
+        }
+    }
+}
+
+/// Their conditions are read later, against the names of each session.
+fn read_rules(top: &Table) -> Result<Vec<SavedRule>> {
+    let Some(table) = top.table("rules")? else { return Ok(Vec::new()) };
+    let each = table.node.entries().iter().map(|(name, node)| match &node.content {
+        _ if name.trim().is_empty() => Err(table.refuse(name, "a rule needs a name")),
+        Content::Text(condition) => Ok(SavedRule {
+            name: name.clone(),
+            condition: condition.clone(),
+            place: format!("{}: {}", node.place, key::join(&table.at, name)),
+        }),
+        _ => Err(table.refuse(name, "expected a condition in quotes, as in 'speed > 900'")),
+    });
+    each.collect()
 }
 
 fn read_roles(table: &Table) -> Result<Roles> {

@@ -3,6 +3,7 @@
 use super::{Checked, print};
 use footwork_analysis::words::one_line;
 use footwork_analysis::{Attempt, Finding};
+use footwork_session::Error;
 use footwork_sim::Settings;
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCaseStatus, TestRerun, TestSuite};
 use std::collections::HashMap;
@@ -32,6 +33,7 @@ pub(super) fn cases(
         });
         // The case names an order's squad, and the failure its unit.
         let unit = finding.subject.as_ref().map_or(String::new(), |it| format!(", {}", it.name));
+        let cause = finding.rule().unwrap_or(cause);
         let message = format!("{symptom} ({cause}) at frame {frame}{unit}: {message}");
         cases[place].failures.push((symptom, message, print::fix(finding)));
     }
@@ -49,14 +51,20 @@ pub(super) fn report(checked: &[Checked]) -> Result<Vec<u8>, SerializeError> {
             case.set_classname(&file);
             suite.add_test_case(case);
         };
+        let refused = |error: &Error| {
+            let message = one_line(&error.to_string());
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_type("refused").set_message(&message).set_description(&message);
+            status
+        };
         match results {
-            Ok(results) => results.cases.iter().for_each(|case| add(&case.name, case.status())),
-            Err(error) => {
-                let message = one_line(&error.to_string());
-                let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-                status.set_type("refused").set_message(&message).set_description(&message);
-                add("read the file", status);
+            Ok(results) => {
+                results.cases.iter().for_each(|case| add(&case.name, case.status()));
+                for error in &results.coverage.refused_rules {
+                    add("check a saved rule", refused(error));
+                }
             }
+            Err(error) => add("read the file", refused(error)),
         }
         report.add_test_suite(suite);
     }

@@ -84,7 +84,11 @@ impl Check {
         self.game.check()?;
         for each in &checked {
             match &each.results {
-                Ok(results) => warn(&results.warnings),
+                Ok(Results { warnings, coverage, .. }) => {
+                    warn(warnings);
+                    coverage.rule_notes.iter().for_each(|note| report("note", note));
+                    coverage.refused_rules.iter().for_each(|error| report_error(error));
+                }
                 Err(error) => report_error(error),
             }
         }
@@ -152,7 +156,8 @@ impl Check {
             writeln!(out, "{findings} in {sessions}")?;
         }
         written?;
-        Ok(match (read.len() < checked.len(), found == 0) {
+        let has_bad_rule = read.iter().any(|it| !it.coverage.refused_rules.is_empty());
+        Ok(match (read.len() < checked.len() || has_bad_rule, found == 0) {
             (true, _) => Status::Refused,
             (false, true) => Status::Fine,
             (false, false) => Status::Found,

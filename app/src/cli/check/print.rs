@@ -94,7 +94,11 @@ impl Listing {
     pub(super) fn text(self, out: &mut dyn Write) -> io::Result<()> {
         for (count, members) in self.into_groups() {
             let worst = &members[0].finding;
-            writeln!(out, "{} ({}, {})", worst.group_title(count), worst.symptom, worst.cause)?;
+            let title = worst.group_title(count);
+            match worst.rule() {
+                Some(_) => writeln!(out, "{title}")?,
+                None => writeln!(out, "{title} ({}, {})", worst.symptom, worst.cause)?,
+            }
             writeln!(out, "  group: {}", worst.group_key())?;
             for Found { file, who, finding, .. } in &members {
                 let Finding { frame, message, advice, .. } = finding;

@@ -3,6 +3,7 @@
 use super::context::Event;
 use super::track::{Track, Tracks};
 use crate::words::{counted, rounded};
+use footwork_session::Error;
 use footwork_session::trace::{Given, TraceInfo};
 use std::collections::BTreeMap;
 
@@ -24,6 +25,9 @@ pub struct Coverage {
     pub left_out: Vec<String>,
     /// Whether most of the trace is among that, so that no findings say nothing.
     pub is_blind: bool,
+    /// The saved rules that could not be checked, and what may be a slip in the others.
+    pub refused_rules: Vec<Error>,
+    pub rule_notes: Vec<String>,
 }
 
 impl Coverage {
@@ -74,7 +78,7 @@ impl Coverage {
     }
 }
 
-fn seconds_followed(track: &Track) -> f64 {
+pub(crate) fn seconds_followed(track: &Track) -> f64 {
     let segments = track.segments.iter();
     segments
         .map(|segment| track.time(segment.points.end - 1) - track.time(segment.points.start))

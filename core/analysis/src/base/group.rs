@@ -37,6 +37,8 @@ pub(crate) enum Scope {
     /// In whole metres.
     Place([i64; 3]),
     Kind(Name),
+    /// The matches of a saved rule, by its name.
+    Rule(Name),
 }
 
 impl Circumstances {
@@ -66,6 +68,7 @@ impl Display for GroupKey {
             Scope::State(state) => write!(f, " in {state}"),
             Scope::Place(metres) => write!(f, " at {}", centimetres(metres, ",")),
             Scope::Kind(kind) => write!(f, " by {kind}"),
+            Scope::Rule(name) => write!(f, " {name}"),
         }
     }
 }
@@ -106,7 +109,12 @@ impl Finding {
         self.key_in(self.circumstances.scope.clone())
     }
 
-    fn key_in(&self, scope: Scope) -> GroupKey {
+    /// The name of the saved rule that it is a match of, if it is one.
+    pub fn rule(&self) -> Option<&str> {
+        if let Scope::Rule(name) = &self.circumstances.scope { Some(name) } else { None }
+    }
+
+    pub(crate) fn key_in(&self, scope: Scope) -> GroupKey {
         GroupKey { symptom: self.symptom, cause: self.cause, scope }
     }
 
@@ -122,7 +130,7 @@ impl Finding {
         let scope = match (self.attempt.kind, &self.circumstances.scope) {
             (_, Scope::Anywhere) | (AttemptKind::Stride, _) => String::new(),
             (_, Scope::Place(metres)) => format!(" at ({})", centimetres(metres, ", ")),
-            (_, Scope::Kind(kind)) => format!(" of `{kind}`"),
+            (_, Scope::Kind(name) | Scope::Rule(name)) => format!(" of `{name}`"),
             (AttemptKind::Movement, Scope::State(state)) => format!(" in `{state}`"),
             // A plain jump or a spawn plays no move to name.
             (kind, Scope::State(label)) => match (kind, &**label) {
@@ -171,7 +179,7 @@ pub(crate) fn cluster(places: &[DVec3]) -> Vec<usize> {
 /// state that they fall in, else their kind of actor.
 pub(crate) fn assign_scopes<'a>(findings: impl Iterator<Item = &'a mut Finding>) {
     let mut alike: BTreeMap<_, Vec<&mut Circumstances>> = BTreeMap::new();
-    for finding in findings.filter(|finding| finding.circumstances.place.is_some()) {
+    for finding in findings.filter(|it| it.circumstances.place.is_some() && it.rule().is_none()) {
         alike.entry((finding.symptom, finding.cause)).or_default().push(&mut finding.circumstances);
     }
     // Some of many findings share a state or a place by chance.

@@ -61,7 +61,9 @@ impl Review {
         for finding in all {
             let kind =
                 finding.habit.filter(|kind| !intent.not_intended.iter().any(|k| k == kind.key));
-            let intended = || intent.intended.iter().find(|group| finding.fits(group));
+            // A saved rule is the user's own word that its matches are not intended.
+            let fits = |group: &&String| finding.rule().is_none() && finding.fits(group);
+            let intended = || intent.intended.iter().find(fits);
             match kind.map(|kind| (kind.key, kind.key)).or_else(|| Some((INTENDED, intended()?))) {
                 Some(key) => habits.entry(key).or_default().push(finding),
                 None => findings.push(finding),

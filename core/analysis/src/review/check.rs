@@ -1,6 +1,6 @@
 //! Every finding of a session.
 
-use super::watch;
+use super::{saved_rules, watch};
 use crate::base::coverage::Coverage;
 use crate::base::group::group;
 use crate::base::habit::Review;
@@ -57,16 +57,19 @@ pub fn review(
         findings = left_by_the_game(session, changes, findings)?;
     }
     rank(&mut findings);
+    findings.extend(saved_rules::findings(session, &mut coverage, progress)?);
     let Review { mut findings, habits, .. } = Review::of(findings, &session.intent());
     let worst = group(&findings)
         .into_iter()
         .flat_map(|group| group.members.into_iter().take(MENDED_IN_A_GROUP));
-    let (worst, count): (BTreeSet<usize>, _) = (worst.collect(), findings.len());
+    let count = findings.iter().filter(|finding| finding.rule().is_none()).count();
+    let worst: BTreeSet<usize> = worst.collect();
     let is_wanted = |rank: &usize| {
         worst.contains(rank) || session.game().is_some() && count <= MAX_FINDINGS_TO_MEND
     };
     let wanted = findings.iter_mut().enumerate().filter(|(rank, _)| is_wanted(rank));
-    let mut wanted: Vec<_> = wanted.map(|(_, finding)| finding).collect();
+    let wanted = wanted.map(|(_, finding)| finding);
+    let mut wanted: Vec<_> = wanted.filter(|finding| finding.rule().is_none()).collect();
     if session.game().is_some() {
         let fixes = GameFixes::new(session, changes, progress)?;
         fixes.seek(&mut wanted, progress)?;

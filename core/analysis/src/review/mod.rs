@@ -2,5 +2,6 @@
 
 pub(crate) mod check;
 pub(crate) mod log;
+mod saved_rules;
 pub(crate) mod unlock;
 pub(crate) mod watch;

@@ -34,6 +34,7 @@ pub fn rules_page() -> String {
         crowd::chapter,
         stride::chapter,
         network::chapter,
+        crate::condition::chapter,
     ];
     format!("{opening}\n{}", chapters.map(|chapter| chapter()).join("\n"))
 }

@@ -6,4 +6,28 @@ pub struct Intent {
     pub intended: Vec<String>,
     /// Kinds of habit that are not.
     pub not_intended: Vec<String>,
+    pub rules: Vec<SavedRule>,
+}
+
+/// A condition that should never hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SavedRule {
+    pub name: String,
+    pub condition: String,
+    /// How an error names it: its file, line and key, as far as it has them.
+    pub place: String,
+}
+
+impl Intent {
+    /// Replaces the rule of that name, if there is one.
+    pub fn set_rule(&mut self, name: &str, condition: &str) {
+        match self.rules.iter_mut().find(|rule| rule.name == name) {
+            Some(rule) => rule.condition = condition.into(),
+            None => self.rules.push(SavedRule {
+                name: name.into(),
+                condition: condition.into(),
+                place: format!("rule `{name}`"),
+            }),
+        }
+    }
 }

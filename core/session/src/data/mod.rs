@@ -27,7 +27,7 @@ pub use frame::{Frame, Note, Sample, Snapshot};
 pub use gap::Gap;
 pub(crate) use header::FORMAT_VERSION;
 pub use header::Header;
-pub use intent::Intent;
+pub use intent::{Intent, SavedRule};
 pub use observation::{Observation, ObservedEvent, TraversalCheck};
 pub(crate) use pose::PackedPostures;
 pub use pose::Pose;
