@@ -27,6 +27,12 @@ impl Action for HabitCommand {
         Caption::new(if matches!(self, Self::Intend(_)) { "This is intended" } else { "" })
     }
 
+    /// A saved rule's matches are never intended.
+    fn is_allowed(&self, bench: &Workbench) -> bool {
+        let Self::Intend(rank) = self else { return true };
+        bench.findings.all.get(*rank).is_none_or(|found| found.rule().is_none())
+    }
+
     fn perform(self, bench: &mut Workbench) -> Result<()> {
         let Workbench { findings, sessions, recorder, playback, .. } = &*bench;
         let change = |session, change: &dyn Fn(&mut Intent)| {
@@ -72,7 +78,7 @@ impl Action for HabitCommand {
 
 /// In the session's `footwork.toml`, and so for every open session that shares it. A session in
 /// the folder of `recordings` goes by the current folder's. Returns the words for the status line.
-fn change_intent(
+pub(in crate::state) fn change_intent(
     sessions: &Sessions,
     session: usize,
     recordings: Option<&Path>,
