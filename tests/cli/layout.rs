@@ -90,7 +90,7 @@ fn the_rules_page_is_what_the_rules_give_and_has_every_cause() {
     let named = all.iter().flat_map(|(_, code)| code.split("Cause::new(").skip(1));
     let keys = named.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
     let keys: BTreeSet<_> = keys.filter(|&key| key != "unknown").collect();
-    let missing = keys.iter().filter(|key| !page.contains(&format!("| `{key}` |")));
+    let missing = keys.iter().filter(|key| !page.contains(&format!("\n| `{key}` |")));
     assert!(keys.len() > 50);
     assert_eq!(Vec::from_iter(missing), [&""; 0]);
 }

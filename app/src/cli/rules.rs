@@ -11,7 +11,7 @@ pub(super) struct List;
 
 impl List {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        write!(out, "{}", footwork_analysis::rules_page())?;
+        out.write_all(footwork_analysis::rules_page().as_bytes())?;
         Ok(Status::Fine)
     }
 }
