@@ -7,6 +7,8 @@ mod live;
 #[path = "rerun/samples.rs"]
 mod samples;
 mod support;
+#[path = "rerun/traces.rs"]
+mod traces;
 #[path = "rerun/viewer.rs"]
 mod viewer;
 
@@ -26,6 +28,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use support::{DUEL, Ran, Scratch, assert_near, short_glide};
 
+const WORST: &str = "worst_finding";
 const MENDED: &str = "--set style.default.max_approach_speed=1200";
 
 /// The chunks of an `.rrd` file's recording.
@@ -52,9 +55,21 @@ impl Rrd {
         entity: impl Into<EntityPath>,
         column: ComponentDescriptor,
     ) -> Vec<(i64, Vec<C>)> {
+        self.rows_on("frame", entity, column)
+    }
+
+    fn rows_on<C: Component>(
+        &self,
+        timeline: &str,
+        entity: impl Into<EntityPath>,
+        column: ComponentDescriptor,
+    ) -> Vec<(i64, Vec<C>)> {
         let (entity, mut rows) = (entity.into(), Vec::new());
         for chunk in self.0.iter().filter(|chunk| *chunk.entity_path() == entity) {
-            let frames = chunk.timelines().values().find(|column| column.name() == "frame");
+            let frames = chunk.timelines().values().find(|column| column.name() == timeline);
+            if frames.is_none() && !chunk.is_static() {
+                continue;
+            }
             for row in 0..chunk.num_rows() {
                 if let Some(instances) = chunk.component_batch(column.component, row) {
                     let frame = frames.map_or(-1, |frames| frames.times_raw()[row]);
@@ -194,13 +209,14 @@ fn the_log_and_the_findings_are_those_of_the_session() {
 }
 
 #[test]
-fn the_only_timelines_are_frame_and_time() {
+fn the_only_timelines_are_frame_time_and_that_of_the_worst_finding() {
     let (_, rrd, _scratch) = sent(&short_glide(), MENDED);
     let timed: Vec<_> = rrd.0.iter().filter(|chunk| !chunk.is_static()).collect();
     assert!(!timed.is_empty());
     for chunk in timed {
         let names: BTreeSet<_> = chunk.timelines().keys().map(|name| name.as_str()).collect();
-        assert_eq!(names, ["frame", "time"].into());
+        // All of this short session is near its finding.
+        assert_eq!(names, ["frame", "time", WORST].into());
     }
 }
 

@@ -17,12 +17,15 @@ fn tabs(bytes: &[u8]) -> (Vec<String>, String) {
     let blueprint = Rrd::of_kind(bytes, StoreKind::Blueprint);
     let name = |path: EntityPath| {
         let column = ContainerBlueprint::descriptor_display_name();
-        blueprint.rows::<components::Name>(path, column).pop().map(|(_, name)| name[0].to_string())
+        let mut names = blueprint.rows_on::<components::Name>("blueprint", path, column);
+        names.pop().map(|(_, name)| name[0].to_string())
     };
     let mut paths: Vec<_> = blueprint.0.iter().map(|chunk| chunk.entity_path().clone()).collect();
     paths.dedup();
     let column = ContainerBlueprint::descriptor_active_tab;
-    let active = paths.iter().flat_map(|path| blueprint.rows::<ActiveTab>(path.clone(), column()));
+    let active = paths
+        .iter()
+        .flat_map(|path| blueprint.rows_on::<ActiveTab>("blueprint", path.clone(), column()));
     let active = active.filter_map(|(_, tab)| name(tab[0].0.as_str().into())).next();
     (paths.into_iter().filter_map(name).collect(), active.unwrap())
 }

@@ -3,8 +3,8 @@
 use super::focus::{Focus, Layout, System};
 use super::sink::Sink;
 use super::space::Space;
-use super::store::{FRAME_TIMELINE, Store, TIME_TIMELINE};
-use super::{Result, entity};
+use super::store::{FINDING_TIMELINE, FRAME_TIMELINE, Store, TIME_TIMELINE};
+use super::{Result, entity, trails};
 use crate::draw::measures::{Measure, VALUES};
 use footwork_session::{Session, Timeline};
 use footwork_sim::Settings;
@@ -14,10 +14,11 @@ use rerun::blueprint::components::{
     RootContainer,
 };
 use rerun::blueprint::datatypes::{TextLogColumn, TextLogColumnKind, TimelineColumn};
-use rerun::datatypes::{AbsoluteTimeRange, Uuid};
+use rerun::datatypes::{TimeRange, TimeRangeBoundary, Uuid, VisibleTimeRange};
 use rerun::external::re_sdk_types::blueprint::archetypes::{
     Background, ContainerBlueprint, EyeControls3D, LineGrid3D, PanelBlueprint, PlotLegend,
     TextLogColumns, TimeAxis, TimePanelBlueprint, ViewBlueprint, ViewContents, ViewportBlueprint,
+    VisibleTimeRanges,
 };
 use rerun::external::re_sdk_types::external::uuid;
 use rerun::{EntityPath, StoreKind};
@@ -25,6 +26,8 @@ use rerun::{EntityPath, StoreKind};
 /// The stride node's draws, which only its own tab shows.
 const STRIDE_LAYERS: [&str; 6] =
     ["footprints", "next_steps", "swing_paths", "foot_locks", "ground_rays", "hip_offset"];
+/// In frames a second, for a live session that has only its first frame.
+const USUAL_RATE: f64 = 60.0;
 /// Each heat map's layer, and the name of the 3D view that shows it.
 const HEAT_MAPS: [(&str, &str); 2] = [("density", "Density"), ("waiting", "Waiting")];
 
@@ -55,7 +58,7 @@ pub(super) fn send(
     store.activate()
 }
 
-/// The 3D view over the log, and beside them the findings over the plots.
+/// The 3D view over the lanes and the log, and beside them the findings over the plots.
 fn system_tab(
     store: &mut Store,
     focus: &Focus,
@@ -65,6 +68,7 @@ fn system_tab(
 ) -> Result<uuid::Uuid> {
     let settings = session.settings();
     let mut scene = scene_view(store, "World", &hidden(focus, &settings, None), focus, space)?;
+    show_trails(store, &scene, &session.timeline())?;
     if focus.system == System::Crowd && !settings.squads.is_empty() {
         let mut views = vec![scene];
         for (layer, name) in HEAT_MAPS {
@@ -76,14 +80,22 @@ fn system_tab(
     let log = log_view(store, focus.system)?;
     let findings = view(store, "TextDocument", "Findings", &entity::findings(), everything())?;
     let mut side = vec![(findings, 1.2)];
+    let actors: Vec<_> = focus.plotted.iter().map(|&actor| settings.actor_name(actor)).collect();
     for &measure in focus.system.plots() {
-        let actors = focus.plotted.iter().map(|&actor| settings.actor_name(actor));
-        side.push((plot_view(store, measure, &actors.collect::<Vec<_>>(), legend)?, 1.0));
+        side.push((plot_view(store, measure, &actors, legend)?, 1.0));
     }
     if Layout::has_values(session) {
-        side.push((plot_view(store, VALUES, &[], legend)?, 1.0));
+        // Only in plain movement do the other actors play no part.
+        let whose = if focus.system == System::Movement { &actors[..] } else { &[] };
+        side.push((plot_view(store, VALUES, whose, legend)?, 1.0));
     }
-    let main = split(store, ContainerKind::Vertical, &[(scene, 3.0), (log, 1.0)])?;
+    let mut main = vec![(scene, 3.0), (log, 0.8)];
+    // The model's walks and orders have no states.
+    let is_stateless = matches!(focus.system, System::Crowd | System::Stride | System::Movement);
+    if !is_stateless || session.trace().is_some() || focus.frames.is_some() {
+        main.insert(1, (lanes_view(store, &actors)?, 1.3));
+    }
+    let main = split(store, ContainerKind::Vertical, &main)?;
     let side = split(store, ContainerKind::Vertical, &side)?;
     let columns = [(container_path(main), 2.2), (container_path(side), 1.0)];
     let tab = split(store, ContainerKind::Horizontal, &columns)?;
@@ -95,6 +107,7 @@ fn system_tab(
 /// What a 3D view leaves out: the other systems' clutter, and the heat maps but `heat_map`.
 fn hidden(focus: &Focus, settings: &Settings, heat_map: Option<&str>) -> Vec<EntityPath> {
     let mut hidden = Vec::from_iter((focus.system != System::Online).then(entity::machines));
+    hidden.extend(trails::entities().into_iter().filter(|_| heat_map.is_some()));
     if let Some(squad) = settings.squads.first() {
         let mut layers: Vec<_> = HEAT_MAPS.iter().map(|&(layer, _)| layer).collect();
         layers.retain(|&layer| Some(layer) != heat_map);
@@ -129,18 +142,53 @@ fn plot_view(
     Ok(plot)
 }
 
+/// With no `actors`, everyone's lanes.
+fn lanes_view(store: &mut Store, actors: &[&str]) -> Result<String> {
+    let own = actors.iter().map(|actor| rule('+', &entity::lane(actor, &[])));
+    let rules = if actors.is_empty() { everything() } else { own.collect() };
+    let lanes = view(store, "StateTimeline", "States", &entity::lanes(), rules)?;
+    let axis = TimeAxis::new().with_link(LinkAxis::LinkToGlobal);
+    store.constant(format!("{lanes}/TimeAxis"), &axis)?;
+    Ok(lanes)
+}
+
 fn time_panel(layout: &Layout, time: &Timeline) -> TimePanelBlueprint {
     let mut panel = TimePanelBlueprint::new()
         .with_state(PanelState::Collapsed)
         .with_timeline(FRAME_TIMELINE)
         .with_play_state(if layout.is_live { PlayState::Following } else { PlayState::Paused });
-    if time.seconds() > 0.0 {
-        panel = panel.with_fps(((time.frame_count() - 1) as f64 / time.seconds()).round().max(1.0));
+    if let Some(rate) = frame_rate(time) {
+        panel = panel.with_fps(rate);
     }
-    // A blueprint cannot place the cursor, so the attempt is marked as the loop.
-    let Some(frames) = &layout.opens_on().frames else { return panel };
-    let [min, max] = [frames.start(), frames.end()].map(|&frame| (frame as i64).into());
-    panel.with_time_selection(AbsoluteTimeRange { min, max }).with_loop_mode(LoopMode::Selection)
+    if layout.opens_on().frames.is_none() {
+        return panel;
+    }
+    panel
+        .with_timeline(FINDING_TIMELINE)
+        .with_play_state(PlayState::Playing)
+        .with_loop_mode(LoopMode::All)
+}
+
+fn frame_rate(time: &Timeline) -> Option<f64> {
+    let steps = time.frame_count().saturating_sub(1) as f64;
+    (time.seconds() > 0.0).then(|| (steps / time.seconds()).round().max(1.0))
+}
+
+/// Has the 3D view at `view` draw the trails' rows of the last seconds, and not only the latest.
+fn show_trails(store: &mut Store, view: &str, time: &Timeline) -> Result<()> {
+    let frames = trails::SECONDS * frame_rate(time).unwrap_or(USUAL_RATE);
+    let nanoseconds = trails::SECONDS * 1e9;
+    let lengths =
+        [(FRAME_TIMELINE, frames), (FINDING_TIMELINE, frames), (TIME_TIMELINE, nanoseconds)];
+    let ranges = VisibleTimeRanges::new(lengths.map(|(timeline, length)| {
+        let start = TimeRangeBoundary::CursorRelative((-length as i64).into());
+        let range = TimeRange { start, end: TimeRangeBoundary::AT_CURSOR };
+        VisibleTimeRange { timeline: timeline.into(), range }
+    }));
+    for entity in trails::entities() {
+        store.constant(format!("{view}/ViewContents/overrides{entity}/visualizers"), &ranges)?;
+    }
+    Ok(())
 }
 
 fn scene_view(
@@ -170,7 +218,7 @@ fn scene_view(
 fn log_view(store: &mut Store, system: System) -> Result<String> {
     let hidden = (system != System::Online).then(entity::machine_logs);
     let path = view(store, "TextLog", "Log", &entity::log(), all_but(hidden.as_slice()))?;
-    let timelines = [(FRAME_TIMELINE, true), (TIME_TIMELINE, false)]
+    let timelines = [(FRAME_TIMELINE, true), (FINDING_TIMELINE, false), (TIME_TIMELINE, false)]
         .map(|(name, shown)| TimelineColumn { visible: shown.into(), timeline: name.into() });
     // The viewer cuts the path's column too short to read, so each line names its actor instead.
     let columns =

@@ -30,6 +30,22 @@ pub(super) fn machines() -> EntityPath {
     path(&["world", "machines"])
 }
 
+pub(super) fn trails(part: &str) -> EntityPath {
+    path(&["world", "trails", part])
+}
+
+pub(super) fn finding_places() -> EntityPath {
+    path(&["world", "findings"])
+}
+
+pub(super) fn lanes() -> EntityPath {
+    path(&["lanes"])
+}
+
+pub(super) fn lane(actor: &str, name: &[&str]) -> EntityPath {
+    path(&[&["lanes", actor], name].concat())
+}
+
 pub(super) fn plot(measure: &str) -> EntityPath {
     path(&["plots", measure])
 }

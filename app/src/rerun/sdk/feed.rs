@@ -7,9 +7,11 @@ use super::ghosts::Ghosts;
 use super::sink::Sink;
 use super::space::Space;
 use super::store::Store;
+use super::trails::{self, Trails};
 use super::{Result, blueprint, entity, scene};
 use crate::draw;
 use crate::draw::machines::Machines;
+use crate::draw::trail::Tint;
 use footwork_session::{Changes, Session, with_changes};
 use footwork_sim::level::Level;
 use rerun::{RecordingInfo, StoreKind};
@@ -38,7 +40,8 @@ impl<'a> Feed<'a> {
         let mut findings = Findings::new(session, changes);
         findings.check_whole()?;
         let layout = Layout::of(session, findings.recorded(), false)?;
-        let mut feed = Self::open(sink, session, changes, findings, layout.opens_on())?;
+        let tint = trails::tint_of(session)?;
+        let mut feed = Self::open(sink, session, changes, findings, layout.opens_on(), tint)?;
         blueprint::send(feed.store.sink(), &layout, feed.space, session)?;
         feed.findings.send(&mut feed.store, feed.space)?;
         feed.send_frames(true)
@@ -51,7 +54,9 @@ impl<'a> Feed<'a> {
         changes: &'a Changes,
     ) -> Result<Self> {
         let layout = Layout::of(session, &[], true)?;
-        Self::open(sink, session, changes, Findings::new(session, changes), layout.opens_on())
+        // The game's usual speeds are not known yet.
+        let tint = Tint::Speed(Tint::USUAL_TOP);
+        Self::open(sink, session, changes, Findings::new(session, changes), layout.opens_on(), tint)
     }
 
     fn open(
@@ -60,16 +65,18 @@ impl<'a> Feed<'a> {
         changes: &'a Changes,
         findings: Findings<'a>,
         focus: &Focus,
+        tint: Tint,
     ) -> Result<Self> {
         let space = Space::around(focus.center);
         let mut store = Store::open(sink, StoreKind::Recording)?;
+        store.finding.clone_from(&focus.frames);
         store.constant(entity::properties(), &RecordingInfo::new().with_name(session.name()))?;
         let edited = (!changes.is_empty()).then(|| with_changes(&session.settings(), changes));
         Ok(Self {
             store,
             session,
             space,
-            frames: FrameSender::new(space, edited.transpose()?),
+            frames: FrameSender::new(space, edited.transpose()?, Trails::new(focus.actor, tint)),
             ghosts: Ghosts::new(session, changes, space),
             findings,
             next: *session.timeline().frames().start(),

@@ -1,15 +1,20 @@
 //! A session's findings, found at once or as its attempts end, and which of them the viewer has.
 
 use super::space::Space;
-use super::store::Store;
-use super::{Result, text};
+use super::store::{Store, color};
+use super::{Result, entity, lanes, text};
+use crate::draw::palette;
 use footwork_analysis::{
     AttemptKind, Finding, MovementWatch, Review, Trial, attempts, check, rank,
 };
 use footwork_session::{Changes, Session};
 use footwork_sim::ActorId;
+use rerun::{Points3D, Radius};
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+/// Among more places than this, a label shows only under the pointer.
+const MOST_LABELLED: usize = 10;
 
 pub(super) struct Findings<'a> {
     session: &'a Arc<Session>,
@@ -20,13 +25,15 @@ pub(super) struct Findings<'a> {
     logged: [BTreeSet<(usize, ActorId, String)>; 2],
     checked: BTreeSet<(usize, ActorId, AttemptKind)>,
     watch: MovementWatch,
+    /// Whether they are those of the whole session, and so will not change.
+    is_whole: bool,
     is_sent: bool,
 }
 
 impl<'a> Findings<'a> {
     pub(super) fn new(session: &'a Arc<Session>, changes: &'a Changes) -> Self {
         let (found, logged, checked, watch) = Default::default();
-        Self { session, changes, found, logged, checked, watch, is_sent: false }
+        Self { session, changes, found, logged, checked, watch, is_whole: false, is_sent: false }
     }
 
     pub(super) fn recorded(&self) -> &[Finding] {
@@ -38,7 +45,7 @@ impl<'a> Findings<'a> {
         if !self.changes.is_empty() {
             self.found[1] = check(self.session, self.changes)?;
         }
-        self.is_sent = false;
+        (self.is_whole, self.is_sent) = (true, false);
         Ok(())
     }
 
@@ -66,7 +73,7 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    /// Logs the new ones, and replaces the document.
+    /// Logs the new ones, and replaces the document and the places.
     pub(super) fn send(&mut self, store: &mut Store, space: Space) -> Result<()> {
         if std::mem::replace(&mut self.is_sent, true) {
             return Ok(());
@@ -77,6 +84,26 @@ impl<'a> Findings<'a> {
             found.filter(|f| logged.insert((f.frame, f.attempt.actor, f.message.clone()))).collect()
         });
         text::log_findings(store, self.session, new)?;
+        if self.is_whole {
+            lanes::send_findings(store, self.session, self.recorded())?;
+        }
+        self.send_places(store, space)?;
         text::list_findings(store, &self.session.settings(), space, &self.found, self.changes)
+    }
+
+    /// A dot in the 3D view for each one that the document lists.
+    fn send_places(&self, store: &mut Store, space: Space) -> Result<()> {
+        let listed = self.recorded().iter().take(text::LISTED_FINDINGS);
+        let placed = listed.filter_map(|finding| {
+            let label = format!("{}, frame {}", finding.symptom, finding.frame);
+            Some((space.point(finding.position(self.session)?), label))
+        });
+        let (places, labels): (Vec<_>, Vec<_>) = placed.unzip();
+        let dots = Points3D::new(places)
+            .with_show_labels(labels.len() <= MOST_LABELLED)
+            .with_labels(labels)
+            .with_colors([color(palette::MISS)])
+            .with_radii([Radius::new_ui_points(6.0)]);
+        store.constant(entity::finding_places(), &dots)
     }
 }

@@ -11,6 +11,10 @@ use std::ops::RangeInclusive;
 
 /// A tab's plots have the lines of at most this many actors.
 const MOST_PLOTTED: usize = 4;
+/// The viewer opens on the worst finding and this many seconds on each side, but on no more than
+/// `FINDING_REACH` from where it shows best.
+const FINDING_MARGIN: f64 = 1.5;
+const FINDING_REACH: f64 = 5.0;
 /// The symptoms that show among machines, whatever the attempt.
 const AMONG_MACHINES: [&str; 5] =
     ["visible_correction", "stops_differ", "started_twice", "never_started", "drifted_apart"];
@@ -97,7 +101,7 @@ impl Layout {
             let tried = attempts.iter().filter(|attempt| tab_of(attempt) == tab);
             let mut own = found.clone().map(|finding| &finding.attempt).chain(tried);
             let mut plotted = Vec::new();
-            for attempt in own.clone().filter(|_| !is_live && system != System::Movement) {
+            for attempt in own.clone().filter(|_| !is_live) {
                 if plotted.len() < MOST_PLOTTED && !plotted.contains(&attempt.actor) {
                     plotted.push(attempt.actor);
                 }
@@ -125,21 +129,38 @@ impl Layout {
 /// The action that a tab looks at: its worst finding, or its first attempt, or the first actor.
 pub(super) struct Focus {
     pub system: System,
+    pub actor: ActorId,
     /// On the ground, between the actor and its enemy.
     pub center: DVec3,
     /// From the centre to the eye.
     pub eye: DVec3,
-    /// Those of the worst finding's attempt.
+    /// Those around the worst finding.
     pub frames: Option<RangeInclusive<usize>>,
-    /// Whose lines the plots show; everyone's if it is empty.
+    /// Whose lines and lanes are shown; everyone's if it is empty.
     pub plotted: Vec<ActorId>,
 }
 
 impl Focus {
     /// An enemy or an end further away than this, in centimetres, is left out of the image.
     const REACH: f64 = 1500.0;
+    /// From an actor that is on its way, in centimetres.
+    const TRAVEL_DISTANCE: f64 = 600.0;
     /// The way from units to the eye.
     const OVER_UNITS: DVec3 = DVec3::new(-0.2, 0.6, 1.0);
+
+    /// The centre and the eye for a walk or plain movement, which may begin far from where its
+    /// fault shows. The actor goes from left to right.
+    fn beside_way(session: &Session, finding: &Finding) -> Option<(DVec3, DVec3)> {
+        if !matches!(finding.attempt.kind, AttemptKind::Movement | AttemptKind::Stride) {
+            return None;
+        }
+        let near = session.frames(finding.frames_around(&session.timeline(), 0.3, 0.3)).flatten();
+        let samples = near.filter_map(|frame| frame.actors.get(finding.attempt.actor).cloned());
+        let way: Vec<_> = samples.filter(|sample| !sample.absent).collect();
+        let (from, to) = (way.first()?, way.last()?);
+        let forward = (to.position - from.position).truncate().normalize_or(facing(to.yaw));
+        Some((finding.position(session)?, forward.perp().extend(0.5) * Self::TRAVEL_DISTANCE))
+    }
 
     fn of(
         session: &Session,
@@ -172,13 +193,17 @@ impl Focus {
         let ends = [frame.clone(), session.frame(end)?];
         let places = ends.iter().flat_map(|each| &each.crowd.units).map(|unit| unit.position());
         let bounds = places.clone().reduce(DVec3::min).zip(places.reduce(DVec3::max));
+        let travelling = worst.and_then(|finding| Self::beside_way(session, finding));
         let (center, eye) = match (worst.and_then(|finding| finding.subject.as_ref()), bounds) {
             (Some(subject), _) => (subject.place, Self::OVER_UNITS * 1200.0),
+            (None, _) if let Some(view) = travelling => view,
             (None, Some((low, high))) if system == System::Crowd => {
                 (low.midpoint(high), Self::OVER_UNITS * (1000.0 + 0.5 * low.distance(high)))
             }
             _ => (me.position + span / 2.0, eye),
         };
-        Ok(Self { system, center, eye, frames: worst.map(|_| start..=end), plotted: Vec::new() })
+        let timeline = session.timeline();
+        let frames = worst.map(|it| it.frames_around(&timeline, FINDING_MARGIN, FINDING_REACH));
+        Ok(Self { system, actor, center, eye, frames, plotted: Vec::new() })
     }
 }

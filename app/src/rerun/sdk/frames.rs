@@ -1,13 +1,15 @@
-//! Turns frames, given in order, into batches of shapes, plot points and log lines.
+//! Turns frames, given in order, into batches of shapes, plot points, lanes and log lines.
 
 use super::Result;
 use super::feet::Feet;
+use super::lanes::Lanes;
 use super::machines::MachineSender;
 use super::plots::Plots;
 use super::scene::Scene;
 use super::space::Space;
 use super::store::{Row, Store};
 use super::text::Log;
+use super::trails::Trails;
 use crate::draw::machines::Machines;
 use crate::draw::{self, Switches};
 use footwork_session::Frame;
@@ -30,18 +32,33 @@ pub(super) struct FrameSender {
     edited: Option<Settings>,
     scene: Scene,
     heat: Scene,
+    trails: Trails,
     feet: Feet,
     plots: Plots,
+    lanes: Lanes,
     log: Log,
     /// For a session of several machines, with the history that holds them all.
     machines: Option<(MachineSender, VecDeque<Arc<Frame>>)>,
 }
 
 impl FrameSender {
-    pub(super) fn new(space: Space, edited: Option<Settings>) -> Self {
+    pub(super) fn new(space: Space, edited: Option<Settings>, trails: Trails) -> Self {
         let [scene, heat] = [(); 2].map(|()| Scene::new(space, None));
-        let (history, feet, plots, log, machines) = Default::default();
-        Self { history, unsent: 0, space, edited, scene, heat, feet, plots, log, machines }
+        let (history, feet, plots, lanes, log, machines) = Default::default();
+        Self {
+            history,
+            unsent: 0,
+            space,
+            edited,
+            scene,
+            heat,
+            trails,
+            feet,
+            plots,
+            lanes,
+            log,
+            machines,
+        }
     }
 
     pub(super) fn show(&mut self, machines: Option<Machines>) {
@@ -61,10 +78,12 @@ impl FrameSender {
         self.plots.add_frame(&frame, settings);
         self.plots.end_frame(row);
         self.feet.add(&frame);
+        self.lanes.add(row, &frame);
         self.log.add(&frame, settings);
         self.unsent += 1 + frame.crowd.units.len() / UNITS_PER_FRAME;
 
         let history = remember(&mut self.history, frame);
+        self.trails.add(row, history, self.space);
         let edited = self.edited.as_ref().unwrap_or(settings);
         let mut shapes = draw::shapes(history, settings, edited, Switches::default());
         if row.frame.is_multiple_of(HEAT_STEP) {
@@ -84,9 +103,11 @@ impl FrameSender {
         let settings = &*model.settings;
         self.unsent = 0;
         self.heat.flush(store, settings)?;
+        self.trails.flush(store)?;
         self.feet.flush(store, model)?;
         self.scene.flush(store, settings)?;
         self.plots.flush(store, settings)?;
+        self.lanes.flush(store, settings)?;
         if let Some((sender, _)) = &mut self.machines {
             sender.flush(store, settings)?;
         }

@@ -8,6 +8,7 @@ mod findings;
 mod focus;
 mod frames;
 mod ghosts;
+mod lanes;
 mod machines;
 mod plots;
 mod scene;
@@ -16,6 +17,7 @@ mod space;
 mod store;
 mod stream;
 mod text;
+mod trails;
 mod viewer;
 
 pub(crate) use stream::Stream;

@@ -51,7 +51,7 @@ pub(super) fn send_level(
 
 /// The archetype that draws a geometry.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+pub(super) enum Kind {
     Capsules,
     Lines,
     Arrows,
@@ -60,12 +60,12 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(geometry: &Geometry) -> Self {
+    pub(super) fn of(geometry: &Geometry) -> Self {
         match geometry {
             Geometry::Capsule { .. } | Geometry::Capsules { .. } => Self::Capsules,
             Geometry::Line { .. } | Geometry::Segments { .. } | Geometry::Figure(_) => Self::Lines,
             Geometry::Arrow { .. } => Self::Arrows,
-            Geometry::Point { .. } => Self::Points,
+            Geometry::Point { .. } | Geometry::Dots { .. } => Self::Points,
             Geometry::Text { .. } => Self::Labels,
         }
     }
@@ -102,9 +102,8 @@ impl Scene {
         }
         for layer in self.layers.values_mut() {
             if layer.next != layer.shown {
-                let before = layer.unsent.colors.len();
-                layer.next.iter().for_each(|shape| layer.unsent.push(shape, self.space));
-                layer.rows.push(Row { instances: layer.unsent.colors.len() - before, ..row });
+                let instances = layer.unsent.extend(layer.next.iter(), self.space);
+                layer.rows.push(Row { instances, ..row });
                 std::mem::swap(&mut layer.shown, &mut layer.next);
             }
             layer.next.clear();
@@ -118,7 +117,7 @@ impl Scene {
                 send_style(store, &entity, kind)?;
             }
             let values = take(&mut layer.unsent).into_archetype(kind);
-            store.columns(entity, &take(&mut layer.rows), &*values)?;
+            store.changes(entity, &take(&mut layer.rows), &*values)?;
         }
         Ok(())
     }
@@ -137,7 +136,7 @@ fn send_style(store: &mut Store, entity: &rerun::EntityPath, kind: Kind) -> Resu
 
 /// The instances of a layer's rows, in Rerun's space. Each kind uses the columns that it needs.
 #[derive(Default)]
-struct Columns {
+pub(super) struct Columns {
     colors: Vec<rerun::Color>,
     radii: Vec<Radius>,
     positions: Vec<[f32; 3]>,
@@ -148,6 +147,17 @@ struct Columns {
 }
 
 impl Columns {
+    /// Returns how many instances that has added.
+    pub(super) fn extend<'a>(
+        &mut self,
+        shapes: impl Iterator<Item = &'a Shape>,
+        space: Space,
+    ) -> usize {
+        let before = self.colors.len();
+        shapes.for_each(|shape| self.push(shape, space));
+        self.colors.len() - before
+    }
+
     fn push(&mut self, shape: &Shape, space: Space) {
         let radius = match shape.geometry {
             Geometry::Capsule { feet, radius, half_height } => {
@@ -178,6 +188,14 @@ impl Columns {
             Geometry::Point { at, radius } => {
                 self.positions.push(space.point(at));
                 metres(radius).into()
+            }
+            Geometry::Dots { ref points, width } => {
+                for &at in points {
+                    self.positions.push(space.point(at));
+                    self.radii.push(Radius::new_ui_points(width / 2.0));
+                    self.colors.push(color(shape.color));
+                }
+                return;
             }
             Geometry::Text { at, ref text } => {
                 // Rerun lets labels overlap, so a ghost's goes above its actor's two lines.
@@ -214,7 +232,7 @@ impl Columns {
         self.colors.push(color(rgba));
     }
 
-    fn into_archetype(self, kind: Kind) -> Box<dyn AsComponents> {
+    pub(super) fn into_archetype(self, kind: Kind) -> Box<dyn AsComponents> {
         let Self { colors, radii, positions, vectors, lengths, strips, labels } = self;
         match kind {
             Kind::Capsules => Box::new(

@@ -1,8 +1,9 @@
 //! The log, and the findings as log entries and as a document.
 
 use super::space::Space;
-use super::store::{Row, Store};
+use super::store::{FINDING_TIMELINE, FRAME_TIMELINE, Row, Store};
 use super::{Result, entity};
+use footwork_analysis::markdown::{plain, sentence};
 use footwork_analysis::{Finding, Level, log_lines, words};
 use footwork_session::{Changes, Frame, Session};
 use footwork_sim::{ActorId, Name, Settings};
@@ -11,7 +12,7 @@ use rerun::{EntityPath, TextDocument, TextLog, TextLogLevel};
 use std::collections::BTreeMap;
 
 /// The viewer lays the whole document out in every frame, so it lists only the worst.
-const LISTED_FINDINGS: usize = 50;
+pub(super) const LISTED_FINDINGS: usize = 50;
 
 struct Entry {
     row: Row,
@@ -98,7 +99,15 @@ pub(super) fn list_findings(
     [recorded, what_if]: &[Vec<Finding>; 2],
     changes: &Changes,
 ) -> Result<()> {
-    let mut paragraphs = list(recorded, settings);
+    let mut paragraphs = Vec::from_iter(store.finding.as_ref().map(|frames| {
+        format!(
+            "*The timeline `{FINDING_TIMELINE}` has only frames {} to {}. Choose `{FRAME_TIMELINE}` \
+             at the bottom for the whole session.*",
+            frames.start(),
+            frames.end()
+        )
+    }));
+    paragraphs.extend(list(recorded, settings));
     if !changes.is_empty() {
         paragraphs.push(format!("---\n\n**What-if** with {}:", assignments(changes)));
         paragraphs.extend(list(what_if, settings));
@@ -115,8 +124,10 @@ fn list(findings: &[Finding], settings: &Settings) -> Vec<String> {
     for finding in findings.iter().take(LISTED_FINDINGS) {
         let Finding { symptom, cause, frame, attempt, message, fix, .. } = finding;
         let who = plain(&format!("{}, {}", settings.actor_name(attempt.actor), attempt.label));
-        let mut text =
-            format!("**Frame {frame}: {who}** `{symptom}`, cause `{cause}`\\\n{}", plain(message));
+        let mut text = format!(
+            "**Frame {frame}: {who}** `{symptom}`, cause `{cause}`\\\n{}",
+            sentence(message)
+        );
         if !fix.is_empty() {
             text += &format!("\\\nFix: {}", assignments(fix));
         }
@@ -132,16 +143,4 @@ fn list(findings: &[Finding], settings: &Settings) -> Vec<String> {
 
 fn assignments(changes: &Changes) -> String {
     plain(&words::assignments(changes).join(", "))
-}
-
-/// Text that Markdown shows as it is.
-fn plain(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if "\\`*_[]<>&~|$".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(if character.is_control() { ' ' } else { character });
-    }
-    escaped
 }
