@@ -103,7 +103,7 @@ fn stretches(session: &Session) -> Result<Vec<Attempt>> {
 }
 
 /// Up to frame `last`.
-pub(super) fn tracks(session: &Session, last: usize) -> Result<Tracks> {
+pub(crate) fn tracks(session: &Session, last: usize) -> Result<Tracks> {
     let (mut histories, info) = (Histories::default(), session.trace().unwrap_or_default());
     for frame in session.frames(0..=last) {
         let frame = frame?;

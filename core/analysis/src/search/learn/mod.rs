@@ -1,6 +1,6 @@
 //! Learns how a game's moves work from its traces.
 
-mod gather;
+pub(crate) mod gather;
 mod jump;
 mod lesson;
 mod lunge;
