@@ -3,7 +3,7 @@
 use super::{Dialog, Purpose};
 use crate::files::output::SCENARIO_HEADING;
 use crate::rerun::Destination;
-use crate::state::{Action, Caption, Comparison, Jobs, Request, Workbench};
+use crate::state::{Action, BuildsCommand, Caption, Comparison, Jobs, Request, Workbench};
 use footwork_session::{AtomicFile, Result, Session, changes_between, excerpt_while};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,6 +27,8 @@ impl Action for FileCommand {
             Self::Ask(Purpose::Open) => Caption::new("Open…").key("O").ctrl(),
             Self::Ask(Purpose::LayLog) => Caption::new("Lay a Log Beside…"),
             Self::Ask(Purpose::Compare) => Caption::new("Compare with a File…"),
+            Self::Ask(Purpose::OldBuild) => Caption::new("Choose the Old Build…"),
+            Self::Ask(Purpose::NewBuild) => Caption::new("Choose the New Build…"),
             Self::Ask(Purpose::SaveSession) => Caption::new("Save Session As…").key("S").ctrl(),
             Self::Ask(Purpose::Excerpt) => Caption::new("Save Clip…"),
             Self::Ask(Purpose::Screenshot) => Caption::new("Save Frame as PNG…"),
@@ -92,6 +94,8 @@ fn carry_out(dialog: &Dialog, bench: &mut Workbench) -> Result<()> {
         Purpose::Open => bench.open(vec![path]),
         Purpose::LayLog => bench.lay_logs(vec![path]),
         Purpose::Compare => Comparison::start_with_file(&bench.sessions, path, &mut bench.jobs),
+        Purpose::OldBuild => BuildsCommand::SetOld(path).perform(bench)?,
+        Purpose::NewBuild => BuildsCommand::SetNew(Some(path)).perform(bench)?,
         Purpose::SaveSession => save_session(session, path, &mut bench.jobs),
         Purpose::Excerpt => bench.jobs.start_saving(path, move |path, progress| {
             excerpt_while(&session, range, Some(path), || !progress.is_cancelled()).map(drop)

@@ -14,6 +14,9 @@ pub(crate) enum Purpose {
     Open,
     LayLog,
     Compare,
+    /// A playtest, or a folder of them.
+    OldBuild,
+    NewBuild,
     SaveSession,
     /// A few frames, as a session of their own.
     Excerpt,
@@ -30,6 +33,10 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
+    pub(crate) fn takes_a_folder(self) -> bool {
+        matches!(self, Self::Open | Self::OldBuild | Self::NewBuild)
+    }
+
     pub(crate) fn takes_an_address(self) -> bool {
         matches!(self, Self::RerunViewer | Self::Listen)
     }
@@ -56,6 +63,7 @@ impl Dialog {
         let (from, to) = bench.shared_range().0.into_inner();
         let place = match purpose {
             Purpose::Open | Purpose::LayLog | Purpose::Compare => beside(String::new()),
+            Purpose::OldBuild | Purpose::NewBuild => beside(String::new()),
             Purpose::Excerpt => beside(format!("{stem}-{from}-{to}.mcap")),
             Purpose::Screenshot => beside(format!("{stem}-{}.png", bench.playback.cursor)),
             Purpose::Gif => beside(format!("{stem}-{from}-{to}.gif")),
@@ -105,6 +113,7 @@ impl Dialog {
                 Format::Kv3 => Kind::Kv3,
             },
             Purpose::Open | Purpose::LayLog | Purpose::Compare => return None,
+            Purpose::OldBuild | Purpose::NewBuild => return None,
             Purpose::Listen | Purpose::RerunViewer => return None,
         })
     }
@@ -137,8 +146,9 @@ impl Dialog {
             let picker = rfd::FileDialog::new().set_directory(folder);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             Ok(match purpose {
-                Purpose::Open if wants_folder => picker.pick_folder(),
+                _ if wants_folder => picker.pick_folder(),
                 Purpose::Open | Purpose::LayLog | Purpose::Compare => picker.pick_file(),
+                Purpose::OldBuild | Purpose::NewBuild => picker.pick_file(),
                 _ => picker.set_file_name(name).save_file(),
             })
         };

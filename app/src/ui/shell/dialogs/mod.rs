@@ -31,6 +31,9 @@ fn ask_where(ctx: &Context, desk: &mut Desk) {
         Purpose::Compare => {
             ("Compare", "A recording, a scenario or a trace, to lay under the same cursor.")
         }
+        Purpose::OldBuild | Purpose::NewBuild => {
+            ("Choose", "A recording, a scenario or a trace of that build, or a folder of them.")
+        }
         Purpose::Excerpt => {
             ("Save", "A small session of its own, as recorded, without your changes.")
         }
@@ -109,7 +112,7 @@ fn place(ui: &mut Ui, desk: &mut Desk, dialog: &mut Dialog) -> bool {
     ui.horizontal(|ui| {
         let label = ui.label(if is_file { "Path" } else { "Address" });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if dialog.purpose == Purpose::Open {
+            if dialog.purpose.takes_a_folder() {
                 desk.button(ui, FileCommand::BrowseFolder);
             }
             if is_file {
