@@ -42,6 +42,8 @@ impl Workbench {
         // The 3D view needs neither findings nor a proof.
         let labels: Vec<_> = bench.jobs.running().map(|job| job.label.clone()).collect();
         labels.iter().for_each(|label| bench.jobs.cancel(label));
+        // It does need the walked ground and the usual speeds.
+        bench.survey.resume(&bench.jobs);
         bench
     }
 

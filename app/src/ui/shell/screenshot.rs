@@ -1,5 +1,8 @@
 //! Screenshots and GIFs: of the 3D view for the window and for tickets, and of the whole window for the command line.
 
+mod animation;
+mod quantise;
+
 use super::Desktop;
 use crate::files::open::{Batch, Opened};
 use crate::state::{Request, SceneCopy, Workbench};
@@ -9,13 +12,13 @@ use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::theme;
 use crate::ui::widgets::time_axis::Zoom;
 use crate::viewport::{Camera, offscreen};
+use animation::{GIF_MILLISECONDS, encode_gif};
 use eframe::egui::{Align2, Ui, vec2};
 use egui_kittest::Harness;
 use footwork_analysis::{AttemptKind, Finding, Progress};
 use footwork_session::{Error, Session, Timeline};
 use glam::DVec3;
-use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, ImageFormat, RgbaImage};
+use image::{ImageFormat, RgbaImage};
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -23,11 +26,7 @@ use std::sync::Arc;
 
 const PNG_SIZE: [u32; 2] = [1600, 900];
 const GIF_SIZE: [u32; 2] = [800, 450];
-/// A GIF counts in hundredths of a second, so this is exact.
-const GIF_MILLISECONDS: u32 = 40;
 const MOST_GIF_SECONDS: f64 = 60.0;
-/// From 1 to 30: the palette is made from one pixel in this many.
-const PALETTE_SAMPLING: i32 = 15;
 
 const TICKET_SIZE: [u32; 2] = [560, 315];
 /// A ticket's GIF shows this many seconds before and after its finding, and no more than
@@ -207,22 +206,4 @@ fn moments(timeline: &Timeline, range: RangeInclusive<usize>, speed: f64) -> Dra
     }
     let steps = 0..=(length / step - 1e-6).ceil() as usize;
     Ok(steps.map(|n| timeline.frame_at(start + n as f64 * step).clamp(first, last)).collect())
-}
-
-/// Stops early once it is cancelled.
-fn encode_gif(
-    bytes: &mut Vec<u8>,
-    frames: &[usize],
-    progress: &Progress,
-    mut run: impl FnMut(usize) -> Drawn<RgbaImage>,
-) -> Drawn<()> {
-    progress.expect(frames.len());
-    let mut gif = GifEncoder::new_with_speed(bytes, PALETTE_SAMPLING);
-    gif.set_repeat(Repeat::Infinite)?;
-    let delay = Delay::from_numer_denom_ms(GIF_MILLISECONDS, 1);
-    for &frame in frames.iter().take_while(|_| !progress.is_cancelled()) {
-        gif.encode_frame(Frame::from_parts(run(frame)?, 0, 0, delay))?;
-        progress.advance();
-    }
-    Ok(())
 }
