@@ -6,8 +6,10 @@ use footwork_analysis::{Finding, Progress, learn_undescribed, review, seek_fixes
 use footwork_session::{AtomicFile, Bookmark, Changes, Error, Result, Session, excerpt};
 use footwork_sim::{ActorId, Settings};
 use std::io::ErrorKind;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use tempfile::TempPath;
 
 /// The seconds that the recording keeps on each side of the finding. A finding rests on what is
 /// normal in its session, so it gets the first of these with which the recording shows it too.
@@ -33,10 +35,30 @@ pub(crate) struct Ticket {
 pub(crate) struct Contents {
     /// Of the recording and the GIF, such as `teleport-8208`.
     stem: String,
-    recording: Arc<Session>,
+    recording: Recording,
     gif: Option<Vec<u8>>,
     pub text: String,
     pub warnings: Vec<String>,
+}
+
+/// A part of a session, with bookmarks of its own.
+struct Recording {
+    session: Arc<Session>,
+    /// What a copy of a whole session is read from.
+    _file: Option<TempPath>,
+}
+
+impl Recording {
+    fn of(session: &Arc<Session>, range: RangeInclusive<usize>) -> Result<Self> {
+        if range != session.timeline().frames() {
+            return Ok(Self { session: excerpt(session, range, None)?, _file: None });
+        }
+        // An excerpt would lose the attempts that begin in the first frame.
+        let file = tempfile::NamedTempFile::new();
+        let file = file.map_err(|it| Error::writing(&std::env::temp_dir(), it))?.into_temp_path();
+        session.save(&file)?;
+        Ok(Self { session: Session::open(&file)?, _file: Some(file) })
+    }
 }
 
 impl Ticket {
@@ -54,7 +76,7 @@ impl Ticket {
         let gif = draw_gif(&self.session, &self.finding, progress);
         let missing = gif.as_ref().err().map(|cause| format!("the ticket has no GIF: {cause}"));
         let stem = self.stem();
-        let text = self.text(&recording, is_found, gif.is_ok());
+        let text = self.text(&recording.session, is_found, gif.is_ok());
         let contents =
             Contents { stem, recording, gif: gif.ok(), text, warnings: Vec::from_iter(missing) };
         Ok((!progress.is_cancelled()).then_some(contents))
@@ -71,7 +93,7 @@ impl Ticket {
     }
 
     /// The recording with its bookmark, and whether a check of it alone gives the finding.
-    fn cut(&self, progress: &Progress) -> Result<(Arc<Session>, bool)> {
+    fn cut(&self, progress: &Progress) -> Result<(Recording, bool)> {
         let (session, timeline) = (&self.session, self.session.timeline());
         let mut ranges =
             MARGINS.map(|it| self.finding.frames_around(&timeline, it, f64::INFINITY)).to_vec();
@@ -81,18 +103,18 @@ impl Ticket {
             if progress.is_cancelled() {
                 break;
             }
-            let recording = excerpt(session, range, None)?;
+            let recording = Recording::of(session, range)?;
             // As opening it will.
-            learn_undescribed(&recording, &[])?;
-            let found = review(&recording, &Changes::new(), &Progress::default())?;
+            learn_undescribed(&recording.session, &[])?;
+            let found = review(&recording.session, &Changes::new(), &Progress::default())?;
             let again = found.iter().flat_map(|it| &it.findings).filter(|it| self.is_same(it));
             if let Some(again) = again.min_by_key(|it| it.frame.abs_diff(self.finding.frame)) {
-                self.mark(&recording, again.frame);
+                self.mark(&recording.session, again.frame);
                 return Ok((recording, true));
             }
         }
-        let recording = excerpt(session, shortest, None)?;
-        self.mark(&recording, self.finding.frame);
+        let recording = Recording::of(session, shortest)?;
+        self.mark(&recording.session, self.finding.frame);
         Ok((recording, false))
     }
 
@@ -202,7 +224,7 @@ impl Contents {
         let [recording, gif] =
             [RECORDING_ENDING, ".gif"].map(|ending| folder.join(format!("{}{ending}", self.stem)));
         let write = || {
-            self.recording.save(&recording)?;
+            self.recording.session.save(&recording)?;
             self.gif.iter().try_for_each(|bytes| AtomicFile::write(&gif, bytes))?;
             AtomicFile::write(&folder.join(TEXT_FILE), self.text.as_bytes())
         };
