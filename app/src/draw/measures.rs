@@ -29,6 +29,7 @@ pub(crate) const MEAN_SPEED: Measure = measure("mean_speed", "Mean speed", " cm/
 pub(crate) const TRAVEL: Measure = measure("travel", "Speed over the frame", " cm/s");
 pub(crate) const HEADING: Measure = measure("heading", "Direction of travel", "°");
 pub(crate) const YAW: Measure = measure("yaw", "Facing", "°");
+pub(crate) const TURN_RATE: Measure = measure("turn_rate", "Turn rate", "°/s");
 pub(crate) const FRAME_TIME: Measure = measure("frame_time", "Frame time", " ms");
 pub(crate) const MONTAGE_TIME: Measure = measure("montage_time", "Montage time", " ms");
 /// A game's own numbers.

@@ -15,6 +15,7 @@ pub(crate) mod shape;
 pub(crate) mod stride;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trail;
 mod traversal;
 
 use footwork_analysis::Run;

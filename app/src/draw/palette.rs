@@ -41,6 +41,58 @@ pub(crate) fn squad(squad: usize) -> Rgba {
     [TEAMS[0], [225, 150, 80, 255], TEAMS[2], [80, 185, 165, 255], TEAMS[1], TEAMS[3]][squad % 6]
 }
 
+/// The other occurrences of a finding.
+pub(crate) const OVERLAY: Rgba = [255, 170, 215, 255];
+/// The ground that actors walked on.
+pub(crate) const WALKED: Rgba = [96, 108, 122, 255];
+
+/// From a standstill up to the top of the game's usual speeds.
+pub(crate) const SPEEDS: [Rgba; 5] = [
+    [90, 110, 235, 255],
+    [60, 165, 230, 255],
+    [60, 205, 190, 255],
+    [130, 220, 110, 255],
+    [225, 225, 90, 255],
+];
+/// A speed is red from this many times that top.
+pub(crate) const TOO_FAST: f64 = 1.5;
+
+/// `share` is of that top.
+pub(crate) fn speed(share: f64) -> Rgba {
+    match share {
+        TOO_FAST.. => MISS,
+        _ => SPEEDS[((share * SPEEDS.len() as f64) as usize).min(SPEEDS.len() - 1)],
+    }
+}
+
+const STATES: [Rgba; 13] = [
+    [96, 150, 240, 255],
+    [240, 160, 70, 255],
+    [90, 200, 130, 255],
+    [225, 110, 190, 255],
+    [170, 130, 240, 255],
+    [70, 200, 210, 255],
+    [225, 210, 90, 255],
+    [235, 115, 105, 255],
+    [160, 200, 80, 255],
+    [190, 150, 115, 255],
+    [150, 190, 235, 255],
+    [240, 180, 190, 255],
+    [175, 180, 190, 255],
+];
+
+/// The same for one name in every session.
+pub(crate) fn state(name: &str) -> Rgba {
+    let hash =
+        name.bytes().fold(7_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    STATES[(hash.wrapping_mul(0x9E37_79B1) >> 16) as usize % STATES.len()]
+}
+
+/// By its place among the session's symptoms.
+pub(crate) fn symptom(place: usize) -> Rgba {
+    [MISS, LEDGE, SPACING, PASSED, MODEL, GHOST, HIT, SWING][place % 8]
+}
+
 /// By its place among the session's machines.
 pub(crate) fn machine(machine: usize) -> Rgba {
     [TEAMS[0], [235, 205, 80, 255], [230, 120, 200, 255], [80, 185, 165, 255], TEAMS[2], NEUTRAL]

@@ -55,6 +55,11 @@ pub(crate) enum Geometry {
         at: DVec3,
         radius: f64,
     },
+    /// Many dots; `width` is in screen points.
+    Dots {
+        points: Vec<DVec3>,
+        width: f32,
+    },
     /// Stands above `at` and faces the camera; may have several lines.
     Text {
         at: DVec3,

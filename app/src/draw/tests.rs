@@ -35,7 +35,7 @@ fn drawn_in(scenario: &str, sets: &[&str], frame: usize, switches: Switches) -> 
 fn layer(shapes: &[Shape], layer: &str) -> (Rgba, Vec<DVec3>) {
     let shape = shapes.iter().find(|shape| shape.layer == layer && shape.actor == 0).unwrap();
     let points = match shape.geometry {
-        Geometry::Line { ref points, .. } => points.clone(),
+        Geometry::Line { ref points, .. } | Geometry::Dots { ref points, .. } => points.clone(),
         Geometry::Arrow { from, to } => vec![from, to],
         Geometry::Point { at, .. } | Geometry::Text { at, .. } => vec![at],
         Geometry::Capsule { feet, .. } => vec![feet],

@@ -117,6 +117,10 @@ impl Caption {
         Self { label, shortcut: None }
     }
 
+    pub(super) fn label(&self) -> &'static str {
+        self.label
+    }
+
     pub(crate) fn key(self, key: &'static str) -> Self {
         Self { shortcut: Some(Shortcut { ctrl: false, shift: false, key }), ..self }
     }

@@ -55,10 +55,16 @@ fn edit() -> Vec<Vec<Command>> {
 
 fn view() -> Vec<Vec<Command>> {
     use ViewCommand::*;
-    let systems =
-        [System::Attack, System::Traversal, System::Crowd, System::Stride, System::Online];
+    let systems = [
+        System::Playtest,
+        System::Attack,
+        System::Traversal,
+        System::Crowd,
+        System::Stride,
+        System::Online,
+    ];
     vec![
-        group![FrameSelection, ToggleFollow, ToggleTopView],
+        group![FrameSelection, ToggleFollow, ToggleTopView, ToggleOverlay],
         ViewCommand::AIDS.map(Command::from).into(),
         group![ToggleVerbose, FocusConsole],
         group![AuditCommand::Toggle, WindowCommand::ShowProof, WindowCommand::ResetLayout],
@@ -68,10 +74,20 @@ fn view() -> Vec<Vec<Command>> {
 
 fn playback() -> Vec<Vec<Command>> {
     use PlaybackCommand::*;
+    use SelectCommand::{
+        NextFinding, NextGroup, NextOccurrence, PreviousFinding, PreviousGroup, PreviousOccurrence,
+    };
     vec![
         group![TogglePlay, Pause, ToggleLoop],
         group![StepBack, StepForward, GoToStart, GoToEnd],
-        group![SelectCommand::NextFinding, SelectCommand::PreviousFinding],
+        group![
+            NextFinding,
+            PreviousFinding,
+            NextOccurrence,
+            PreviousOccurrence,
+            NextGroup,
+            PreviousGroup
+        ],
         group![
             Next(Stop::Event),
             Previous(Stop::Event),

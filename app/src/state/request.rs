@@ -27,6 +27,7 @@ pub(crate) enum Request {
     /// For the selected finding.
     WriteTicket,
     ShowHabits,
+    ShowLog,
     ShowPlots,
     ShowProof,
     ShowTracks,

@@ -195,6 +195,9 @@ impl Batch {
                 segment(at, at, DOT_WIDTH, Part::Dot);
                 self.add_capsule(at - DVec3::Z * radius - eye, radius, radius, color, Role::Ball);
             }
+            Geometry::Dots { ref points, width } => {
+                points.iter().for_each(|&at| segment(at, at, width, Part::Dot));
+            }
             Geometry::Text { .. } => {}
         }
     }

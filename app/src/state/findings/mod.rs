@@ -1,6 +1,7 @@
 //! The findings of all open sessions as they were recorded, ranked and grouped.
 
 pub(super) mod habits;
+pub(super) mod overlay;
 
 use crate::state::{Inputs, Jobs, Notices, Sessions};
 use footwork_analysis::{Attempt, Finding, Group, Progress, Review, group, review, seek_fixes};
@@ -20,9 +21,13 @@ pub(crate) struct Findings {
     pub all: Vec<SessionFinding>,
     pub groups: Vec<Group>,
     pub habits: Vec<SessionHabit>,
+    /// The symptoms that there are, the worst first. Each has its own colour.
+    pub symptoms: Vec<&'static str>,
     unchecked: Vec<Arc<Session>>,
     /// All ranks, by session, actor and frame.
     by_actor: Vec<usize>,
+    /// All ranks, by session and frame.
+    by_frame: Vec<usize>,
     /// By session and attempt, the rank of its first finding.
     by_attempt: HashMap<(usize, Attempt), usize>,
     /// The finding whose fix was last asked for.
@@ -84,9 +89,20 @@ impl Findings {
         &rest[..rest.partition_point(|rank| whose(rank) == wanted)]
     }
 
+    /// The ranks of a session's findings, in order of frame.
+    pub(crate) fn of_session(&self, session: usize) -> &[usize] {
+        let before = |it| self.by_frame.partition_point(|&rank| self.all[rank].session < it);
+        &self.by_frame[before(session)..before(session + 1)]
+    }
+
     /// The rank of the first finding of an attempt in a session.
     pub(crate) fn first_of(&self, session: usize, attempt: &Attempt) -> Option<usize> {
         self.by_attempt.get(&(session, attempt.clone())).copied()
+    }
+
+    /// A group's members have consecutive ranks.
+    pub(crate) fn group_of(&self, rank: usize) -> Option<&Group> {
+        self.groups[..self.groups.partition_point(|group| group.members[0] <= rank)].last()
     }
 
     pub(super) fn rank_of(&self, found: &SessionFinding) -> Option<usize> {
@@ -150,13 +166,16 @@ impl Findings {
                     session.find_gaps();
                     if session.gaps().is_empty() { Err(error) } else { check() }
                 });
-                let found = found.transpose()?.map(Review::into_all);
+                let found = found.transpose()?;
+                let refused = found.iter().flat_map(|it| it.coverage.refused_rules.clone());
+                let refused = Vec::from_iter(refused);
                 progress.advance();
-                Some((session, found))
+                Some(((session, found.map(Review::into_all)), refused))
             });
             Ok(each.collect())
         };
-        jobs.start_latest(CHECKING, work, |bench, results: Vec<Checked>| {
+        jobs.start_latest(CHECKING, work, |bench, (results, refused): (Vec<Checked>, Vec<_>)| {
+            refused.into_iter().flatten().for_each(|error| bench.notices.add_error(error));
             // What was found while a game ran gives way to what the whole session shows.
             let redone: Vec<_> = results
                 .iter()
@@ -221,10 +240,16 @@ impl Findings {
             self.all.push(ranked[*member].clone());
             *member = self.all.len() - 1;
         }
+        self.symptoms.clear();
+        for symptom in self.groups.iter().map(|group| self.all[group.members[0]].symptom) {
+            self.symptoms.extend((!self.symptoms.contains(&symptom)).then_some(symptom));
+        }
         // Backwards, so that an attempt's first finding is the one that stays.
         let ranked = self.all.iter().enumerate().rev();
         self.by_attempt =
             ranked.map(|(rank, found)| ((found.session, found.attempt.clone()), rank)).collect();
+        self.by_frame = (0..self.all.len()).collect();
+        self.by_frame.sort_by_cached_key(|&rank| place(&self.all[rank]));
         self.by_actor = (0..self.all.len()).collect();
         self.by_actor.sort_by_cached_key(|&rank| {
             let found = &self.all[rank];

@@ -4,6 +4,7 @@ pub(super) mod audit;
 pub(super) mod comparison;
 pub(super) mod contacts;
 pub(super) mod log;
+pub(super) mod overview;
 mod scan;
 pub(super) mod tracks;
 pub(super) mod unit;

@@ -170,6 +170,8 @@ impl Tracks {
 pub(crate) enum TrackCommand {
     /// Plots it or, if it is plotted, takes it away.
     Toggle(Track),
+    /// The same, for its lane on the timeline alone.
+    ToggleLane(Track),
     /// Asks where to write these frames of the plotted tracks.
     Export(RangeInclusive<usize>),
 }
@@ -177,14 +179,15 @@ pub(crate) enum TrackCommand {
 impl Action for TrackCommand {
     fn perform(self, bench: &mut Workbench) -> footwork_session::Result<()> {
         let Workbench { tracks, sessions, playback, requests, jobs, .. } = bench;
+        let is_for_panel = matches!(self, Self::Toggle(_));
         match self {
-            Self::Toggle(track) => {
+            Self::Toggle(track) | Self::ToggleLane(track) => {
                 if tracks.has(&track) {
                     tracks.series.retain(|series| series.track != track);
                 } else {
                     let name = track.name(sessions.current(), playback.cursor);
                     tracks.series.push(Series { track, name, values: vec![], runs: vec![] });
-                    requests.push(Request::ShowTracks);
+                    requests.extend(is_for_panel.then_some(Request::ShowTracks));
                 }
                 jobs.cancel(READING);
                 tracks.resume();

@@ -74,13 +74,15 @@ impl Action for PlaybackCommand {
     }
 
     fn perform(self, bench: &mut Workbench) -> Result<()> {
-        let (cursor, timeline) = (bench.playback.cursor, bench.session().timeline());
+        let (cursor, timeline) = (bench.playback.steady_frame(), bench.session().timeline());
         match self {
             Self::TogglePlay | Self::Pause if bench.recorder.is_following() => {
                 bench.recorder.set_following(false);
             }
             Self::TogglePlay if !bench.playback.playing => bench.play(),
-            Self::TogglePlay | Self::Pause => bench.playback.playing = false,
+            Self::TogglePlay | Self::Pause => {
+                bench.playback.seek(&timeline, bench.playback.steady_frame());
+            }
             Self::StepBack => bench.seek(cursor.saturating_sub(1)),
             Self::StepForward => bench.seek(cursor + 1),
             Self::GoToStart => bench.seek(0),
@@ -94,7 +96,7 @@ impl Action for PlaybackCommand {
             }
             Self::Next(stop) => bench.step_to(stop, true),
             Self::Previous(stop) => bench.step_to(stop, false),
-            Self::SetSpeed(speed) => bench.playback.speed = speed,
+            Self::SetSpeed(speed) => (bench.playback.speed, bench.playback.moment) = (speed, None),
             Self::ToggleLoop => bench.playback.looping ^= true,
             Self::SetRange(range) => bench.playback.set_range(range),
             Self::StartRange => bench.playback.start_range(&timeline),

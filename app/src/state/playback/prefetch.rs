@@ -45,7 +45,7 @@ impl Playback {
         let heat = CrowdDraw::HEAT_MAPS.into_iter().any(|map| view.draws.crowd.has(map));
         let earlier = match settings.actors.is_empty() {
             _ if self.is_skimming() => 0,
-            true if !heat && !view.trails => BLOCK,
+            true if !heat => BLOCK,
             _ => draw::HISTORY,
         };
         self.cursor.saturating_sub(earlier)..=self.cursor

@@ -20,8 +20,15 @@ pub(crate) enum SelectCommand {
     Attempt(Attempt),
     /// By its rank.
     Finding(usize),
+    /// As [`Self::Finding`], and loops its moment slowly.
+    Watch(usize),
     NextFinding,
     PreviousFinding,
+    /// Of the selected finding's group.
+    NextOccurrence,
+    PreviousOccurrence,
+    NextGroup,
+    PreviousGroup,
     /// A baseline of the corpus, in whichever session it is.
     Baseline(usize),
     /// As [`Self::Baseline`], and brings the 3D view forward to show its ghost.
@@ -33,16 +40,20 @@ impl Action for SelectCommand {
         match self {
             Self::NextFinding => Caption::new("Next Finding").key("N"),
             Self::PreviousFinding => Caption::new("Previous Finding").key("N").shift(),
+            Self::NextOccurrence => Caption::new("Next in Group").key("Down"),
+            Self::PreviousOccurrence => Caption::new("Previous in Group").key("Up"),
+            Self::NextGroup => Caption::new("Next Group").key("G"),
+            Self::PreviousGroup => Caption::new("Previous Group").key("G").shift(),
             _ => Caption::NONE,
         }
     }
 
     fn is_allowed(&self, bench: &Workbench) -> bool {
-        !matches!(self, Self::NextFinding | Self::PreviousFinding) || !bench.findings.all.is_empty()
+        self.caption().label().is_empty() || !bench.findings.all.is_empty()
     }
 
     fn perform(self, bench: &mut Workbench) -> Result<()> {
-        let (cursor, count) = (bench.playback.cursor, bench.findings.all.len().max(1));
+        let cursor = bench.playback.cursor;
         match self {
             Self::Actor(actor) => bench.selection.select_actor(actor),
             Self::PinOrder(frame) => bench.selection.order = Some(frame),
@@ -53,9 +64,18 @@ impl Action for SelectCommand {
             Self::AskWhyNot(actor) => bench.selection.ask_why_not(actor, &bench.what_if),
             Self::Attempt(attempt) => bench.select_attempt(&attempt),
             Self::Finding(rank) => bench.select_finding(rank),
-            Self::NextFinding => bench.select_finding(bench.selection.finding_after(1, count)),
-            Self::PreviousFinding => {
-                bench.select_finding(bench.selection.finding_after(count - 1, count))
+            Self::Watch(rank) => bench.watch_finding(rank),
+            Self::NextFinding
+            | Self::PreviousFinding
+            | Self::NextOccurrence
+            | Self::PreviousOccurrence
+            | Self::NextGroup
+            | Self::PreviousGroup => {
+                let rank = self.steps_to(bench).unwrap_or(0);
+                match bench.playback.moment.is_some() && bench.playback.playing {
+                    true => bench.watch_finding(rank),
+                    false => bench.select_finding(rank),
+                }
             }
             Self::Baseline(baseline) => bench.select_baseline(baseline)?,
             Self::ShowBaseline(baseline) => {
@@ -64,5 +84,22 @@ impl Action for SelectCommand {
             }
         }
         Ok(())
+    }
+}
+
+impl SelectCommand {
+    /// The rank that a step from the selected finding leads to. Each list is a ring.
+    fn steps_to(&self, Workbench { selection, findings, .. }: &Workbench) -> Option<usize> {
+        let (rank, count) = (selection.finding?, findings.all.len());
+        let members = &findings.group_of(rank)?.members;
+        let (first, size) = (members[0], members.len());
+        Some(match self {
+            Self::NextFinding => (rank + 1) % count,
+            Self::PreviousFinding => (rank + count - 1) % count,
+            Self::NextOccurrence => first + (rank - first + 1) % size,
+            Self::PreviousOccurrence => first + (rank - first + size - 1) % size,
+            Self::NextGroup => (first + size) % count,
+            _ => findings.group_of((first + count - 1) % count)?.members[0],
+        })
     }
 }

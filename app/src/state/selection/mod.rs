@@ -88,11 +88,6 @@ impl Selection {
         }
     }
 
-    /// The rank of the finding `step` places on, of `count` in a ring.
-    fn finding_after(&self, step: usize, count: usize) -> usize {
-        self.finding.map_or(0, |rank| (rank + step) % count)
-    }
-
     /// The selected actor's last attempt that had started by `cursor`, or else its first.
     /// Of a squad's open orders it is the picked one, or else the oldest, since queues are first in, first out.
     pub(super) fn attempt_at<'a>(

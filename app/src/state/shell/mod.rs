@@ -60,6 +60,7 @@ impl Shell {
         let count = |kind| sessions.attempts.iter().filter(|attempt| attempt.kind == kind).count();
         let (attacks, jumps) = (count(AttemptKind::Attack), count(AttemptKind::Traversal));
         self.layout = match sessions.current() {
+            session if session.trace().is_some() => System::Playtest,
             session if session.machines().len() > 1 => System::Online,
             session if !session.settings().squads.is_empty() => System::Crowd,
             _ if jumps > attacks => System::Traversal,
@@ -96,6 +97,7 @@ impl Action for ShellCommand {
             Self::Theme(Theme::Dark) => Caption::new("Dark Theme"),
             Self::Theme(Theme::Light) => Caption::new("Light Theme"),
             Self::Theme(Theme::System) => Caption::new("System Theme"),
+            Self::Layout(System::Playtest) => Caption::new("Playtest Layout"),
             Self::Layout(System::Attack) => Caption::new("Attack Layout"),
             Self::Layout(System::Traversal) => Caption::new("Traversal Layout"),
             Self::Layout(System::Crowd) => Caption::new("Crowd Layout"),

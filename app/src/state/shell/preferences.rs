@@ -29,6 +29,8 @@ pub(crate) enum System {
     Crowd,
     Stride,
     Online,
+    /// A trace of a game.
+    Playtest,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -17,6 +17,10 @@ pub(crate) struct View {
     pub close_up: Option<f64>,
     pub draws: Switches,
     pub trails: bool,
+    /// Otherwise trails are coloured by speed.
+    pub trails_by_state: bool,
+    /// Whether the selected finding has the rest of its group laid over it.
+    pub overlay: bool,
     pub onion_skins: bool,
     pub ruler: bool,
     /// The most that the approach log shows; none for nothing.
@@ -30,7 +34,9 @@ impl Default for View {
             top: false,
             close_up: None,
             draws: Switches::default(),
-            trails: false,
+            trails: true,
+            trails_by_state: false,
+            overlay: false,
             onion_skins: false,
             ruler: false,
             verbosity: Some(Level::Log),
@@ -50,6 +56,8 @@ pub(crate) enum ViewCommand {
     ToggleCrowdDraw(CrowdDraw),
     ToggleStrideDraw(StrideDraw),
     ToggleTrails,
+    ToggleTrailsByState,
+    ToggleOverlay,
     ToggleOnionSkins,
     ToggleRuler,
     ToggleVerbose,
@@ -61,8 +69,8 @@ pub(crate) enum ViewCommand {
 }
 
 impl ViewCommand {
-    pub(crate) const AIDS: [Self; 3] =
-        [Self::ToggleTrails, Self::ToggleOnionSkins, Self::ToggleRuler];
+    pub(crate) const AIDS: [Self; 4] =
+        [Self::ToggleTrails, Self::ToggleTrailsByState, Self::ToggleOnionSkins, Self::ToggleRuler];
 
     /// The console line that turns its switch on.
     pub(crate) fn console_line(&self) -> Option<String> {
@@ -88,6 +96,8 @@ impl Action for ViewCommand {
             Self::ToggleCrowdDraw(draw) => Caption::new(draw.label()),
             Self::ToggleStrideDraw(draw) => Caption::new(draw.label()),
             Self::ToggleTrails => Caption::new("Motion Trails"),
+            Self::ToggleTrailsByState => Caption::new("Colour Trails by State"),
+            Self::ToggleOverlay => Caption::new("Overlay the Group").key("O").shift(),
             Self::ToggleOnionSkins => Caption::new("Onion Skins"),
             Self::ToggleRuler => Caption::new("Ruler").key("R"),
             Self::ToggleVerbose => Caption::new("Verbose").key("V"),
@@ -107,6 +117,8 @@ impl Action for ViewCommand {
             Self::ToggleCrowdDraw(draw) => view.draws.crowd.has(*draw),
             Self::ToggleStrideDraw(draw) => view.draws.stride.has(*draw),
             Self::ToggleTrails => view.trails,
+            Self::ToggleTrailsByState => view.trails_by_state,
+            Self::ToggleOverlay => view.overlay,
             Self::ToggleOnionSkins => view.onion_skins,
             Self::ToggleRuler => view.ruler,
             Self::ToggleVerbose => view.verbosity == Some(Level::Verbose),
@@ -128,6 +140,8 @@ impl Action for ViewCommand {
             Self::ToggleCrowdDraw(draw) => view.draws.crowd.toggle(draw),
             Self::ToggleStrideDraw(draw) => view.draws.stride.toggle(draw),
             Self::ToggleTrails => view.trails ^= true,
+            Self::ToggleTrailsByState => view.trails_by_state ^= true,
+            Self::ToggleOverlay => view.overlay ^= true,
             Self::ToggleOnionSkins => view.onion_skins ^= true,
             Self::ToggleRuler => view.ruler ^= true,
             Self::ToggleVerbose => {

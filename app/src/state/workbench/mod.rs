@@ -3,8 +3,8 @@
 use crate::files::open::Batch;
 use crate::state::{
     Action, Auditing, Builds, Comparison, Contacts, Dialog, Edits, Findings, ImportDialog, Inputs,
-    Jobs, Mapping, Matches, Notices, Playback, Proofs, Recorder, Replays, Request, Runs, Searches,
-    Selection, SessionLog, Sessions, Shell, Tracks, UnitInspection, View, WhatIf,
+    Jobs, Mapping, Matches, Notices, Overlay, Playback, Proofs, Recorder, Replays, Request, Runs,
+    Searches, Selection, SessionLog, Sessions, Shell, Survey, Tracks, UnitInspection, View, WhatIf,
 };
 use footwork_analysis::Run;
 use footwork_session::Session;
@@ -42,6 +42,8 @@ pub(crate) struct Workbench {
 
     // What follows from that, and is refreshed after each command and job.
     pub findings: Findings,
+    pub overlay: Overlay,
+    pub survey: Survey,
     pub what_if: WhatIf,
     pub proofs: Proofs,
     pub searches: Searches,
@@ -77,6 +79,8 @@ impl Workbench {
             recorder: Recorder::new(),
             game: Replays::default(),
             findings: Findings::default(),
+            overlay: Overlay::default(),
+            survey: Survey::default(),
             what_if: WhatIf::default(),
             proofs: Proofs::default(),
             searches: Searches::default(),
@@ -206,6 +210,7 @@ impl Workbench {
         self.proofs.resume(&self.recorder);
         self.contacts.resume(&self.jobs);
         self.tracks.resume();
+        self.survey.resume(&self.jobs);
         self.log.resume();
         self.what_if.resume();
         self.reach.forget(&mut self.jobs);
@@ -226,6 +231,7 @@ impl Workbench {
         self.recorder.refresh(&self.playback);
         let (inputs, jobs) = (inputs!(self), &mut self.jobs);
         self.findings.refresh(inputs, jobs);
+        self.overlay.refresh(inputs, &self.findings, jobs);
         self.proofs.refresh(inputs, jobs);
         self.reach.refresh(inputs, &self.what_if, &self.proofs, jobs);
         self.contacts.refresh(inputs, jobs);
@@ -237,8 +243,9 @@ impl Workbench {
         self.read_new_frames();
     }
 
-    /// Brings the tracks and the log in line with the session, which may have grown.
+    /// Brings the overview, the tracks and the log in line with the session, which may have grown.
     fn read_new_frames(&mut self) {
+        self.survey.refresh(inputs!(self), &mut self.jobs, &mut self.notices);
         self.tracks.refresh(inputs!(self), &mut self.jobs, &mut self.notices);
         self.log.refresh(inputs!(self), &mut self.jobs, &mut self.notices);
     }

@@ -111,7 +111,8 @@ impl Workbench {
         self.select_finding(rank);
         let Some(finding) = self.selected_finding() else { return };
         let timeline = self.session().timeline();
-        let [first, last] = MOMENT.map(|it| timeline.frame_at(timeline.time_of(finding.frame) + it));
+        let [first, last] =
+            MOMENT.map(|it| timeline.frame_at(timeline.time_of(finding.frame) + it));
         if !self.recorder.is_recording() {
             self.playback.watch(first..=last);
         }

@@ -80,6 +80,7 @@ impl Workbench {
                     .fail("The log was not added: the session on show changed meanwhile.");
             }
             bench.swap_shown(laid.session);
+            bench.requests.push(Request::ShowLog);
             bench.notices.status = aligned;
             bench.notices.warn(&laid.warnings);
         });

@@ -13,6 +13,7 @@ pub(super) mod habits;
 pub(super) mod inspector;
 pub(super) mod learn;
 pub(super) mod log;
+pub(super) mod map;
 pub(super) mod parameters;
 pub(super) mod plots;
 pub(super) mod proof;
@@ -44,6 +45,7 @@ pub(super) const ALL: &[Pane] = &[
     attempts::PANE,
     actors::PANE,
     sessions::PANE,
+    map::PANE,
     scene::PANE,
     reach::PANE,
     sweep::PANE,
@@ -90,11 +92,12 @@ pub(super) trait Panel: Any {
     }
 }
 
-/// The tab bars of the standard layout.
+/// The tab bar in which a panel opens.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Slot {
     Findings,
     Lists,
+    Map,
     Scene,
     Why,
     Parameters,
@@ -110,13 +113,25 @@ pub(super) struct Pane {
     name: &'static str,
     pub title: &'static str,
     pub slot: Slot,
+    /// Whether the open session has a use for it.
+    pub applies: fn(&Workbench) -> bool,
     new: fn() -> Box<dyn Panel>,
 }
 
 impl Pane {
     const fn of<P: Panel + Default>(name: &'static str, slot: Slot) -> Self {
-        Self { name, title: name, slot, new: || Box::new(P::default()) }
+        Self { name, title: name, slot, applies: |_| true, new: || Box::new(P::default()) }
     }
+
+    const fn when(self, applies: fn(&Workbench) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+}
+
+/// Whether there is anything to try an edit on.
+fn has_attempts(bench: &Workbench) -> bool {
+    !bench.sessions.attempts.is_empty()
+        || bench.proofs.corpus().is_some_and(|it| !it.baselines.is_empty())
 }
 
 impl PartialEq for Pane {

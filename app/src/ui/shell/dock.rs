@@ -1,55 +1,161 @@
 //! Where the panels dock.
 
-use crate::state::ViewCommand;
+use crate::state::{ViewCommand, Workbench};
 use crate::ui::panels::{self, Pane, Panels, Slot};
 use crate::ui::widgets::desk::Desk;
+use crate::ui::widgets::icons::Icon;
 use crate::ui::widgets::theme;
+use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{
-    CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText,
+    Button, CentralPanel, Color32, Frame, Stroke, Style, Ui, UiBuilder, Visuals, WidgetInfo,
+    WidgetText, WidgetType, vec2,
 };
 use egui_tiles::{
-    Behavior, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
-    UiResponse,
+    Behavior, Container, ContainerKind, Linear, LinearDir, SimplificationOptions, TabState, Tile,
+    TileId, Tiles, Tree, UiResponse,
 };
 
-pub(crate) fn standard() -> Tree<Pane> {
+const FIRST_SIGHT: [Pane; 6] = {
+    use panels::{findings, parameters, plots, scene, timeline, why};
+    [findings::PANE, scene::PANE, why::PANE, parameters::PANE, timeline::PANE, plots::PANE]
+};
+
+/// How many times as high its row is while Proof is in front.
+const PROOF_ROOM: f32 = 1.7;
+
+/// The panels that are open at first sight, with these `others`. The rest are in the Panels menu.
+pub(crate) fn standard(others: &[Pane]) -> Tree<Pane> {
     use LinearDir::{Horizontal, Vertical};
+    let open = [&FIRST_SIGHT, others].concat();
     let mut tiles = Tiles::default();
-    let mut tabs = |slot| {
-        let panes = panels::ALL.iter().filter(|pane| pane.slot == slot);
-        let panes = panes.map(|&pane| tiles.insert_pane(pane)).collect();
-        tiles.insert_tab_tile(panes)
+    let slots = [
+        Slot::Findings,
+        Slot::Map,
+        Slot::Scene,
+        Slot::Why,
+        Slot::Parameters,
+        Slot::Timeline,
+        Slot::Plots,
+    ];
+    let [findings, map, scene, why, parameters, timeline, plots] = slots.map(|slot| {
+        let panes = open.iter().filter(|pane| pane.slot == slot);
+        let panes: Vec<_> = panes.map(|&pane| tiles.insert_pane(pane)).collect();
+        (!panes.is_empty()).then(|| tiles.insert_tab_tile(panes))
+    });
+    let mut split = |direction, shares: &[(Option<TileId>, f32)]| {
+        let shares = shares.iter().filter_map(|&(tile, share)| Some((tile?, share)));
+        Some(tiles.insert_container(linear(direction, &Vec::from_iter(shares))))
     };
-    let [lists, plots, log, scene] =
-        [Slot::Lists, Slot::Plots, Slot::Log, Slot::Scene].map(&mut tabs);
-    let [findings, why, parameters, timeline] =
-        [Slot::Findings, Slot::Why, Slot::Parameters, Slot::Timeline].map(tabs);
-    let mut split = |direction, shares: &[(TileId, f32)]| {
-        let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
-        shares.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
-        tiles.insert_container(linear)
-    };
-    let left = split(Vertical, &[(findings, 0.66), (lists, 0.34)]);
     let right = split(Vertical, &[(why, 0.57), (parameters, 0.43)]);
-    let top = split(Horizontal, &[(left, 0.19), (scene, 0.51), (right, 0.3)]);
-    let bottom = split(Horizontal, &[(plots, 0.56), (log, 0.44)]);
-    let root = split(Vertical, &[(top, 0.645), (timeline, 0.155), (bottom, 0.2)]);
-    Tree::new("panels", root, tiles)
+    let wide = if map.is_some() { 0.41 } else { 0.62 };
+    let top = split(
+        Horizontal,
+        &[(map, 0.3), (scene, wide), (right, if map.is_some() { 0.29 } else { 0.38 })],
+    );
+    let rows = split(Vertical, &[(top, 0.645), (timeline, 0.165), (plots, 0.19)]);
+    let root = split(Horizontal, &[(findings, 0.2), (rows, 0.8)]);
+    let mut tree = Tree::empty("panels");
+    (tree.root, tree.tiles) = (root, tiles);
+    tree
 }
 
+fn linear(direction: LinearDir, shares: &[(TileId, f32)]) -> Linear {
+    let mut linear = Linear::new(direction, shares.iter().map(|&(tile, _)| tile).collect());
+    shares.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+    linear
+}
+
+/// Opens the panel if it is closed.
 pub(crate) fn bring_forward(tree: &mut Tree<Pane>, wanted: Pane) {
     let had_proof = is_in_view(tree, panels::proof::PANE);
-    tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    let tile = tree.tiles.find_pane(&wanted).unwrap_or_else(|| open(tree, wanted));
+    tree.set_visible(tile, true);
+    tree.make_active(|id, _| id == tile);
     make_room_for_proof(tree, had_proof);
+}
+
+/// As a tab among those of its slot, or else beside its usual neighbour.
+fn open(tree: &mut Tree<Pane>, pane: Pane) -> TileId {
+    let tabs_of = |slot: Slot| {
+        let own = panels::ALL.iter().filter(|other| other.slot == slot);
+        own.filter_map(|other| tree.tiles.find_pane(other)).find_map(|it| tree.tiles.parent_of(it))
+    };
+    let (neighbour, direction, share) = match pane.slot {
+        Slot::Lists => (Slot::Findings, LinearDir::Vertical, 0.34),
+        Slot::Log => (Slot::Plots, LinearDir::Horizontal, 0.42),
+        Slot::Parameters => (Slot::Why, LinearDir::Vertical, 0.43),
+        _ => (Slot::Scene, LinearDir::Horizontal, 0.4),
+    };
+    let (own, beside) = (tabs_of(pane.slot), tabs_of(neighbour).or(tree.root()));
+    let tile = tree.tiles.insert_pane(pane);
+    if let Some(Tile::Container(tabs)) = own.and_then(|own| tree.tiles.get_mut(own)) {
+        tabs.add_child(tile);
+        return tile;
+    }
+    let tabs = tree.tiles.insert_tab_tile(vec![tile]);
+    match beside.and_then(|id| Some((id, tree.tiles.remove(id)?))) {
+        Some((id, old)) => {
+            let both =
+                linear(direction, &[(tree.tiles.insert_new(old), 1.0 - share), (tabs, share)]);
+            tree.tiles.insert(id, Tile::Container(both.into()));
+        }
+        None => tree.root = Some(tabs),
+    }
+    tile
+}
+
+/// Hides the panels that the session has no use for, except those that were `asked` for.
+pub(super) fn hide_unused(tree: &mut Tree<Pane>, bench: &Workbench, asked: &[Pane]) {
+    for (tile, pane) in open_panes(tree) {
+        tree.set_visible(tile, (pane.applies)(bench) || asked.contains(&pane));
+    }
+}
+
+/// As it is stored, whatever the session.
+pub(super) fn unhidden(tree: &Tree<Pane>) -> Tree<Pane> {
+    let mut tree = tree.clone();
+    open_panes(&tree).into_iter().for_each(|(tile, _)| tree.set_visible(tile, true));
+    tree
+}
+
+fn open_panes(tree: &Tree<Pane>) -> Vec<(TileId, Pane)> {
+    tree.tiles.tile_ids().filter_map(|id| Some((id, *tree.tiles.get_pane(&id)?))).collect()
+}
+
+/// Every panel that the session has a use for. Returns the one that was picked.
+pub(super) fn menu(ui: &mut Ui, tree: &Tree<Pane>, bench: &Workbench) -> Option<Pane> {
+    let mut picked = None;
+    MenuButton::from_button(Button::new("Panels").frame_when_inactive(false)).ui(ui, |ui| {
+        ui.set_min_width(170.0);
+        ui.spacing_mut().button_padding = vec2(22.0, 2.0);
+        for &pane in panels::ALL.iter().filter(|pane| (pane.applies)(bench)) {
+            let response = ui.button(pane.title);
+            let label = format!("Show {}", pane.title);
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
+            if is_in_view(tree, pane) {
+                let at = response.rect.left_center() + vec2(11.0, 0.0);
+                Icon::Tick.paint(ui.painter(), at, theme::accent());
+            }
+            picked = picked.or(response.clicked().then_some(pane));
+        }
+    });
+    picked
 }
 
 pub(crate) fn show(ui: &mut Ui, tree: &mut Tree<Pane>, panels: &mut Panels, desk: &mut Desk) {
     let had_proof = is_in_view(tree, panels::proof::PANE);
+    let row = row_of(tree, panels::proof::PANE).map(|(_, row)| row);
     CentralPanel::default()
         .frame(Frame::NONE.fill(theme::chrome()))
         .show(ui, |ui| tree.ui(&mut Dock { panels, desk }, ui));
     if is_in_view(tree, panels::reach::PANE) != desk.bench.reach.watched {
         desk.emit(ViewCommand::WatchReach(!desk.bench.reach.watched));
+    }
+    if let (true, None, Some(row)) = (had_proof, tree.tiles.find_pane(&panels::proof::PANE), row)
+        && let Some(rows) = tree.tiles.parent_of(row)
+        && let Some(Tile::Container(Container::Linear(rows))) = tree.tiles.get_mut(rows)
+    {
+        rows.shares[row] /= PROOF_ROOM;
     }
     make_room_for_proof(tree, had_proof);
 }
@@ -65,7 +171,7 @@ fn make_room_for_proof(tree: &mut Tree<Pane>, had_proof: bool) {
         let row = row_of(tree, panels::proof::PANE)
             .filter(|(rows, row)| rows.children.last() == Some(row));
         if let Some((rows, row)) = row {
-            rows.shares[row] *= if had_proof { 1.0 / 1.7 } else { 1.7 };
+            rows.shares[row] *= if had_proof { 1.0 / PROOF_ROOM } else { PROOF_ROOM };
         }
     }
 }
@@ -77,14 +183,16 @@ pub(super) fn make_room_for_machines(tree: &mut Tree<Pane>, come: bool) {
     }
 }
 
-/// The window's rows, and the one that holds `pane`.
+/// The nearest stack of rows, and the one of them that holds `pane`.
 fn row_of(tree: &mut Tree<Pane>, pane: Pane) -> Option<(&mut Linear, TileId)> {
-    let root = tree.root()?;
+    let is_stack = |tile| {
+        tree.tiles.get_container(tile).is_some_and(|it| it.kind() == ContainerKind::Vertical)
+    };
     let mut holders =
         std::iter::successors(tree.tiles.find_pane(&pane), |&tile| tree.tiles.parent_of(tile));
-    let row = holders.find(|&tile| tree.tiles.parent_of(tile) == Some(root))?;
-    match tree.tiles.get_mut(root)? {
-        Tile::Container(egui_tiles::Container::Linear(rows)) => Some((rows, row)),
+    let row = holders.find(|&tile| tree.tiles.parent_of(tile).is_some_and(is_stack))?;
+    match tree.tiles.get_mut(tree.tiles.parent_of(row)?)? {
+        Tile::Container(Container::Linear(rows)) => Some((rows, row)),
         _ => None,
     }
 }
@@ -125,6 +233,11 @@ impl Behavior<Pane> for Dock<'_, '_> {
         if let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) {
             self.panels.get(pane).controls(ui, self.desk);
         }
+    }
+
+    /// Those of the standard layout stay, so that the window is never empty.
+    fn is_tab_closable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).is_some_and(|pane| !FIRST_SIGHT.contains(pane))
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

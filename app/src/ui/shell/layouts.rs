@@ -3,24 +3,26 @@
 use super::dock;
 use crate::state::{System, Workbench};
 use crate::ui::panels::{self, Pane};
-use egui_tiles::{Container, Tile, TileId, Tree};
+use egui_tiles::{Container, Tile, Tree};
 use std::collections::HashSet;
 
 /// The standard layout, with the room and the front tabs that this system needs.
 pub(super) fn of(system: System) -> Tree<Pane> {
-    use panels::{parameters, plots, rig, timeline, units, why};
+    use panels::{map, parameters, plots, timeline, units, why};
     // Each factor widens the share of a pane's tabs, or of their holder so many levels up.
     let (front, grown): (&[Pane], &[(Pane, usize, f32)]) = match system {
         System::Attack => (&[], &[]),
+        // An actor has a lane for each kind of state.
+        System::Playtest => (&[], &[(timeline::PANE, 0, 1.45)]),
         // The checks of a jump are a long list.
         System::Traversal => (&[], &[(why::PANE, 0, 1.25)]),
         System::Crowd => (&[units::PANE], &[(units::PANE, 0, 1.3), (units::PANE, 1, 1.25)]),
         // Four plots, and a lane for each foot.
-        System::Stride => (&[rig::PANE], &[(plots::PANE, 1, 1.15), (timeline::PANE, 0, 1.1)]),
+        System::Stride => (&[], &[(plots::PANE, 0, 1.15), (timeline::PANE, 0, 1.1)]),
         // The link's settings are what is tuned.
         System::Online => (&[], &[(parameters::PANE, 0, 1.15)]),
     };
-    let mut tree = dock::standard();
+    let mut tree = dock::standard(if system == System::Playtest { &[map::PANE] } else { &[] });
     front.iter().for_each(|&pane| dock::bring_forward(&mut tree, pane));
     for &(pane, levels, factor) in grown {
         let holders =
@@ -59,25 +61,8 @@ fn read(stored: serde_json::Value) -> Result<Tree<Pane>, String> {
     let loose: Vec<_> = tree.tiles.tile_ids().filter(|id| !seen.contains(id)).collect();
     loose.into_iter().for_each(|id| drop(tree.tiles.remove(id)));
     tree.tiles.recompute_next_tile_id();
-    let standard = dock::standard();
-    for &pane in panels::ALL {
-        if tree.tiles.find_pane(&pane).is_none() {
-            let tabs = tabs_for(pane, &standard, &tree).ok_or("it holds no panel")?;
-            let tile = tree.tiles.insert_pane(pane);
-            if let Some(Tile::Container(tabs)) = tree.tiles.get_mut(tabs) {
-                tabs.add_child(tile);
-            }
-        }
-    }
-    Ok(tree)
-}
-
-/// The tabs in `tree` that hold one of the pane's usual neighbours, or else any.
-fn tabs_for(pane: Pane, standard: &Tree<Pane>, tree: &Tree<Pane>) -> Option<TileId> {
-    let tabs_of = |tree: &Tree<Pane>, pane| tree.tiles.parent_of(tree.tiles.find_pane(&pane)?);
-    let mut others = panels::ALL.to_vec();
-    others.sort_by_key(|&other| tabs_of(standard, other) != tabs_of(standard, pane));
-    others.into_iter().find_map(|other| tabs_of(tree, other))
+    let has_panel = tree.tiles.tile_ids().any(|id| tree.tiles.get_pane(&id).is_some());
+    has_panel.then_some(tree).ok_or("it holds no panel".into())
 }
 
 #[cfg(test)]
@@ -85,12 +70,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stored_layout_gains_a_missing_pane_beside_its_usual_neighbours() {
-        let mut old = dock::standard();
-        old.remove_recursively(old.tiles.find_pane(&panels::reach::PANE).unwrap());
-        let tree = read(serde_json::to_value(&old).unwrap()).unwrap();
-        let tabs_of = |pane| tree.tiles.parent_of(tree.tiles.find_pane(&pane).unwrap());
+    fn a_closed_pane_opens_among_its_usual_neighbours_or_beside_them() {
+        let mut tree = read(serde_json::to_value(dock::standard(&[])).unwrap()).unwrap();
+        for pane in [panels::reach::PANE, panels::log::PANE, panels::rig::PANE] {
+            dock::bring_forward(&mut tree, pane);
+        }
+        let tabs_of = |pane| tree.tiles.parent_of(tree.tiles.find_pane(&pane).unwrap()).unwrap();
         assert_eq!(tabs_of(panels::reach::PANE), tabs_of(panels::scene::PANE));
+        assert_eq!(tabs_of(panels::rig::PANE), tabs_of(panels::log::PANE));
+        let [log, plots] = [panels::log::PANE, panels::plots::PANE].map(tabs_of);
+        assert!(log != plots && tree.tiles.parent_of(log) == tree.tiles.parent_of(plots));
     }
 
     #[test]
@@ -107,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_layout_that_holds_itself_is_refused() {
-        let mut old = dock::standard();
+        let mut old = dock::standard(&[]);
         let root = old.root().unwrap();
         let Some(Tile::Container(rows)) = old.tiles.get_mut(root) else { panic!() };
         rows.add_child(root);

@@ -42,11 +42,11 @@ impl Desktop {
     /// Stores whatever has changed, once no drag is under way.
     pub(super) fn remember(&mut self, ctx: &Context) {
         if let Some((system, stored)) = &mut self.applied.layout
-            && *stored != self.tree
             && !ctx.input(|input| input.pointer.any_down())
+            && let mut plain = dock::unhidden(&self.tree)
+            && *stored != plain
         {
-            stored.clone_from(&self.tree);
-            let mut plain = self.tree.clone();
+            stored.clone_from(&plain);
             if self.has_machines {
                 dock::make_room_for_machines(&mut plain, false);
             }

@@ -1,12 +1,13 @@
 //! The menus and the transport.
 
-use super::breaks;
+use super::{breaks, dock};
 use crate::draw::machines::Machines;
 use crate::state::{
     Action, Command, FileCommand, Playback, PlaybackCommand, Purpose, RecorderCommand,
     SessionCommand, menus,
 };
 use crate::ui::input::keys;
+use crate::ui::panels::{self, Pane};
 use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::icons::Icon;
 use crate::ui::widgets::theme;
@@ -16,30 +17,40 @@ use eframe::egui::{
 };
 use footwork_analysis::words::counted;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+/// Returns the panel that was asked for.
+pub(super) fn show(ui: &mut Ui, tree: &egui_tiles::Tree<Pane>, desk: &mut Desk) -> Option<Pane> {
+    let mut picked = None;
     let frame = Frame::NONE.fill(theme::raised()).inner_margin(Margin::symmetric(8, 5));
     Panel::top("toolbar").frame(frame).show_separator_line(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 22.0;
         ui.horizontal(|ui| {
             menu_bar(ui, desk);
+            picked = dock::menu(ui, tree, desk.bench);
             ui.separator();
             transport(ui, desk);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 desk.button_as(ui, "Rerun", FileCommand::SpawnRerun);
-                desk.button_as(ui, "Export…", FileCommand::Ask(Purpose::Export));
+                if (panels::parameters::PANE.applies)(desk.bench) {
+                    desk.button_as(ui, "Export…", FileCommand::Ask(Purpose::Export));
+                }
                 desk.button_as(ui, "Listen…", FileCommand::Ask(Purpose::Listen));
-                breaks::menu(ui, desk);
-                let is_live = desk.bench.recorder.live.is_some();
-                desk.button(
-                    ui,
-                    if is_live { RecorderCommand::StopLive } else { RecorderCommand::PlayLive },
-                );
+                // A finished trace is only looked at. The Playback menu can still take it over.
+                let recorder = &desk.bench.recorder;
+                if desk.bench.session().trace().is_none() || recorder.listening.is_some() {
+                    breaks::menu(ui, desk);
+                    let is_live = recorder.live.is_some();
+                    desk.button(
+                        ui,
+                        if is_live { RecorderCommand::StopLive } else { RecorderCommand::PlayLive },
+                    );
+                }
                 ui.separator();
                 machines(ui, desk);
                 sessions(ui, desk);
             });
         });
     });
+    picked
 }
 
 /// The name of the session on show and, if there are several, the way to the others.
@@ -121,7 +132,7 @@ fn transport(ui: &mut Ui, desk: &mut Desk) {
     ui.separator();
 
     let speeds = ComboBox::from_id_salt("speed").width(64.0);
-    let speeds = speeds.selected_text(format!("{}×", playback.speed)).show_ui(ui, |ui| {
+    let speeds = speeds.selected_text(format!("{}×", playback.speed_now())).show_ui(ui, |ui| {
         for speed in Playback::SPEEDS {
             if ui.selectable_label(speed == playback.speed, format!("{speed}×")).clicked() {
                 desk.emit(PlaybackCommand::SetSpeed(speed));

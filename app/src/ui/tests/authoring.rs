@@ -109,10 +109,7 @@ fn a_trace_follows_the_montages_of_its_project() {
 fn an_attack_has_its_reach_mapped() {
     let (_folder, mut window) = opened();
     window.state_mut().bench.apply(crate::state::PlaybackCommand::Seek(30));
-    crate::ui::shell::dock::bring_forward(
-        &mut window.state_mut().tree,
-        crate::ui::panels::reach::PANE,
-    );
+    window.state_mut().bring_forward(crate::ui::panels::reach::PANE);
     finish_jobs(&mut window);
     assert!(window.state().bench.reach.last.is_some());
 }

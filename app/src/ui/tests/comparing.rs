@@ -11,7 +11,7 @@ fn compared(speed: u32) -> (tempfile::TempDir, Window) {
     let later = folder.path().join("later.toml");
     std::fs::write(&later, text.replace("speed = 600", &format!("speed = {speed}"))).unwrap();
     let mut window = window(&folder.path().join("glide.mcap"), [1600.0, 900.0]);
-    click(&mut window, "Compare");
+    show_panel(&mut window, "Compare");
     window.get_by_label_contains("Lay another session under the same cursor");
     click(&mut window, "Why");
     file_menu(&mut window, "Compare with a File", &later);

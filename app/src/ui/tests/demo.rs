@@ -3,8 +3,8 @@
 use super::*;
 use crate::files::open::Batch;
 use crate::ui::panels;
+use crate::ui::shell::Desktop;
 use crate::ui::shell::start::demo;
-use crate::ui::shell::{Desktop, dock};
 use footwork_analysis::Measures;
 use footwork_session::ActivityKind;
 
@@ -77,7 +77,7 @@ fn keys_switch_style_and_weapon_and_a_second_click_chains() {
 fn an_actors_checkbox_sets_its_overlay_and_makes_no_ghost() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = demo_window(folder.path());
-    dock::bring_forward(&mut window.state_mut().tree, panels::actors::PANE);
+    window.state_mut().bring_forward(panels::actors::PANE);
     window.run_steps(2);
     click(&mut window, "Debug Overlay Approach: show the approach of guard alone");
     let bench = &window.state().bench;

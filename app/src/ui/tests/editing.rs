@@ -3,7 +3,6 @@
 use super::*;
 use crate::state::{Curve, CurveKind, EditCommand};
 use crate::ui::panels;
-use crate::ui::shell::dock;
 
 const END: &str = "montage.jab.window.0.end";
 
@@ -65,7 +64,7 @@ fn the_console_completes_a_command_runs_it_and_recalls_it() {
     keys(&mut window, "stat fps", &[Key::Enter]);
     window.get_by_label_contains("Unknown command `stat`");
 
-    dock::bring_forward(&mut window.state_mut().tree, panels::log::PANE);
+    window.state_mut().bring_forward(panels::log::PANE);
     window.run_steps(2);
     window.get_by_label_contains("The approach log is off");
     assert!(window.query_by_label_contains("Attack jab starts").is_none());

@@ -55,7 +55,7 @@ fn a_group_becomes_a_habit_and_a_habit_findings_for_good() {
     assert_eq!(counts(&window), (0, 2));
     assert!(written(&folder).starts_with("intended = [\"teleport at 2700,0,0\"]"));
 
-    for label in ["Habits  2", "Show next: Facing flip"] {
+    for label in ["2 habits left out as by design", "Show next: Facing flip"] {
         click(&mut window, label);
         settle(&mut window);
     }

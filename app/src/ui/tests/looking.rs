@@ -3,7 +3,6 @@
 use super::*;
 use crate::state::{PlaybackCommand, SelectCommand};
 use crate::ui::panels::{self, Pane};
-use crate::ui::shell::dock;
 use footwork_session::Bookmark;
 
 /// Two actors for 20 s: one walks at 100 cm/s, and the other attacks at 2 s and at 15 s.
@@ -44,7 +43,7 @@ fn write(window: &mut Window, field: &str, text: &str) {
 }
 
 fn show(window: &mut Window, pane: Pane) {
-    dock::bring_forward(&mut window.state_mut().tree, pane);
+    window.state_mut().bring_forward(pane);
     settle(window);
 }
 
@@ -74,6 +73,7 @@ fn keys_step_to_attempts_and_to_the_lines_that_the_filter_keeps() {
     // An input acts in the step that follows its time.
     assert_eq!([Key::A; 3].map(|key| tap(&mut window, key)), [121, 901, 901]);
     tap(&mut window, Key::Home);
+    show_panel(&mut window, "Log");
     click(&mut window, "Filter Log");
     write(&mut window, "Log text", "STARTS jab");
     assert_eq!(window.query_all_by_label_contains("Attack jab starts").count(), 2);

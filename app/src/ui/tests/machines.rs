@@ -61,6 +61,7 @@ fn hover(window: &mut Window, seconds: f32, [from, to]: [&str; 2], share: f32) {
 #[test]
 fn the_picker_shows_the_servers_view_and_keeps_the_cursor() {
     let (mut window, _folder) = online(ONLINE);
+    show_panel(&mut window, "Log");
     apply(&mut window, PlaybackCommand::Seek(50));
     let on_owner = window.state().bench.sessions.attempts[0].start_frame;
     click(&mut window, "Machine on show");

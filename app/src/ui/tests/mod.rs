@@ -22,6 +22,7 @@ mod looking;
 mod machines;
 mod matches;
 mod orders;
+mod overview;
 mod playtests;
 mod replaying;
 mod searching;
@@ -82,6 +83,12 @@ fn click(window: &mut Window, label: &str) {
     window.run_steps(3);
 }
 
+/// Through the Panels menu.
+fn show_panel(window: &mut Window, title: &str) {
+    click(window, "Panels");
+    click(window, &format!("Show {title}"));
+}
+
 /// Takes in the jobs that the last input started.
 fn finish_jobs(window: &mut Window) {
     window.run_steps(2);
@@ -136,6 +143,8 @@ fn a_short_glide_is_found_explained_mended_by_a_drag_and_exported() {
     assert_eq!(window.state().bench.playback.cursor, 90);
     // The swing begins at 0.45 s.
     click(&mut window, "lands_short, speed_limit, frame 27");
+    window.key_press(Key::Escape);
+    window.run();
     window.get_by_label("frame 27 / 90");
     window.get_by_label_contains("missed dummy at a gap of 322 cm");
     window.get_by_label("Fixed Speed covers 210 of 382 cm at 600 cm/s");
@@ -185,6 +194,7 @@ fn a_click_in_the_timeline_a_plot_or_the_log_moves_the_cursor() {
     let cursor = |window: &Window| window.state().bench.playback.cursor;
     click(&mut window, "Timeline track");
     assert_eq!(cursor(&window), 45);
+    show_panel(&mut window, "Log");
     click(&mut window, "Frame 1: Attack jab starts: style default");
     assert_eq!(cursor(&window), 1);
     // The plots show from the start until a quarter second after the 1.2 s attack.

@@ -4,7 +4,6 @@ use super::*;
 use crate::state::tests::orders::THERE_AND_BACK;
 use crate::state::{AuditCommand, EditCommand};
 use crate::ui::panels;
-use crate::ui::shell::dock;
 
 #[test]
 fn a_row_of_units_is_explained_and_every_panel_draws_without_actors() {
@@ -28,7 +27,7 @@ fn a_row_of_units_is_explained_and_every_panel_draws_without_actors() {
         panels::tune::PANE,
         panels::fit::PANE,
     ] {
-        dock::bring_forward(&mut window.state_mut().tree, pane);
+        window.state_mut().bring_forward(pane);
         window.run_steps(2);
         window.state_mut().bench.wait_until_idle();
         window.run_steps(2);

@@ -4,12 +4,12 @@ use super::*;
 use crate::state::EditCommand;
 use crate::state::tests::playtests::{playtests, speed_of};
 use crate::ui::panels;
-use crate::ui::shell::dock;
 use footwork_analysis::reach::Zone;
 use glam::DVec2;
 
 fn settle(window: &mut Window) {
     window.run_steps(2);
+    window.state_mut().bench.apply(crate::state::PlaybackCommand::Pause);
     window.state_mut().bench.wait_until_idle();
     window.run();
 }
@@ -46,7 +46,7 @@ fn a_fix_is_one_click_and_its_proof_is_in_sight_and_a_row_goes_to_its_session() 
     click(&mut window, "Sort by Gap before");
     assert!(top_of(&window, broken) > top_of(&window, "still broken, mid.toml"));
 
-    dock::bring_forward(&mut window.state_mut().tree, panels::reach::PANE);
+    window.state_mut().bring_forward(panels::reach::PANE);
     settle(&mut window);
     click(&mut window, broken);
     let bench = &window.state().bench;
@@ -74,7 +74,7 @@ fn the_reach_map_follows_a_held_slider_and_a_dot_goes_to_its_attempt() {
     let folder = playtests();
     let mut window = window(folder.path(), [1600.0, 900.0]);
     assert!(window.state().bench.reach.last.is_none());
-    dock::bring_forward(&mut window.state_mut().tree, panels::reach::PANE);
+    window.state_mut().bring_forward(panels::reach::PANE);
     settle(&mut window);
     let zone = |window: &Window| {
         let map = &window.state().bench.reach.last.as_ref().unwrap().map;
@@ -106,13 +106,13 @@ fn an_enemy_picked_during_an_attack_is_explained_and_a_second_pick_selects_it() 
     window.get_by_label("Why not bystander?");
     window.get_by_label_contains("dummy scored lower");
 
-    dock::bring_forward(&mut window.state_mut().tree, panels::actors::PANE);
+    window.state_mut().bring_forward(panels::actors::PANE);
     window.run();
     click(&mut window, "dummy");
     window.get_by_label_contains("dummy was chosen");
     window.get_by_label_contains("Recorded: missed");
     click(&mut window, "dummy");
-    window.get_by_label_contains("dummy has attempted nothing");
+    window.get_by_label_contains("dummy in frame ");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use super::*;
 use crate::state::{JobCommand, PlaybackCommand, Question, SearchCommand, TUNING};
 use crate::ui::panels::{self, Pane};
-use crate::ui::shell::dock;
 
 const NEEDED: f64 = 372.0 / 0.35;
 
@@ -15,7 +14,7 @@ fn settle(window: &mut Window) {
 
 fn open_tab(file: &Path, pane: Pane) -> Window {
     let mut window = window(file, [1280.0, 720.0]);
-    dock::bring_forward(&mut window.state_mut().tree, pane);
+    window.state_mut().bring_forward(pane);
     settle(&mut window);
     window
 }

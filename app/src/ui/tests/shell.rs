@@ -49,7 +49,7 @@ fn tune(window: &mut Window, speed: f64) {
 
 fn in_front(window: &Window, pane: Pane) -> bool {
     let tree = &window.state().tree;
-    tree.active_tiles().contains(&tree.tiles.find_pane(&pane).unwrap())
+    tree.tiles.find_pane(&pane).is_some_and(|tile| tree.active_tiles().contains(&tile))
 }
 
 /// Saves as an editor does, by renaming, and waits for the window to show `outcome`.
@@ -105,7 +105,9 @@ fn each_layout_and_the_scale_outlast_the_window_until_reset() {
     let mut window = start(home.path(), &file, &[]);
     from_palette(&mut window, "panel actors");
     from_palette(&mut window, "crowd layout");
-    assert!(in_front(&window, panels::units::PANE) && !in_front(&window, panels::actors::PANE));
+    assert!(!in_front(&window, panels::actors::PANE));
+    from_palette(&mut window, "panel units");
+    assert!(in_front(&window, panels::units::PANE));
     window.key_press_modifiers(Modifiers::COMMAND, Key::Minus);
     settle(&mut window);
 

@@ -9,7 +9,7 @@ use crate::state::{
     EditCommand, SearchCommand, Sheet, ShellCommand, Theme, WindowCommand, Workbench,
 };
 use crate::ui::panels::{self, Pane};
-use crate::ui::shell::{Desktop, dock};
+use crate::ui::shell::Desktop;
 use egui_kittest::SnapshotOptions;
 use footwork_session::trace::{Line, TraceRecorder};
 use footwork_session::{BadStretch, Bookmark};
@@ -42,7 +42,7 @@ fn snapshot_opened(name: &str, opened: Opened, front: Pane, prepare: impl FnOnce
     };
     let mut window = offscreen::harness([1280, 720], build).unwrap();
     finish_jobs(&mut window);
-    dock::bring_forward(&mut window.state_mut().tree, front);
+    window.state_mut().bring_forward(front);
     prepare(&mut window.state_mut().bench);
     finish_jobs(&mut window);
     let options =
@@ -75,6 +75,18 @@ fn an_attack_with_its_fix_tried() {
 #[ignore = "needs a renderer"]
 fn a_jump_in_the_light_theme() {
     snapshot("traversal", &samples::COURSE, |bench| bench.apply(ShellCommand::Theme(Theme::Light)));
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn a_playtest_with_its_group_overlaid() {
+    let folder = super::overview::playtest();
+    let mut opened = crate::files::open::open(&folder.path().join("play.csv"), &[]).unwrap();
+    opened.warnings.clear();
+    snapshot_opened("playtest", opened, panels::map::PANE, |bench| {
+        bench.apply(crate::state::ViewCommand::ToggleOverlay);
+        bench.notices.status.clear();
+    });
 }
 
 #[test]

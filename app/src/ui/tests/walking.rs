@@ -20,7 +20,7 @@ fn a_drag_of_a_contacts_end_is_a_what_if_and_one_undo_step() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = window(&walk(folder.path()), [1600.0, 900.0]);
     window.state_mut().bench.apply(PlaybackCommand::Seek(100));
-    click(&mut window, "Rig");
+    show_panel(&mut window, "Rig");
     let found = window.state().bench.edits.recorded().rigs()[0].gaits[0].feet[0].clone();
     let [land, lift] =
         ["left walk land", "left walk lift"].map(|end| window.get_by_label(end).rect().center());
@@ -59,6 +59,7 @@ fn a_walk_has_a_lane_for_each_foot_and_one_of_them_is_always_down() {
 fn without_a_rig_the_panel_says_how_to_get_one() {
     let folder = recorded_glide();
     let mut window = window(&folder.path().join("glide.mcap"), [1280.0, 720.0]);
-    click(&mut window, "Rig");
+    window.state_mut().bring_forward(crate::ui::panels::rig::PANE);
+    window.run();
     window.get_by_label_contains("rig = \"mannequin\"");
 }

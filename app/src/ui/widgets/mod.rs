@@ -2,6 +2,7 @@
 
 pub(super) mod desk;
 pub(super) mod icons;
+pub(super) mod marks;
 pub(super) mod ranges;
 pub(super) mod theme;
 pub(super) mod time_axis;

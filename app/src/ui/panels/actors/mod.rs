@@ -13,7 +13,8 @@ use footwork_session::{Sample, key};
 use footwork_sim::setting::Value;
 use footwork_sim::{ActorId, Section};
 
-pub(crate) const PANE: Pane = Pane::of::<ActorsPanel>("Actors", Slot::Lists);
+pub(crate) const PANE: Pane = Pane::of::<ActorsPanel>("Actors", Slot::Lists)
+    .when(|bench| !bench.edits.settings().actors.is_empty());
 
 #[derive(Default)]
 struct ActorsPanel;

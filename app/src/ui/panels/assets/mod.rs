@@ -11,7 +11,8 @@ use eframe::egui::{CollapsingHeader, ComboBox, Label, RichText, Ui};
 use footwork_session::{Asset, AssetScenario, Role};
 use std::sync::{Arc, Weak};
 
-pub(crate) const PANE: Pane = Pane::of::<AssetsPanel>("Assets", Slot::Why);
+pub(crate) const PANE: Pane =
+    Pane::of::<AssetsPanel>("Assets", Slot::Why).when(|bench| bench.asset_scenario().is_some());
 
 /// With more assets than this, each starts folded unless it has a problem.
 const FEW: usize = 3;

@@ -9,7 +9,8 @@ use crate::ui::widgets::{self, Cells};
 use eframe::egui::Ui;
 use footwork_analysis::words;
 
-pub(crate) const PANE: Pane = Pane::of::<AttemptsPanel>("Attempts", Slot::Lists);
+pub(crate) const PANE: Pane =
+    Pane::of::<AttemptsPanel>("Attempts", Slot::Lists).when(super::has_attempts);
 
 #[derive(Default)]
 struct AttemptsPanel;

@@ -10,7 +10,8 @@ use eframe::egui::{
     WidgetInfo, WidgetType, vec2,
 };
 
-pub(crate) const PANE: Pane = Pane::of::<ConsolePanel>("Console", Slot::Log);
+pub(crate) const PANE: Pane = Pane::of::<ConsolePanel>("Console", Slot::Log)
+    .when(|bench| bench.inputs().has(footwork_analysis::AttemptKind::Attack));
 
 const ROW: f32 = 19.0;
 

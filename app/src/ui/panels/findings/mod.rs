@@ -2,13 +2,16 @@
 
 use super::{Pane, Panel, Slot};
 use crate::state::{
-    Checking, EditCommand, HabitCommand, JobCommand, SelectCommand, SessionFinding, Workbench,
+    Checking, EditCommand, HabitCommand, JobCommand, MOST_OVERLAID, SelectCommand, SessionFinding,
+    TicketCommand, ViewCommand, WindowCommand, Workbench,
 };
 use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::icons::Icon;
+use crate::ui::widgets::marks::{self, Mark};
+use crate::ui::widgets::time_axis::clock;
 use crate::ui::widgets::{self, Cells, marked, theme};
 use eframe::egui::{
-    Button, CollapsingHeader, Label, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Button, CollapsingHeader, Frame, Label, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 use footwork_analysis::words::{self, counted};
 use footwork_analysis::{AttemptKind, Finding, Group, attempts, unlocks};
@@ -47,7 +50,7 @@ impl Panel for FindingsPanel {
                 desk.button(ui, JobCommand::Resume);
             });
         }
-        missing_fields(ui, bench.session());
+        footer(ui, desk);
         if bench.findings.all.is_empty() {
             let others =
                 bench.sessions.all.iter().enumerate().filter(|&(at, _)| at != bench.sessions.shown);
@@ -82,7 +85,7 @@ impl Panel for FindingsPanel {
                     .map(|&rank| Row::Member(rank)),
             );
         }
-        let height = ui.available_height() * if selected.is_some() { 0.58 } else { 1.0 };
+        let height = ui.available_height() * if selected.is_some() { 0.5 } else { 1.0 };
         let mut area =
             widgets::filling().id_salt("list").auto_shrink([false, true]).max_height(height);
         let is_selected = |row: &Row| matches!(row, Row::Member(rank) if Some(*rank) == selected);
@@ -92,13 +95,11 @@ impl Panel for FindingsPanel {
         }
         widgets::list(ui, area, (rows.len(), ROW), |ui, index| match rows[index] {
             Row::Group(group, open) => {
-                if heading(ui, group, open) {
+                if heading(ui, bench, group, open) {
                     let identity = identity(&bench.findings.all[group.members[0]]);
                     if !self.opened.remove(&identity) {
                         self.opened.insert(identity);
-                        if let [only] = group.members[..] {
-                            desk.emit(SelectCommand::Finding(only));
-                        }
+                        desk.emit(SelectCommand::Watch(group.members[0]));
                     }
                 }
             }
@@ -120,6 +121,23 @@ impl Panel for FindingsPanel {
     }
 }
 
+/// What is not listed: the habits, and what more a trace could tell.
+fn footer(ui: &mut Ui, desk: &mut Desk) {
+    let (bench, habits) = (desk.bench, desk.bench.findings.habits.len());
+    if bench.session().trace().is_none() && habits == 0 {
+        return;
+    }
+    let footer =
+        eframe::egui::Panel::bottom("unlisted").frame(Frame::NONE.inner_margin(vec2(0.0, 3.0)));
+    footer.resizable(false).show(ui, |ui| {
+        let text = format!("{} left out as by design", counted(habits, "habit"));
+        if habits > 0 && ui.link(text).clicked() {
+            desk.emit(WindowCommand::ShowHabits);
+        }
+        missing_fields(ui, bench.session());
+    });
+}
+
 /// What more a trace could tell.
 fn missing_fields(ui: &mut Ui, session: &Session) {
     let unlocks = unlocks(session);
@@ -127,7 +145,7 @@ fn missing_fields(ui: &mut Ui, session: &Session) {
         return;
     }
     let title = format!("Unlock more: {} missing", counted(unlocks.len(), "field"));
-    let area = widgets::filling().id_salt("unlocks").max_height(ui.available_height() * 0.6);
+    let area = widgets::filling().id_salt("unlocks").min_scrolled_height(240.0).max_height(240.0);
     CollapsingHeader::new(RichText::new(title).weak()).id_salt("unlocks").show_unindented(
         ui,
         |ui| {
@@ -141,21 +159,20 @@ fn missing_fields(ui: &mut Ui, session: &Session) {
     );
 }
 
-fn heading(ui: &mut Ui, group: &Group, open: bool) -> bool {
+fn heading(ui: &mut Ui, bench: &Workbench, group: &Group, open: bool) -> bool {
     let response = widgets::row(ui, ROW, false, &group.title);
     let (top, bottom) = response.rect.shrink2(vec2(0.0, 2.0)).split_top_bottom_at_fraction(0.5);
     let title = group.title.replace('`', "");
     let (what, blame) = title.rsplit_once(": ").unwrap_or((&title, ""));
-    Cells::new(ui, top).icon(if open { Icon::Opened } else { Icon::Pointer }, theme::bad()).rest(
-        what,
-        theme::body(),
-        theme::strong(),
-    );
-    Cells::new(ui, bottom.with_min_x(bottom.left() + 17.0)).rest(
-        blame,
-        theme::small(),
-        theme::bad(),
-    );
+    let worst = group.members[0];
+    Mark::one(top.left_center() + vec2(11.0, 0.0), worst).paint(ui.painter(), &bench.findings);
+    let arrow = if open { Icon::Opened } else { Icon::Pointer };
+    arrow.paint(ui.painter(), bottom.left_center() + vec2(11.0, 0.0), theme::weak());
+    let [top, bottom] = [top, bottom].map(|it| Cells::new(ui, it.with_min_x(it.left() + 17.0)));
+    top.rest(what, theme::body(), theme::strong());
+    let is_known = bench.findings.all[worst].cause != "unknown";
+    let color = if is_known { marks::color(&bench.findings, worst) } else { theme::weak() };
+    bottom.rest(blame, theme::small(), color);
     response.on_hover_text(&title).clicked()
 }
 
@@ -174,7 +191,8 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
     let (top, bottom) = text.split_top_bottom_at_fraction(0.5);
     let who = format!("{}, frame {frame}", finding.who(&open.session.settings()));
     Cells::new(ui, top).rest(&who, theme::body(), theme::text());
-    Cells::new(ui, bottom).rest(&open.name, theme::small(), theme::weak());
+    let time = clock((open.session.timeline().time_of(*frame) * 10.0).round() / 10.0);
+    Cells::new(ui, bottom).rest(&format!("at {time}{place}"), theme::small(), theme::weak());
     let tried = !fix.is_empty() && {
         let cell = UiBuilder::new().id_salt(rank).max_rect(button.shrink2(vec2(0.0, 6.5)));
         let button = ui.new_child(cell).add(Button::new("Try"));
@@ -184,7 +202,7 @@ fn member(ui: &mut Ui, desk: &mut Desk, rank: usize) -> bool {
         button.on_hover_text(words::assignments(fix).join("\n")).clicked()
     };
     let selected = response.on_hover_text(&finding.message).clicked() || tried;
-    desk.emit_all(selected.then_some(SelectCommand::Finding(rank)));
+    desk.emit_all(selected.then_some(SelectCommand::Watch(rank)));
     desk.emit_all(tried.then(|| EditCommand::TryFix(fix.clone())));
     selected
 }
@@ -193,7 +211,7 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
     let bench = desk.bench;
     ui.spacing_mut().item_spacing.y = 6.0;
     ui.label(RichText::new(format!("{} · {}", finding.symptom, finding.cause)).monospace().weak());
-    ui.add(Label::new(&finding.message).wrap().selectable(true));
+    ui.add(Label::new(finding.message.replace('`', "")).wrap().selectable(true));
     if let Some(advice) = &finding.advice {
         // The font has no arrow.
         let advice = advice.replace('`', "").replace('→', "to");
@@ -228,7 +246,15 @@ fn detail(ui: &mut Ui, desk: &mut Desk, finding: &Finding) {
         ui.add(Label::new(RichText::new(assignment).monospace().weak()).selectable(true));
     }
     if let Some(rank) = bench.selection.finding {
-        desk.button(ui, HabitCommand::Intend(rank));
+        let size = bench.findings.group_of(rank).map_or(1, |group| group.members.len());
+        ui.horizontal_wrapped(|ui| {
+            if size > 1 && finding.subject.is_none() {
+                let all = size.min(MOST_OVERLAID + 1);
+                desk.button_as(ui, &format!("Overlay {all}"), ViewCommand::ToggleOverlay);
+            }
+            desk.button(ui, TicketCommand::Write);
+            desk.button(ui, HabitCommand::Intend(rank));
+        });
     }
     let is_shown =
         bench.what_if.runs.as_ref().is_some_and(|t| t.recorded().attempt == finding.attempt);

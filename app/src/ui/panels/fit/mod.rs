@@ -10,7 +10,8 @@ use eframe::egui::{Grid, Label, RichText, Ui};
 use footwork_analysis::words::{self, counted};
 use footwork_analysis::{Fitted, FittedValue};
 
-pub(crate) const PANE: Pane = Pane::of::<FitPanel>("Fit", Slot::Scene);
+pub(crate) const PANE: Pane = Pane::of::<FitPanel>("Fit", Slot::Scene)
+    .when(|bench| bench.session().trace().is_some() && super::has_attempts(bench));
 
 /// What most often differs between a game and the defaults.
 const LIKELY: [&str; 2] = ["stop_distance", "max_approach_speed"];

@@ -1,13 +1,15 @@
 //! What the game does by design, each thing once with its evidence.
 
 use super::{Pane, Panel, Slot};
-use crate::state::{Checking, HabitCommand, SessionHabit, Workbench};
+use crate::state::{Checking, HabitCommand, Request, SessionHabit, Workbench};
 use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::{self, theme};
 use eframe::egui::{Label, RichText, Ui, WidgetInfo, WidgetType};
 use footwork_analysis::words::title;
 
-pub(crate) const PANE: Pane = Pane::of::<HabitsPanel>("Habits", Slot::Findings);
+pub(crate) const PANE: Pane = Pane::of::<HabitsPanel>("Habits", Slot::Findings).when(|bench| {
+    !bench.findings.habits.is_empty() || !bench.session().intent().not_intended.is_empty()
+});
 
 #[derive(Default)]
 struct HabitsPanel;
@@ -56,6 +58,10 @@ impl Panel for HabitsPanel {
                 ui.separator();
             }
         });
+    }
+
+    fn serve(&mut self, request: &Request, _: &Workbench) -> bool {
+        *request == Request::ShowHabits
     }
 
     fn count(&self, bench: &Workbench) -> usize {

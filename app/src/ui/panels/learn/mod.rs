@@ -10,7 +10,8 @@ use footwork_analysis::{Learnt, Lesson};
 use footwork_session::changes_between;
 use footwork_sim::Settings;
 
-pub(crate) const PANE: Pane = Pane::of::<LearnPanel>("Learn", Slot::Scene);
+pub(crate) const PANE: Pane =
+    Pane::of::<LearnPanel>("Learn", Slot::Scene).when(|bench| bench.session().trace().is_some());
 
 #[derive(Default)]
 struct LearnPanel;

@@ -191,6 +191,6 @@ impl Panel for LogPanel {
         if matches!(request, Request::ForgetSession | Request::ForgetLog) {
             *self = Self::default();
         }
-        false
+        *request == Request::ShowLog
     }
 }

@@ -13,12 +13,14 @@ use crate::ui::widgets::icons::Icon;
 use crate::ui::widgets::theme::{self, ROW};
 use crate::ui::widgets::{self, marked};
 use eframe::egui::{Frame, Label, Rect, RichText, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
-use footwork_analysis::words;
+use footwork_analysis::{AttemptKind, words};
+use footwork_sim::montage::Montage;
 use footwork_sim::setting::Value;
 use footwork_sim::{Entry, Section, Settings};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) const PANE: Pane = Pane::of::<ParametersPanel>("Parameters", Slot::Parameters);
+pub(crate) const PANE: Pane =
+    Pane::of::<ParametersPanel>("Parameters", Slot::Parameters).when(has_a_use);
 
 type Keyed = (String, Entry);
 
@@ -100,6 +102,7 @@ impl Panel for ParametersPanel {
         if ui.ctx().dragged_id().is_none() {
             self.in_play =
                 bench.what_if.runs.as_ref().map_or(Vec::new(), |t| t.recorded().in_play());
+            self.in_play.retain(|it| !matches!(it, Section::Style(_)) || has_styles(bench));
             // The game's values, the link and the machines' differences bear on every attempt.
             let sections = bench.edits.entries().iter().map(|(_, entry)| &entry.section);
             let online = sections
@@ -191,7 +194,14 @@ impl ParametersPanel {
         let place = |table: &[Keyed]| self.in_play.iter().position(|s| *s == table[0].1.section);
         let mut tables: Vec<_> =
             bench.edits.entries().chunk_by(|a, b| a.1.section == b.1.section).collect();
-        tables.retain(|table| place(table).is_some() || can_matter(&table[0].1.section, bench));
+        let is_asked_for = |(key, _): &Keyed| {
+            bench.edits.changes().contains_key(key) || self.revealed.as_ref() == Some(key)
+        };
+        tables.retain(|table| {
+            place(table).is_some()
+                || can_matter(&table[0].1.section, bench)
+                || table.iter().any(is_asked_for)
+        });
         let is_shelved = |table: &[Keyed]| {
             place(table).is_none() && is_library(&table[0].1.section, bench.edits.settings())
         };
@@ -260,10 +270,36 @@ impl ParametersPanel {
     }
 }
 
+/// A trace of plain movement has nothing that a setting could change.
+fn has_a_use(bench: &Workbench) -> bool {
+    let session = bench.session();
+    session.trace().is_none()
+        || !bench.edits.settings().combat.moves.is_empty()
+        || bench.sessions.attempts.iter().any(|it| it.kind != AttemptKind::Attack)
+        || session.check_replayable().is_ok()
+        || bench.recorder.is_recording()
+        || !bench.edits.changes().is_empty()
+}
+
+/// Only the modelled plugin has styles. A move that was learnt does not read them.
+fn has_styles(bench: &Workbench) -> bool {
+    let combat = &bench.edits.settings().combat;
+    let montages = combat.moves.values().filter_map(|it| combat.montages.get(&it.montage));
+    let is_learnt = |montage: &Montage| montage.windows.iter().any(|it| it.lunge().is_some());
+    bench.session().trace().is_none() || montages.into_iter().any(|montage| !is_learnt(montage))
+}
+
 /// Whether the session has anything that the table's settings could move.
 fn can_matter(section: &Section, bench: &Workbench) -> bool {
     let settings = bench.edits.settings();
+    let is_traced = bench.session().trace().is_some();
+    let lacks = |kind| is_traced && !bench.inputs().has(kind);
     match section {
+        Section::Style(name) if is_traced => {
+            has_styles(bench) && settings.actors.iter().any(|it| it.settings.style == *name)
+        }
+        Section::Traversal | Section::ChooserRow(..) if lacks(AttemptKind::Traversal) => false,
+        _ if is_library(section, settings) && lacks(AttemptKind::Traversal) => false,
         Section::Stride | Section::StridePart(_) | Section::Foot(_) => bench.inputs().has_joints(),
         Section::Crowd => !settings.squads.is_empty(),
         Section::Traversal => {

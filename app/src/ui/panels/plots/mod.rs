@@ -8,7 +8,7 @@ mod series;
 use super::{Pane, Panel, Slot};
 use crate::draw::measures::Measure;
 use crate::draw::{measures, palette};
-use crate::state::{PlaybackCommand, Request, Runs, Workbench};
+use crate::state::{PlaybackCommand, Pose, Request, Runs, Workbench};
 use crate::ui::widgets;
 use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::time_axis::nearest_frame;
@@ -17,9 +17,9 @@ use eframe::egui::{
     Align, Color32, ComboBox, Layout, RichText, Sense, Shape, Stroke, Ui, UiBuilder, WidgetInfo,
     WidgetType, vec2,
 };
-use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, VLine};
+use egui_plot::{AxisHints, HLine, Line, LineStyle, Plot, Polygon, VLine};
 use evidence::Step;
-use footwork_analysis::{Measures, Outcome, best_try, words};
+use footwork_analysis::{AttemptKind, Measures, Outcome, best_try, words};
 use footwork_session::Frame;
 use footwork_sim::{Name, Settings};
 use series::{Chart, OF_A_JUMP, OF_AN_ATTACK, OF_AN_ORDER, Reading, Scale, Series};
@@ -30,14 +30,21 @@ pub(crate) const PANE: Pane = Pane::of::<PlotsPanel>("Plots", Slot::Plots);
 /// How far the plots reach to each side of an attempt, and of a cursor outside one, in seconds.
 const ATTEMPT_MARGIN: f64 = 0.25;
 const CURSOR_MARGIN: f64 = 2.0;
+/// The same for a finding in plain movement.
+const FINDING_MARGIN: f64 = 1.25;
 /// They never read more frames than this to each side of the cursor.
 const MAX_FRAMES: usize = 1200;
+
+/// A level line, with its name.
+type Limit = (&'static str, Color32, f64);
 
 #[derive(Default)]
 struct PlotsPanel {
     /// The stretch in view, in seconds. It holds still while the pointer scrubs in it.
     stretch: (f64, f64),
     scrubbing: bool,
+    /// The part of it whose values must fit, so that a respawn nearby does not flatten a finding.
+    fitted: (f64, f64),
     /// Which of a trace's `values` has a plot.
     value: Option<String>,
     /// The index of the foot whose lines are strong.
@@ -58,10 +65,17 @@ fn plotted_feet(bench: &Workbench) -> Vec<Name> {
     feet.filter(|_| bench.what_if.runs.as_ref().is_none_or(Runs::is_stride)).collect()
 }
 
+/// Whether the plots are those of plain movement.
+fn is_of_movement(bench: &Workbench) -> bool {
+    !evidence::plots(bench).is_empty()
+        || !(is_of_a_jump(bench) || is_of_a_squad(bench) || bench.inputs().has(AttemptKind::Attack))
+            && plotted_feet(bench).is_empty()
+}
+
 fn legend(ui: &mut Ui, desk: &Desk) {
     let ghost = desk.bench.ghost().map(|_| ("what-if", theme::ghost(), false));
     let limits: &[_] = match is_of_a_jump(desk.bench) {
-        _ if !evidence::plots(desk.bench).is_empty() => &[],
+        _ if is_of_movement(desk.bench) => &[],
         _ if is_of_a_squad(desk.bench) || !plotted_feet(desk.bench).is_empty() => &[],
         true => &[("ledge", theme::solid(palette::LEDGE), true)],
         false => &[
@@ -72,6 +86,15 @@ fn legend(ui: &mut Ui, desk: &Desk) {
     let keys = limits.iter().copied().chain(ghost);
     let model = desk.bench.what_if.runs.as_ref().and_then(Runs::model_run);
     let keys = keys.chain(model.map(|_| ("model", theme::model(), false)));
+    let others = !desk.bench.overlay.others.is_empty();
+    let keys = keys.chain(others.then(|| ("others", theme::solid(palette::OVERLAY), false)));
+    if evidence::usual(desk.bench, measures::SPEED).is_some() {
+        let hint = "Where nine frames in ten of this session lie, while an actor moves";
+        ui.label(RichText::new("usual").small().weak()).on_hover_text(hint);
+        let (rect, _) = ui.allocate_exact_size(vec2(16.0, 10.0), Sense::hover());
+        ui.painter().rect_filled(rect, 0.0, usual_color());
+        ui.add_space(6.0);
+    }
     for (name, color, dashed) in keys.chain([("recorded", theme::strong(), false)]) {
         ui.label(RichText::new(name).small().weak());
         let (rect, _) = ui.allocate_exact_size(vec2(16.0, 8.0), Sense::hover());
@@ -80,6 +103,10 @@ fn legend(ui: &mut Ui, desk: &Desk) {
         ui.painter().extend(Shape::dashed_line(&ends, Stroke::new(1.5, color), dash, 2.0));
         ui.add_space(6.0);
     }
+}
+
+fn usual_color() -> Color32 {
+    theme::good().gamma_multiply(0.2)
 }
 
 impl Panel for PlotsPanel {
@@ -103,7 +130,10 @@ impl Panel for PlotsPanel {
         let bench = desk.bench;
         let (timeline, cursor) = (bench.session().timeline(), bench.playback.cursor);
         if !std::mem::take(&mut self.scrubbing) {
-            self.stretch = stretch(bench);
+            let moment = moment(bench);
+            self.stretch =
+                moment.map_or_else(|| stretch(bench), |it| around(bench, it, FINDING_MARGIN));
+            self.fitted = moment.map_or(self.stretch, |it| around(bench, it, FINDING_MARGIN / 2.0));
         }
         ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
         ui.spacing_mut().interact_size.y = 15.0;
@@ -129,9 +159,9 @@ impl Panel for PlotsPanel {
         let picked = self.value.clone();
         let measure = |name: &str, color, frames: &[Arc<Frame>], settings: &Settings| {
             let samples = frames.iter().enumerate().filter_map(|(row, frame)| {
-                let step = row
-                    .checked_sub(1)
-                    .and_then(|before| Step::of(&frames[before], frame, bench.selection.actor));
+                let pose = |frame: &Arc<Frame>| Pose::of(frame, bench.selection.actor);
+                let before = frames[..row].iter().rev().take(evidence::SKIPPED).find_map(pose);
+                let step = before.zip(pose(frame)).and_then(|(from, to)| Step::of(&from, &to));
                 let measures = Measures::of(frame, settings, bench.selection.actor, enemy)?;
                 let mut values = frame.actors[bench.selection.actor].values.iter();
                 let value = values.find(|(name, _)| Some(&**name) == picked.as_deref());
@@ -142,7 +172,13 @@ impl Panel for PlotsPanel {
                     Reading { measures, value, step, ..Reading::default() },
                 ))
             });
-            Series { name: name.into(), color, samples: samples.collect(), stride: 1, faint: false }
+            Series {
+                name: name.into(),
+                color,
+                samples: samples.collect(),
+                stride: evidence::SKIPPED,
+                faint: false,
+            }
         };
         let (frames, model) =
             (bench.sessions.frames(first..=last), bench.session().model_at(cursor));
@@ -179,7 +215,8 @@ impl Panel for PlotsPanel {
         });
         let (legs, evidence) = (plotted_feet(bench), evidence::plots(bench));
         let mut charts = match is_of_a_jump(bench) {
-            _ if !evidence.is_empty() => evidence.iter().copied().map(evidence::chart).collect(),
+            _ if !evidence.is_empty() => evidence::charts(evidence),
+            _ if is_of_movement(bench) => evidence::charts(evidence::OF_MOVEMENT),
             _ if !legs.is_empty() => Vec::from(feet::OF_A_STRIDE),
             true => OF_A_JUMP.into(),
             false => OF_AN_ATTACK.into(),
@@ -199,6 +236,7 @@ impl Panel for PlotsPanel {
             );
             series.sort_by_key(|each| !each.faint);
         }
+        series.splice(..0, evidence::overlaid(bench));
         self.columns(ui, desk, &charts, &series, &limits);
     }
 
@@ -217,14 +255,15 @@ impl PlotsPanel {
         desk: &mut Desk,
         charts: &[Chart],
         series: &[Series],
-        limits: &[(&str, Color32, f64)],
+        limits: &[Limit],
     ) {
         let (timeline, cursor) = (desk.bench.session().timeline(), desk.bench.playback.cursor);
         ui.columns(charts.len(), |columns| {
             for (ui, chart) in columns.iter_mut().zip(charts) {
                 heading(ui, chart, series, cursor);
                 let limits = if chart.scale == Scale::WithLimits { limits } else { &[] };
-                if let Some(time) = self.plot(ui, chart, series, limits, timeline.time_of(cursor)) {
+                let marks = (limits, evidence::usual(desk.bench, chart.measure));
+                if let Some(time) = self.plot(ui, chart, series, marks, timeline.time_of(cursor)) {
                     self.scrubbing = true;
                     let time = time.clamp(self.stretch.0, self.stretch.1);
                     desk.emit(PlaybackCommand::Seek(nearest_frame(&timeline, time)));
@@ -239,21 +278,27 @@ impl PlotsPanel {
         ui: &mut Ui,
         chart: &Chart,
         series: &[Series],
-        limits: &[(&str, Color32, f64)],
+        (limits, usual): (&[Limit], Option<[f64; 2]>),
         now: f64,
     ) -> Option<f64> {
         let points = |samples: &[(usize, f64, Reading)]| -> Vec<[f64; 2]> {
             let samples = samples.iter();
             samples.filter_map(|(_, time, measures)| Some([*time, (chart.of)(measures)?])).collect()
         };
-        let values = series.iter().flat_map(|each| points(&each.samples)).map(|[_, value]| value);
-        let values = values.chain(limits.iter().map(|&(.., value)| value));
         let least = if chart.measure.unit.is_empty() { 1.0_f64 } else { 10.0 };
-        let start = match values.clone().next().filter(|_| chart.scale == Scale::Fitted) {
-            Some(first) => (first - 1.0, first + 1.0),
-            None => (0.0, least),
-        };
-        let (low, high) = values.fold(start, |(low, high), v| (low.min(v), high.max(v)));
+        let [whole, fitted] = [self.stretch, self.fitted].map(|(from, to)| {
+            let values = series.iter().flat_map(|each| points(&each.samples));
+            let values = values.filter(|[time, _]| (from..=to).contains(time)).map(|[_, it]| it);
+            let values = values.chain(usual.into_iter().flatten());
+            let values = values.chain(limits.iter().map(|&(.., value)| value));
+            let start = match values.clone().next().filter(|_| chart.scale == Scale::Fitted) {
+                Some(first) => (first - 1.0, first + 1.0),
+                None => (0.0, least),
+            };
+            values.fold(start, |(low, high), v| (low.min(v), high.max(v)))
+        });
+        let (low, high) =
+            if whole.1 - whole.0 > 4.0 * (fitted.1 - fitted.0) { fitted } else { whole };
         let margin = (high - low) * 0.1;
         let plot = widgets::fixed_view(Plot::new((chart.measure.name, chart.measure.unit)))
             .height(ui.available_height())
@@ -272,12 +317,26 @@ impl PlotsPanel {
         let shown = plot.show(ui, |plot| {
             plot.set_plot_bounds_x(self.stretch.0..=self.stretch.1);
             plot.set_plot_bounds_y(low - margin..=high + margin);
+            if let Some([least, most]) = usual {
+                // A steady game's range would be too thin to see.
+                let (pad, (from, to)) =
+                    (((high - low) * 0.12 - (most - least)).max(0.0) / 2.0, self.stretch);
+                let (least, most) = (least - pad, most + pad);
+                let band = vec![[from, least], [to, least], [to, most], [from, most]];
+                plot.polygon(
+                    Polygon::new("usual", band)
+                        .fill_color(usual_color())
+                        .stroke((0.0, usual_color()))
+                        .allow_hover(false),
+                );
+            }
             for &(name, color, value) in limits {
                 plot.hline(HLine::new(name, value).color(color).style(LineStyle::dashed_dense()));
             }
             // The recorded line is the wider, so that it still shows where the what-if covers it.
             for each in series {
                 let (color, width) = match &*each.name {
+                    "others" => (each.color.gamma_multiply(0.55), 1.0),
                     _ if each.faint => (each.color.gamma_multiply(0.3), 1.0),
                     "recorded" => (each.color, 2.4),
                     _ => (each.color, 1.5),
@@ -320,11 +379,25 @@ fn heading(ui: &mut Ui, chart: &Chart, series: &[Series], cursor: usize) {
     }
 }
 
+/// The time of the selected finding, if it has plots of its own and the cursor is near it.
+fn moment(bench: &Workbench) -> Option<f64> {
+    let timeline = bench.session().timeline();
+    let finding = evidence::finding(bench).filter(|it| it.attempt.kind == AttemptKind::Movement)?;
+    let [time, now] = [finding.frame, bench.playback.cursor].map(|it| timeline.time_of(it));
+    ((time - now).abs() <= FINDING_MARGIN).then_some(time)
+}
+
+fn around(bench: &Workbench, time: f64, margin: f64) -> (f64, f64) {
+    let timeline = bench.session().timeline();
+    let from = (time - margin).max(timeline.time_of(0));
+    (from, (time + margin).min(timeline.time_of(usize::MAX)).max(from + ATTEMPT_MARGIN))
+}
+
 /// The selected attempt while the cursor is in it, or else the cursor's surroundings. A walk has
 /// too many steps to show whole.
 fn stretch(bench: &Workbench) -> (f64, f64) {
     let timeline = bench.session().timeline();
-    let now = timeline.time_of(bench.playback.cursor);
+    let now = timeline.time_of(bench.playback.steady_frame());
     let attempt =
         bench.what_if.runs.as_ref().filter(|runs| !bench.is_driving() && !runs.is_stride()).map(
             |runs| {

@@ -11,7 +11,8 @@ use footwork_analysis::{Corpus, Effect, Proof, ProofRow, Score, Verdict, words};
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-pub(crate) const PANE: Pane = Pane::of::<ProofPanel>("Proof", Slot::Plots);
+pub(crate) const PANE: Pane =
+    Pane::of::<ProofPanel>("Proof", Slot::Plots).when(super::has_attempts);
 
 const ROW: f32 = 20.0;
 

@@ -17,7 +17,8 @@ use glam::DVec2;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-pub(crate) const PANE: Pane = Pane::of::<ReachPanel>("Reach", Slot::Scene);
+pub(crate) const PANE: Pane = Pane::of::<ReachPanel>("Reach", Slot::Scene)
+    .when(|bench| bench.inputs().has(footwork_analysis::AttemptKind::Attack));
 
 const ZONES: [Zone; 5] = [Zone::Hit, Zone::Short, Zone::TooFast, Zone::NoGlide, Zone::Other];
 const LEGEND_WIDTH: f32 = 170.0;

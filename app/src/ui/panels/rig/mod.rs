@@ -14,7 +14,8 @@ use footwork_sim::Section;
 use footwork_sim::setting::{Group, Value};
 use footwork_sim::stride::{Cycle, Rig};
 
-pub(crate) const PANE: Pane = Pane::of::<RigPanel>("Rig", Slot::Log);
+pub(crate) const PANE: Pane =
+    Pane::of::<RigPanel>("Rig", Slot::Log).when(|bench| bench.inputs().has_joints());
 
 const ROW: f32 = 19.0;
 const NAMES_WIDTH: f32 = 84.0;

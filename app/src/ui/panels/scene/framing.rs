@@ -8,14 +8,20 @@ use footwork_sim::ActorId;
 use footwork_sim::level::Level;
 use footwork_sim::math::yaw_of;
 use glam::DVec3;
+use std::sync::Arc;
 
 /// The room, in cm, that is left above a head for its label, and around a body for its ring.
 const LABEL_ROOM: f64 = 70.0;
 const SIDE_ROOM: f64 = 110.0;
+/// Another body is in the way if this height of it, in cm, looms in the view.
+const HEAD: f64 = 150.0;
 /// The room around a unit, for its neighbours.
-const UNIT_ROOM: f64 = 450.0;
+const UNIT_ROOM: f64 = 380.0;
 /// From the side, others within this many cm are shown too.
-const SIDE_REACH: f64 = 1500.0;
+const SIDE_REACH: f64 = 900.0;
+/// Plain movement is shown over these seconds around the cursor, and this many cm far.
+const WAY_SECONDS: [f64; 2] = [-0.6, 0.4];
+const WAY_REACH: f64 = 700.0;
 /// A close-up looks down by this many degrees.
 const CLOSE_PITCH: f64 = 10.0;
 /// The angles to look down at and the turns from the attempt's heading, in degrees, best first. At
@@ -23,12 +29,13 @@ const CLOSE_PITCH: f64 = 10.0;
 const PITCHES: [f64; 4] = [24.0, 40.0, 58.0, 80.0];
 const TURNS: [f64; 6] = [-90.0, 90.0, -60.0, -120.0, 60.0, 120.0];
 
-/// Shows the selected attempt from a side that no wall hides; far from one, the audited ledges
+/// Shows the selected attempt from a side that no wall or body hides; far from one, the audited ledges
 /// or the actor alone.
 pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Frame, level: &Level) {
     if let Some(places) = among_units(bench, now) {
         camera.look_along(-90.0);
-        camera.look_down(PITCHES[2]);
+        // From nearly overhead, no wall hides a jam.
+        camera.look_down(PITCHES[if places.len() == 1 { 3 } else { 2 }]);
         let sides = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
         return camera.frame(places.iter().flat_map(|&at| sides.map(|side| at + side * UNIT_ROOM)));
     }
@@ -67,6 +74,16 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
         let toward = toward.and_then(|(me, it)| yaw_of((it.position - me.position).truncate()));
         heading = toward.or(start(actor).map(|me| me.yaw)).unwrap_or(heading);
     }
+    if near.is_none()
+        || bench.selected_finding().is_some_and(|it| it.attempt.kind == AttemptKind::Movement)
+    {
+        let way = way_around(bench, now, actor);
+        let travel = way.last().zip(way.first()).map(|(to, from)| (to[0] - from[0]).truncate());
+        let facing = now.actors.get(actor).map(|sample| sample.yaw);
+        heading =
+            travel.filter(|it| it.length() > 50.0).and_then(yaw_of).or(facing).unwrap_or(heading);
+        bodies.extend(way);
+    }
     if bodies.is_empty() {
         bodies.extend((0..now.actors.len()).find_map(|id| upright(bench, now, id)));
     }
@@ -95,11 +112,32 @@ pub(super) fn frame_selection(camera: &mut Camera, bench: &Workbench, now: &Fram
     });
     let hidden = |view: &Camera| {
         let watched = bodies.iter().flat_map(|&[feet, top]| [feet.lerp(top, 0.05), top]);
-        watched.filter(|&point| !level.is_clear_between(view.eye(), point)).count()
+        let behind_walls = watched.filter(|&point| !level.is_clear_between(view.eye(), point));
+        let nearest =
+            bodies.iter().map(|body| body[0].distance(view.eye())).fold(f64::MAX, f64::min);
+        let (seen, units) = (view.projector(), now.crowd.units.iter().map(|unit| unit.position()));
+        let others = now.actors.present().map(|(_, sample)| sample.position).chain(units);
+        let heads = others.map(|feet| feet + DVec3::Z * HEAD);
+        let in_front =
+            heads.filter(|&at| at.distance(view.eye()) < 0.7 * nearest && seen(at).is_some());
+        behind_walls.count() + 4 * in_front.count()
     };
     if let Some(best) = views.min_by_key(hidden) {
         *camera = best;
     }
+}
+
+/// The actor just before and after `now`, but not where it was teleported from.
+fn way_around(bench: &Workbench, now: &Frame, actor: ActorId) -> Vec<[DVec3; 2]> {
+    let timeline = bench.session().timeline();
+    let [first, last] = WAY_SECONDS.map(|seconds| timeline.frame_at(now.time + seconds));
+    let frames = bench.sessions.frames(first..=last);
+    let body = |frame: &Arc<Frame>| upright(bench, frame, actor);
+    // One whose position is not a number is shown where it was last seen.
+    let here = frames.iter().filter(|frame| frame.number <= now.number).rev().find_map(body);
+    let is_near =
+        |[feet, _]: &[DVec3; 2]| here.is_some_and(|[at, _]| at.distance(*feet) < WAY_REACH);
+    frames.iter().filter_map(body).filter(is_near).collect()
 }
 
 /// An actor's feet, and the top of its label.

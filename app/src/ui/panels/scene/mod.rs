@@ -3,6 +3,7 @@
 mod audit;
 mod commanding;
 mod framing;
+mod ground;
 mod hud;
 mod legend;
 mod measure;
@@ -16,21 +17,20 @@ use crate::draw::stride::StrideDraw;
 use crate::state::{AuditCommand, PlayerCommand, Request, SelectCommand, ViewCommand, Workbench};
 use crate::ui::widgets;
 use crate::ui::widgets::desk::Desk;
-use crate::viewport::{Camera, LevelMesh, PointerMode, Scene, Viewport};
+use crate::viewport::{Camera, PointerMode, Scene, Viewport};
 use commanding::Commanding;
 use eframe::egui::containers::menu::{MenuButton, MenuConfig};
 use eframe::egui::{PopupCloseBehavior, Ui, Vec2};
 use eframe::wgpu::TextureFormat;
-use footwork_sim::level::Level;
+use footwork_analysis::AttemptKind;
 use measure::Ruler;
 use placing::Placing;
-use std::sync::Arc;
 
 pub(crate) const PANE: Pane = Pane { title: "3D", ..Pane::of::<ScenePanel>("Scene", Slot::Scene) };
 
 pub(crate) struct ScenePanel {
     viewport: Viewport,
-    mesh: Option<(Arc<Level>, LevelMesh)>,
+    ground: ground::Ground,
     /// Framing waits until the view has been laid out, since it depends on its shape.
     must_frame: bool,
     commanding: Commanding,
@@ -42,7 +42,12 @@ pub(crate) struct ScenePanel {
 pub(crate) fn draw_switches(bench: &Workbench) -> Vec<Vec<ViewCommand>> {
     use ViewCommand::*;
     let settings = bench.edits.settings();
-    let mut common = vec![ToggleSteeringDraws, ToggleApproachText, ToggleTraversalDraws];
+    let applies = |kind| bench.session().trace().is_none() || bench.inputs().has(kind);
+    let mut common = Vec::new();
+    if applies(AttemptKind::Attack) {
+        common.extend([ToggleSteeringDraws, ToggleApproachText]);
+    }
+    common.extend(applies(AttemptKind::Traversal).then_some(ToggleTraversalDraws));
     common.extend(bench.sessions.machines().map(|_| ToggleMachineDraws));
     common.push(ToggleStrideDraw(StrideDraw::Bodies));
     let mut groups = vec![common, ViewCommand::AIDS.into()];
@@ -78,8 +83,11 @@ impl Panel for ScenePanel {
                 group.into_iter().for_each(|command| desk.checkbox(ui, command));
             }
         });
-        ui.add_space(4.0);
-        desk.checkbox(ui, AuditCommand::Toggle);
+        let level = desk.bench.session().model_at(desk.bench.playback.cursor).level;
+        if !level.triangles().is_empty() {
+            ui.add_space(4.0);
+            desk.checkbox(ui, AuditCommand::Toggle);
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -90,10 +98,7 @@ impl Panel for ScenePanel {
             Err(error) => return widgets::empty(ui, &error.to_string()),
         };
         let model = bench.session().model_at(cursor);
-        self.mesh.take_if(|(level, _)| !Arc::ptr_eq(level, &model.level));
-        let (_, level) = self.mesh.get_or_insert_with(|| {
-            (model.level.clone(), LevelMesh::new(draw::level_triangles(&model.level)))
-        });
+        let level = self.ground.mesh(bench, &model.level, &frame);
         let history =
             bench.sessions.frames(bench.playback.history(&bench.view, bench.edits.settings()));
         let machines = bench.sessions.machines().filter(|_| bench.view.draws.machines);
@@ -166,6 +171,10 @@ impl Panel for ScenePanel {
         if let Some(machines) = &machines {
             legend::show(ui, view.response.rect, machines);
         }
+        let has_trails = shapes.iter().any(|shape| shape.layer == "trail");
+        if has_trails && bench.recorder.live.is_none() && !bench.audit.on {
+            legend::trails(ui, view.response.rect, shapes::tint(bench));
+        }
         if let Some(live) = &bench.recorder.live {
             hud::show(ui, view.response.rect, desk, live);
         }
@@ -185,6 +194,7 @@ impl Panel for ScenePanel {
     fn serve(&mut self, request: &Request, _: &Workbench) -> bool {
         match *request {
             Request::FrameSelection => self.must_frame = true,
+            Request::ForgetSession => self.ground = Default::default(),
             Request::LookAlong(yaw) => self.look_along(yaw),
             _ => {}
         }
@@ -196,7 +206,7 @@ impl ScenePanel {
     pub(crate) fn new(target_format: Option<TextureFormat>) -> Self {
         Self {
             viewport: Viewport::new(target_format),
-            mesh: None,
+            ground: Default::default(),
             must_frame: false,
             commanding: Commanding::default(),
             placing: Placing::default(),

@@ -4,6 +4,7 @@ use crate::draw;
 use crate::draw::crowd::CrowdDraw;
 use crate::draw::machines::Machines;
 use crate::draw::shape::Shape;
+use crate::draw::trail::Tint;
 use crate::state::{Runs, Workbench};
 use footwork_session::Frame;
 use footwork_sim::Model;
@@ -55,7 +56,14 @@ pub(crate) fn at_cursor(
     }
     let selected = (bench.selection.actor, bench.selection.unit);
     if bench.view.trails {
-        shapes.extend(draw::motion::trails(history, &model.settings, selected.0, selected.1));
+        shapes.extend(draw::trail::trails(history, selected.0, selected.1, tint(bench)));
+    }
+    if !bench.overlay.others.is_empty() {
+        let others = bench.overlay.others.iter().map(|poses| {
+            let now = poses.iter().rfind(|pose| pose.time <= frame.time + 1e-6);
+            (poses.iter().map(|pose| pose.position).collect(), now.map(|pose| pose.position))
+        });
+        shapes.extend(draw::trail::overlaid(selected.0, others));
     }
     for offset in draw::motion::SKINS.into_iter().filter(|_| bench.view.onion_skins) {
         if let Some(Ok(other)) = cursor.checked_add_signed(offset).map(|n| bench.session().frame(n))
@@ -70,6 +78,15 @@ pub(crate) fn at_cursor(
         }
     }
     shapes
+}
+
+pub(super) fn tint(bench: &Workbench) -> Tint {
+    let top = bench.survey.overview.usual.speed.range().map(|[_, top]| top.max(1.0));
+    if bench.view.trails_by_state {
+        Tint::State
+    } else {
+        Tint::Speed(top.unwrap_or(Tint::USUAL_TOP))
+    }
 }
 
 /// The other session of a comparison.

@@ -10,7 +10,8 @@ use eframe::egui::Ui;
 use footwork_analysis::words::counted;
 use std::cmp::Reverse;
 
-pub(crate) const PANE: Pane = Pane::of::<SessionsPanel>("Sessions", Slot::Lists);
+pub(crate) const PANE: Pane =
+    Pane::of::<SessionsPanel>("Sessions", Slot::Lists).when(|bench| bench.sessions.all.len() > 1);
 
 #[derive(Default)]
 struct SessionsPanel;

@@ -13,7 +13,8 @@ use crate::ui::widgets::{self, marked, theme};
 use eframe::egui::{Label, Ui};
 use footwork_analysis::{Sweep, Vary, words};
 
-pub(crate) const PANE: Pane = Pane::of::<SweepPanel>("Sweep", Slot::Scene);
+pub(crate) const PANE: Pane =
+    Pane::of::<SweepPanel>("Sweep", Slot::Scene).when(super::has_attempts);
 
 /// One click sweeps the round trip from 0 to this, in milliseconds.
 const LONGEST_ROUND_TRIP: f64 = 600.0;

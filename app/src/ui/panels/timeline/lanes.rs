@@ -2,11 +2,13 @@
 //! it has.
 
 use super::bars::Index;
+use super::states;
 use crate::draw::palette;
-use crate::state::Workbench;
+use crate::state::{Subject, Workbench};
 use crate::ui::widgets::time_axis::Axis;
 use crate::ui::widgets::{theme, write_if_it_fits};
 use eframe::egui::{Rect, Stroke, StrokeKind, Ui, pos2};
+use footwork_analysis::overview::Label;
 use footwork_analysis::{Attempt, AttemptKind};
 use footwork_session::{Activity, ActivityKind, Timeline};
 use footwork_sim::ActorId;
@@ -21,10 +23,19 @@ pub(super) struct Lane {
     pub actor: ActorId,
     /// Whether it has a squad's spawn requests, in place of its tasks.
     pub spawns: bool,
-    /// For a lane of contacts, which of the actor's feet.
-    pub foot: Option<usize>,
+    /// For a lane under the actor's own, what it shows.
+    pub detail: Option<Detail>,
     /// For an actor with a lane per machine, which one's it is.
     pub machine: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Label(Label),
+    /// By its place among the actor's feet.
+    Foot(usize),
+    /// By its place among the plotted tracks.
+    Track(usize),
 }
 
 impl Lane {
@@ -35,16 +46,24 @@ impl Lane {
     }
 
     fn plain(actor: ActorId) -> Self {
-        Self { actor, spawns: false, foot: None, machine: None }
+        Self { actor, spawns: false, detail: None, machine: None }
     }
 
-    /// One for each actor and squad, another for a squad that spawns, and one for each foot of the
-    /// selected actor. With the indices of several `machines`, the selected actor and those who
+    /// One for each actor and squad, another for a squad that spawns, one for each plotted track,
+    /// and one for each foot and kind of state of the selected actor. With the indices of several `machines`, the selected actor and those who
     /// attack or jump on any of them have one for each.
     pub(super) fn all(bench: &Workbench, timeline: &Timeline, machines: &[Index]) -> Vec<Self> {
         let (settings, actor) = (bench.edits.settings(), bench.selection.actor);
-        let feet = (0..bench.contacts.of(actor).count())
-            .map(|foot| Self { foot: Some(foot), ..Self::plain(actor) });
+        let feet = (0..bench.contacts.of(actor).count()).map(Detail::Foot);
+        let details =
+            feet.chain(states::labels(bench, actor).map(Detail::Label)).map(|it| (actor, it));
+        let tracks = bench.tracks.series.iter().enumerate().filter_map(|(place, series)| {
+            let Subject::Actor(actor) = series.track.subject else { return None };
+            Some((actor, Detail::Track(place)))
+        });
+        let details = details
+            .chain(tracks)
+            .map(|(actor, it)| Self { detail: Some(it), ..Self::plain(actor) });
         let acts = |id| id == actor || machines.iter().any(|index| index.of(id).attacks_or_jumps());
         let own = (0..settings.squad_id(settings.squads.len())).flat_map(|id| {
             let is_split = acts(id) && id < settings.actors.len() && !machines.is_empty();
@@ -56,7 +75,7 @@ impl Lane {
         });
         let of_squads = if settings.squads.is_empty() { &[] } else { timeline.activities() };
         let spawning = of_squads.iter().map(Self::of).filter(|lane| lane.spawns);
-        let all = own.chain(spawning).chain(feet);
+        let all = own.chain(spawning).chain(details);
         BTreeSet::from_iter(all).into_iter().collect()
     }
 }

@@ -51,6 +51,11 @@ impl LoopRange {
                 painter.vline(x_of(end), ruler.y_range(), (3.0, color));
             }
         }
+        if let Some(moment) = playback.moment.as_ref().filter(|_| playback.playing) {
+            let x = x_of(*moment.frames.start())..=x_of(*moment.frames.end());
+            let band = Rect::from_x_y_ranges(x, track.y_range());
+            painter.rect_filled(band, 0.0, theme::accent().gamma_multiply(0.15));
+        }
         for x in marks.iter().map(|mark| x_of(mark.frame)).filter(|&x| axis.x.contains(x)) {
             let top = ruler.top() + 7.0;
             painter.vline(x, top..=track.bottom(), (1.0, theme::warning().gamma_multiply(0.6)));

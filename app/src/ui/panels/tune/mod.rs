@@ -10,7 +10,7 @@ use eframe::egui::{Grid, Label, RichText, Ui};
 use footwork_analysis::words::{self, counted};
 use footwork_analysis::{Effect, Tuned, Verdict};
 
-pub(crate) const PANE: Pane = Pane::of::<TunePanel>("Tune", Slot::Scene);
+pub(crate) const PANE: Pane = Pane::of::<TunePanel>("Tune", Slot::Scene).when(super::has_attempts);
 
 #[derive(Default)]
 struct TunePanel {

@@ -13,7 +13,8 @@ use footwork_sim::Settings;
 use footwork_sim::crowd::{UnitId, UnitState};
 use std::sync::Arc;
 
-pub(crate) const PANE: Pane = Pane::of::<UnitsPanel>("Units", Slot::Log);
+pub(crate) const PANE: Pane = Pane::of::<UnitsPanel>("Units", Slot::Log)
+    .when(|bench| !bench.edits.settings().squads.is_empty());
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Column {

@@ -1,13 +1,16 @@
-//! The chain of decisions behind the selected attempt.
+//! The chain of decisions behind the selected attempt or, outside one, what the actor is doing.
 
 use super::{Pane, Panel, Slot};
-use crate::state::{Command, EditCommand, JobCommand, PlaybackCommand, SelectCommand};
+use crate::state::{
+    Command, EditCommand, JobCommand, PlaybackCommand, SelectCommand, Workbench, plays_in,
+};
 use crate::ui::widgets::desk::Desk;
 use crate::ui::widgets::icons::Icon;
 use crate::ui::widgets::{self, marked, theme};
 use eframe::egui::{Align, Color32, CursorIcon, Frame, Label, Layout, Margin, RichText, Sense, Ui};
 use footwork_analysis::explain_unit;
-use footwork_analysis::{AttemptKind, Evidence, Run, Tone, WhyLine, WhyPart};
+use footwork_analysis::overview::explain_movement;
+use footwork_analysis::{Attempt, AttemptKind, Evidence, Run, Tone, WhyLine, WhyPart};
 
 pub(crate) const PANE: Pane = Pane::of::<WhyPanel>("Why", Slot::Why);
 
@@ -18,16 +21,19 @@ impl Panel for WhyPanel {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let bench = desk.bench;
         let unit = bench.selection.unit.and_then(|unit| {
-            let (session, cursor) = (bench.session(), bench.playback.cursor);
+            let (session, cursor) = (bench.session(), bench.playback.steady_frame());
             explain_unit(&*session.frame(cursor).ok()?, &session.model_at(cursor).settings, unit)
         });
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = 15.0;
+        if is_plain_movement(bench) {
+            return widgets::filling().show(ui, |ui| movement(ui, bench)).inner;
+        }
         let Some(runs) = &bench.what_if.runs else {
             unit.iter().for_each(|unit| part(ui, desk, unit));
             return without_runs(ui, desk);
         };
-        let why = runs.recorded().why(bench.playback.cursor);
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.spacing_mut().interact_size.y = 15.0;
+        let why = runs.recorded().why(bench.playback.steady_frame());
         // Each question starts at the top, where its answer is.
         let asked = bench.selection.asked_about(&bench.what_if);
         let (mut area, id) = (widgets::filling(), ui.id().with("asked"));
@@ -40,18 +46,12 @@ impl Panel for WhyPanel {
                 part(ui, desk, unit);
                 ui.add_space(6.0);
             }
-            Frame::NONE
-                .fill(theme::raised())
-                .corner_radius(4)
-                .inner_margin(Margin::symmetric(8, 5))
-                .show(ui, |ui| {
-                    ui.set_width(ui.available_width());
-                    ui.label(RichText::new(&why.title).strong());
-                    outcome(ui, "Recorded", theme::text(), runs.recorded());
-                    if let Some(ghost) = bench.ghost() {
-                        outcome(ui, "What-if", theme::ghost(), ghost);
-                    }
-                });
+            title(ui, &why.title, |ui| {
+                outcome(ui, "Recorded", theme::text(), runs.recorded());
+                if let Some(ghost) = bench.ghost() {
+                    outcome(ui, "What-if", theme::ghost(), ghost);
+                }
+            });
             replay_check(ui, desk, runs.recorded());
             let answer = asked.and_then(|actor| runs.recorded().why_not(Some(actor)));
             // Until it is over, a window may yet steer it.
@@ -72,8 +72,54 @@ impl Panel for WhyPanel {
                 );
             }
             why.parts.iter().for_each(|each| part(ui, desk, each));
+            if runs.recorded().attempt.kind == AttemptKind::Movement {
+                ui.add_space(6.0);
+                movement(ui, bench);
+            }
         });
     }
+}
+
+/// In a scenario, the last attempt is explained until the next begins.
+fn is_plain_movement(bench: &Workbench) -> bool {
+    let is_traced = bench.session().trace().is_some();
+    let is_beside = |attempt: &Attempt| {
+        let found = bench.selected_finding();
+        let is_elsewhere = !plays_in(attempt, bench.playback.steady_frame())
+            && found.is_none_or(|it| it.attempt != *attempt);
+        let is_other = found.is_some_and(|it| {
+            it.attempt.kind == AttemptKind::Movement
+                && it.attempt != *attempt
+                && it.frame == bench.playback.steady_frame()
+        });
+        is_traced && attempt.kind != AttemptKind::Movement && (is_elsewhere || is_other)
+    };
+    bench.selection.actor < bench.edits.settings().actors.len()
+        && !bench.playback.is_skimming()
+        && bench.attempt_under_cursor().is_none_or(is_beside)
+}
+
+fn movement(ui: &mut Ui, bench: &Workbench) {
+    let (overview, frame) = (&bench.survey.overview, bench.playback.steady_frame());
+    let why = explain_movement(bench.session(), overview, bench.selection.actor, frame);
+    title(ui, &why.title, |_| ());
+    for part in why.parts {
+        ui.add_space(4.0);
+        ui.label(RichText::new(part.heading).strong());
+        for line in part.lines {
+            let (icon, mark_color, color) = look(line.tone);
+            marked(ui, icon, mark_color, Label::new(RichText::new(line.text).color(color)));
+        }
+    }
+}
+
+fn title(ui: &mut Ui, text: &str, below: impl FnOnce(&mut Ui)) {
+    let frame = Frame::NONE.fill(theme::raised()).corner_radius(4);
+    frame.inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.label(RichText::new(text).strong());
+        below(ui);
+    });
 }
 
 /// Whether the game itself replays the attempt, once that is known.
@@ -95,10 +141,7 @@ fn without_runs(ui: &mut Ui, desk: &mut Desk) {
         widgets::empty(ui, "The attempt is read where the cursor rests.");
     } else if bench.attempt_under_cursor().is_none() {
         let name = bench.edits.settings().actor_name(bench.selection.actor);
-        widgets::empty(
-            ui,
-            &format!("{name} has attempted nothing.\nSelect a finding or an attempt."),
-        );
+        widgets::empty(ui, &format!("{name} has had no order.\nSelect a finding or a unit."));
     } else if bench.is_driving() {
         widgets::empty(ui, "Pause to see how the order is going.");
     } else if bench.proofs.is_proving(&bench.jobs) {

@@ -51,7 +51,12 @@ impl<'a> Episode<'a> {
         let (actor, kind, label) = (track.actor, AttemptKind::Movement, "movement".into());
         let mut fault = symptom.fault(frame, &what, excess, cause);
         if fault.plots.is_empty() {
-            fault.plots = &[Plot::Travel, Plot::Height, Plot::Yaw];
+            fault.plots = match symptom.key {
+                "snap_turn" | "spin" | "uneven_turn" => &[Plot::Yaw, Plot::Travel],
+                "orbit" => &[Plot::Heading, Plot::Travel],
+                "uneven_jump" => &[Plot::Height, Plot::VerticalSpeed, Plot::FrameTime],
+                _ => &[Plot::Travel, Plot::VerticalSpeed, Plot::Height],
+            };
         }
         fault.subject = centre.map(|place| {
             let (name, frames) = (track.name.to_string(), [start_frame, end]);

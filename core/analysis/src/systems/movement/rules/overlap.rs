@@ -46,6 +46,14 @@ const SHARED_SPAWN: HabitKind = HabitKind {
     evidence: "each begins as an actor is spawned or teleported onto another",
 };
 
+const CONTACT: HabitKind = HabitKind {
+    key: "contact",
+    noun: ["contact", "contacts"],
+    detail: Detail::None,
+    evidence: "the trace gives no radius, and bodies keep stopping at one distance, so they are \
+               thinner than was guessed",
+};
+
 const AVOID: Advice = Advice {
     any: "Turn avoidance on, and let it look further than two bodies close in on each other in \
           a second.",
@@ -65,6 +73,8 @@ pub(super) const PLATFORMS: [&str; 5] = ["platform", "elevator", "lift", "convey
 const RIDER_HEIGHT: f64 = 5.0;
 /// So many overlaps of one sort show that the game allows them.
 const PASSES: usize = 3;
+/// So many overlaps that end at one distance, to within this share, show where bodies touch.
+const CONTACTS: (usize, f64) = (6, 0.02);
 /// A body has left its pile after this many seconds clear of it.
 const QUIET: f64 = 0.5;
 /// A long frame explains an overlap that is undone within this many seconds.
@@ -176,11 +186,40 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
     let habit = (scan.info.is_side_on() && piles.len() >= PASSES).then_some(&PASSING);
     let spawned: Vec<_> = piles.iter().map(|pile| has_spawned(scan, pile)).collect();
     let is_usual = spawned.iter().filter(|&&spawned| spawned).count() >= PASSES;
+    let contact = contact_depth(scan, &piles);
     episodes.extend(piles.iter().zip(spawned).map(|(pile, spawned)| {
+        let touches = pile.deepest.is_guessed(scan)
+            && contact.is_some_and(|depth| pile.deepest.depth - depth <= scan.limits.max_overlap);
+        let habit = habit.or(touches.then_some(&CONTACT));
         let habit = habit.or((spawned && is_usual).then_some(&SHARED_SPAWN));
         Episode { habit, ..episode(scan, pile, None) }
     }));
     episodes
+}
+
+impl Deepest<'_> {
+    /// Whether either radius is only the default.
+    fn is_guessed(&self, scan: &Scan) -> bool {
+        self.pair.iter().any(|track| {
+            let own = track.context.colliders.at(self.time);
+            own.is_some_and(|own| own.radius == ActorSettings::default().radius)
+                && !scan.info.sized.contains(track.actor)
+        })
+    }
+}
+
+/// How deep bodies of a guessed size seem to be in each other when they only touch.
+fn contact_depth(scan: &Scan, piles: &[Pile]) -> Option<f64> {
+    let width = 2.0 * ActorSettings::default().radius;
+    let guessed = piles.iter().filter(|pile| pile.deepest.is_guessed(scan));
+    // Bodies that pass through each other also share a distance, which is none.
+    let mut distances: Vec<_> =
+        guessed.map(|pile| width - pile.deepest.depth).filter(|&it| it > width / 4.0).collect();
+    distances.sort_by(f64::total_cmp);
+    // Among many overlaps, a few share a distance by chance.
+    let count = CONTACTS.0.max(distances.len() / 8);
+    let shared = distances.windows(count).find(|it| it[count - 1] - it[0] <= CONTACTS.1 * it[0]);
+    Some(width - shared?[0])
 }
 
 /// A platform is no capsule. It is known by its name, or by a rider whom it carries above its origin.
@@ -254,13 +293,8 @@ fn episode<'a>(scan: &Scan, pile: &Pile<'a>, jam: Option<&Jam>) -> Episode<'a> {
         }
         None => Cause::unknown("a long frame, a dead body, different floors"),
     };
-    let default = ActorSettings::default().radius;
-    let is_guessed = |track: &Track| {
-        track.context.colliders.at(time).is_some_and(|own| own.radius == default)
-            && !scan.info.sized.contains(track.actor)
-    };
-    if is_guessed(track) || is_guessed(other) {
-        let radius = cm(default);
+    if pile.deepest.is_guessed(scan) {
+        let radius = cm(ActorSettings::default().radius);
         cause.because +=
             &format!(". The radius of {radius} is a guess: an `actor` line's `radius` settles it");
     }
@@ -285,6 +319,18 @@ mod tests {
         let sizes = ["a", "b"].map(|name| json!({"type": "actor", "name": name, "radius": 34}));
         let finding = only([sizes.into(), squeeze()].concat(), "overlap", "unknown", &["by 28 cm"]);
         assert!(!finding.message.contains("guess"));
+    }
+
+    #[test]
+    fn bodies_of_no_given_size_that_keep_stopping_at_one_distance_only_touch() {
+        let pair = |i: u8, gap: f64| {
+            let x = f64::from(i) * 1000.0;
+            [at(&format!("a{i}"), x, 0.0), at(&format!("b{i}"), x + gap, 0.0)]
+        };
+        let gaps = [32.0, 32.1, 32.0, 32.3, 32.2, 32.0, 45.0, 12.0];
+        let all = found(frames(|_, _| (0..).zip(gaps).flat_map(|(i, gap)| pair(i, gap)).collect()));
+        let left: Vec<_> = all.iter().filter(|finding| finding.habit.is_none()).collect();
+        assert!(left.len() == 1 && left[0].message.starts_with("a7 and b7"), "{left:?}");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::Find;
 use crate::base::normal::quantile;
 use crate::base::stray::Stray;
 use crate::base::track::Track;
-use crate::base::{Cause, Harm, Rule, Symptom};
+use crate::base::{Cause, Harm, Plot, Rule, Symptom};
 use crate::systems::movement::episode::Episode;
 use crate::systems::movement::scan::{Scan, worst};
 use crate::words::{cm, rounded};
@@ -70,7 +70,8 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
         if climb[0].by.z > 0.0 { "up" } else { "down" }
     );
     let cause = Cause::new("steps", "each step is taken at once", "it takes each step in one frame")
-        .advise("Smooth the drawn height of the body and the camera over a few frames, or give the stairs a ramp as their collision.");
+        .advise("Smooth the drawn height of the body and the camera over a few frames, or give the stairs a ramp as their collision.")
+        .shown_by(&[Plot::VerticalSpeed, Plot::Height]);
     // Many games live with it, so it ranks below whatever else is found.
     vec![Episode { span, what, sums_up: true, ..Episode::new(JUDDER, track, span[0], cause) }]
 }
