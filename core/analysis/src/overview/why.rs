@@ -18,6 +18,8 @@ const MOST_CHANGES: usize = 8;
 const TOUCH: f64 = 4.0;
 /// A speed is out of the ordinary above this many times the top of its usual range.
 const MARGIN: f64 = 1.25;
+/// Slower turns are never sudden, in degrees a second.
+const SHARP_TURN: f64 = 720.0;
 const INPUTS: [&str; 8] =
     ["input", "stick", "axis", "button", "buttons", "throttle", "steer", "key"];
 
@@ -254,8 +256,8 @@ impl Moment<'_> {
             }
         }
         let turned = turn(was.yaw, is.yaw).abs();
-        let is_sharp = |[_, top]: [f64; 2]| turned > 2.0 * top * seconds;
-        if turned >= 20.0 && usual.turn_rate.range().is_none_or(is_sharp) {
+        let is_sharp = |[_, top]: [f64; 2]| turned > MARGIN * top * seconds;
+        if turned > SHARP_TURN * seconds && usual.turn_rate.range().is_none_or(is_sharp) {
             all.push(format!("turned {}°", whole(turned)));
         }
         let is_long = usual.frame_time.quantile(0.5).is_some_and(|it| seconds > 2.0 * it);

@@ -72,7 +72,10 @@ enum Row<'a> {
 
 impl Panel for ParametersPanel {
     fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        for command in [EditCommand::ResetAll, EditCommand::Redo, EditCommand::Undo] {
+        // A narrow tab bar keeps its room for the title and the filter.
+        let commands = [EditCommand::ResetAll, EditCommand::Redo, EditCommand::Undo];
+        let shown = if ui.available_width() < 340.0 { 1 } else { commands.len() };
+        for command in commands.into_iter().take(shown) {
             desk.button(ui, command);
         }
         let only = ui.toggle_value(&mut self.changed_only, "Δ");

@@ -3,8 +3,8 @@
 use super::Drawn;
 use super::quantise::quantise;
 use footwork_analysis::Progress;
-use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, Rgba, RgbaImage};
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use image::{Rgba, RgbaImage};
 
 /// A GIF counts in hundredths of a second, so this is exact.
 pub(super) const GIF_MILLISECONDS: u32 = 40;
@@ -19,21 +19,23 @@ pub(super) fn encode_gif(
     mut run: impl FnMut(usize) -> Drawn<RgbaImage>,
 ) -> Drawn<()> {
     progress.expect(frames.len());
-    let mut gif = GifEncoder::new(&mut *bytes);
+    let images = frames.iter().take_while(|_| !progress.is_cancelled()).map(|&frame| run(frame));
+    let mut images = images.peekable();
+    let (width, height) = match images.peek() {
+        Some(Ok(first)) => (first.width().try_into()?, first.height().try_into()?),
+        _ => return images.try_for_each(|image| image.map(drop)),
+    };
+    let (mut gif, mut shown) = (Encoder::new(bytes, width, height, &[])?, RgbaImage::default());
     gif.set_repeat(Repeat::Infinite)?;
-    let (delay, mut shown) =
-        (Delay::from_numer_denom_ms(GIF_MILLISECONDS, 1), RgbaImage::default());
-    for &frame in frames.iter().take_while(|_| !progress.is_cancelled()) {
-        let mut image = changes(&mut shown, run(frame)?);
+    for image in images {
+        let mut image = changes(&mut shown, image?);
         quantise(&mut image);
-        gif.encode_frame(Frame::from_parts(image, 0, 0, delay))?;
+        let frame = Frame::from_rgba(width, height, &mut image);
+        let delay = (GIF_MILLISECONDS / 10) as u16;
+        gif.write_frame(&Frame { delay, dispose: DisposalMethod::Keep, ..frame })?;
         progress.advance();
     }
-    drop(gif);
-    if progress.is_cancelled() {
-        return Ok(());
-    }
-    Ok(keep_each_image(bytes).ok_or("the GIF's encoder gave blocks that cannot be read")?)
+    Ok(())
 }
 
 /// `image`, transparent wherever `shown` is the same. The rest goes into `shown`.
@@ -47,32 +49,6 @@ fn changes(shown: &mut RgbaImage, mut image: RgbaImage) -> RgbaImage {
         if is_same(old, new) { *new = Rgba([0; 4]) } else { *old = *new }
     }
     image
-}
-
-/// Sets each image's disposal method to "do not dispose". The `image` crate can only have it cleared.
-fn keep_each_image(gif: &mut [u8]) -> Option<()> {
-    const EXTENSION: u8 = 0x21;
-    const GRAPHIC_CONTROL: u8 = 0xF9;
-    const IMAGE: u8 = 0x2C;
-    const TRAILER: u8 = 0x3B;
-    let palette = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6_usize << (flags & 7) };
-    let mut at = 13 + palette(*gif.get(10)?);
-    loop {
-        at += match gif.get_mut(at..)? {
-            [EXTENSION, GRAPHIC_CONTROL, _, flags, ..] => {
-                *flags = *flags & !0b11100 | 0b00100;
-                2
-            }
-            [EXTENSION, ..] => 2,
-            [IMAGE, descriptor @ ..] => 11 + palette(*descriptor.get(8)?),
-            rest => return (*rest == [TRAILER]).then_some(()),
-        };
-        // Its data is in pieces that each begin with their length, up to an empty one.
-        while let length @ 1.. = *gif.get(at)? {
-            at += 1 + usize::from(length);
-        }
-        at += 1;
-    }
 }
 
 #[cfg(test)]
@@ -99,6 +75,6 @@ mod tests {
         assert!(gif.len() < 3 * encode(&[0]).len());
         let decoder = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(gif)).unwrap();
         let frames = decoder.into_frames().collect_frames().unwrap();
-        assert!(frames.into_iter().map(Frame::into_buffer).eq((0..6).map(draw)));
+        assert!(frames.into_iter().map(image::Frame::into_buffer).eq((0..6).map(draw)));
     }
 }
