@@ -7,14 +7,14 @@ use crate::state::{
 use footwork_analysis::builds::{GroupChange, Playtest, Report, compare};
 use footwork_analysis::{Finding, Progress};
 use footwork_session::{Changes, Result, Session};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 pub(crate) const COMPARING_BUILDS: &str = "Comparing builds";
 
 #[derive(Default)]
 pub(crate) struct Builds {
-    /// Each is a session or a folder of them. With no `new`, the open sessions are the new build.
+    /// Each is a session or a folder of them. The open sessions stand for the one that is missing.
     pub old: Option<PathBuf>,
     pub new: Option<PathBuf>,
     /// The report and the files' warnings, or why there is none.
@@ -24,6 +24,10 @@ pub(crate) struct Builds {
 }
 
 impl Builds {
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.old.is_some() || self.new.is_some()
+    }
+
     /// Drops an answer about sessions that are no longer the open ones.
     pub(super) fn refresh(&mut self, inputs: Inputs, jobs: &mut Jobs) {
         let open = inputs.sessions.all.iter().map(|open| Arc::as_ptr(&open.session));
@@ -68,7 +72,7 @@ impl Action for BuildsCommand {
     }
 
     fn is_allowed(&self, bench: &Workbench) -> bool {
-        *self != Self::Compare || bench.builds.old.is_some()
+        *self != Self::Compare || bench.builds.is_chosen()
     }
 
     fn perform(self, bench: &mut Workbench) -> Result<()> {
@@ -85,30 +89,33 @@ impl Action for BuildsCommand {
 }
 
 fn start(Workbench { builds, sessions, jobs, .. }: &mut Workbench) {
-    let (Some(old), new) = (builds.old.clone(), builds.new.clone()) else { return };
-    let open = sessions.all.iter().filter(|_| new.is_none()).map(|open| open.session.clone());
+    if !builds.is_chosen() {
+        return builds.answer = None;
+    }
+    let paths = [builds.old.clone(), builds.new.clone()];
+    let open =
+        sessions.all.iter().filter(|_| paths.contains(&None)).map(|open| open.session.clone());
     let open = Vec::from_iter(open);
     (builds.answer, builds.compared) = (None, open.iter().map(Arc::downgrade).collect());
-    let work =
-        move |progress: &Progress| Ok(answer(&old, new.as_deref(), &open, progress).transpose());
+    let work = move |progress: &Progress| Ok(answer(&paths, &open, progress).transpose());
     jobs.start_latest(COMPARING_BUILDS, work, |bench, answer| bench.builds.answer = Some(answer));
 }
 
 /// None if it was cancelled.
 fn answer(
-    old: &Path,
-    new: Option<&Path>,
+    [old, new]: &[Option<PathBuf>; 2],
     open: &[Arc<Session>],
     progress: &Progress,
 ) -> Result<Option<(Report, Vec<String>)>> {
-    let read = |path| Build::read(path, &[], None, progress);
+    let read = |path: &Option<PathBuf>| match path {
+        Some(path) => Build::read(path, &[], None, progress),
+        None => {
+            let each = open.iter().map(|session| Playtest::of(session, &Changes::new(), progress));
+            let playtests: Option<_> = each.collect::<Result<_>>()?;
+            Ok(playtests.map(|playtests| Build { playtests, ..Build::default() }))
+        }
+    };
     let Some(old) = read(old)? else { return Ok(None) };
-    let Some(mut new) = new.map_or(Ok(Some(Build::default())), read)? else { return Ok(None) };
-    for session in open {
-        let Some(playtest) = Playtest::of(session, &Changes::new(), progress)? else {
-            return Ok(None);
-        };
-        new.playtests.push(playtest);
-    }
+    let Some(new) = read(new)? else { return Ok(None) };
     Ok(Some((compare(&old.playtests, &new.playtests), [old.warnings, new.warnings].concat())))
 }

@@ -319,7 +319,7 @@ fn on_a_real_level_the_bodies_are_in_sight_and_the_ghost_is_drawn_during_the_dra
     };
     let cyan = |[red, green, blue]: [i32; 3]| green > red + 45 && (0..35).contains(&(blue - green));
     let red = |[red, green, blue]: [i32; 3]| red > green + 45 && (blue - green).abs() < 25;
-    assert!(count(&mut window, "3D view", red) > 2000, "the dummy is hidden");
+    assert!(count(&mut window, "3D view", red) > 1000, "the dummy is hidden");
     let before = ["3D view", "Gap plot"].map(|label| count(&mut window, label, cyan));
     drag_speed_to(&mut window, 1200.0, |_| ());
     assert!(count(&mut window, "3D view", cyan) > before[0] + 1000);

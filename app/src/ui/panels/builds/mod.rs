@@ -13,8 +13,7 @@ use footwork_analysis::builds::{GroupChange, Metric, Report};
 use footwork_analysis::words::{counted, one_line, title};
 use std::path::Path;
 
-pub(crate) const PANE: Pane =
-    Pane::of::<BuildsPanel>("Builds", Slot::Scene).when(|bench| bench.builds.old.is_some());
+pub(crate) const PANE: Pane = Pane::of::<BuildsPanel>("Builds", Slot::Scene);
 
 #[derive(Default)]
 struct BuildsPanel;
@@ -31,9 +30,9 @@ impl Panel for BuildsPanel {
             Some(Err(error)) => {
                 marked(ui, Icon::Cross, theme::bad(), Label::new(error.to_string()));
             }
-            None if builds.old.is_none() => widgets::empty(
+            None if !builds.is_chosen() => widgets::empty(
                 ui,
-                "Choose a playtest of the old build, or a folder of them.\nThe two builds need not have been played alike.",
+                "Choose a playtest of the other build, or a folder of them.\nThe two builds need not have been played alike.",
             ),
             None => {}
         }
@@ -54,18 +53,15 @@ fn choose(ui: &mut Ui, desk: &mut Desk) {
         1 => format!("{}, which is open", sessions.title()),
         count => format!("The {count} open sessions"),
     };
-    let rows = [
-        (Purpose::OldBuild, &builds.old, "None yet".into()),
-        (Purpose::NewBuild, &builds.new, open),
-    ];
-    for (purpose, path, otherwise) in rows {
+    let rows = [(Purpose::OldBuild, &builds.old), (Purpose::NewBuild, &builds.new)];
+    for (purpose, path) in rows {
         ui.horizontal(|ui| {
             let size = vec2(160.0, ui.spacing().interact_size.y);
             ui.allocate_ui(size, |ui| {
                 ui.set_min_size(size);
                 desk.button(ui, FileCommand::Ask(purpose));
             });
-            let name = path.as_deref().map_or(otherwise, last_parts);
+            let name = path.as_deref().map_or(open.clone(), last_parts);
             let label = ui.add(Label::new(one_line(&name)).truncate());
             if let Some(path) = path {
                 label.on_hover_text(path.display().to_string());
