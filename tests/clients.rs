@@ -1,92 +1,34 @@
 //! The engine clients, in small games that talk to `footwork listen` or to the test's own socket.
 
+#[path = "clients/bevy.rs"]
+mod bevy;
 #[path = "support/compiled.rs"]
 mod compiled;
+#[path = "clients/running.rs"]
+mod running;
 mod support;
+#[path = "clients/unity.rs"]
+mod unity;
+#[path = "clients/unreal.rs"]
+mod unreal;
 
 use compiled::{compile, source};
+use running::{PATIENCE, Running, listen, wait_for};
 use serde_json::{Value as Json, json};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, mpsc};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::time::Instant;
 use support::Scratch;
 
-const PATIENCE: Duration = Duration::from_secs(60);
 const SPEED: &str = "montage.slash.window.0.max_approach_speed_override";
 /// What the scene `flood` plays.
 const FLOOD_FRAMES: usize = 100_000;
 const FLOOD_JUMPS: usize = 99;
 
 static GAME: LazyLock<PathBuf> = LazyLock::new(|| compile("game"));
-
-fn wait_for<T>(mut poll: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = poll() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "it never came about");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
-
-/// The lines of a pipe. Waiting for one fails rather than hangs.
-struct Lines(mpsc::Receiver<String>);
-
-impl Lines {
-    fn of(pipe: impl Read + Send + 'static) -> Self {
-        let (sender, lines) = mpsc::channel();
-        let mut read = BufReader::new(pipe).lines().map_while(Result::ok);
-        std::thread::spawn(move || read.try_for_each(|line| sender.send(line)));
-        Self(lines)
-    }
-
-    /// What follows `part` in the next line that has it.
-    #[track_caller]
-    fn after(&self, part: &str) -> String {
-        let (deadline, mut passed) = (Instant::now() + PATIENCE, Vec::new());
-        while let Ok(line) = self.0.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-        {
-            match line.split_once(part) {
-                Some((_, rest)) => return rest.into(),
-                None => passed.push(line),
-            }
-        }
-        panic!("no {part:?} in {passed:#?}");
-    }
-}
-
-/// A process that does not outlive its test.
-struct Running {
-    child: Child,
-    out: Lines,
-}
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = spawned.unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        Self { out: Lines::of(child.stdout.take().unwrap()), child }
-    }
-
-    fn say(&mut self, line: &str) {
-        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
-    }
-
-    fn succeeds(mut self) {
-        assert!(wait_for(|| self.child.try_wait().unwrap()).success());
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
 
 fn play(scene: &str, to: impl ToString) -> Running {
     Running::start(Command::new(&*GAME).args([scene, &to.to_string()]))
@@ -129,10 +71,8 @@ fn count(records: &[Json], field: &str, value: &str) -> usize {
 /// Records the game that `start` starts on a port, and sends it the fix for its first attack.
 fn retune(start: impl FnOnce(&str) -> Running) -> Running {
     let scratch = Scratch::new();
-    let mut command = scratch.command(&["listen", "--port", "0", "-o", "live.mcap"]);
-    let mut footwork = Running::start(command.stderr(Stdio::piped()));
-    let messages = Lines::of(footwork.child.stderr.take().unwrap());
-    let game = start(&messages.after("listening on 127.0.0.1:"));
+    let (mut footwork, _messages, port) = listen(&scratch);
+    let game = start(&port);
 
     footwork.out.after("(lands_short, speed_limit)");
     let fix = footwork.out.after("fix: ");
