@@ -75,6 +75,8 @@ struct Actor {
   int team = 0;
   std::string style, weapon, lock;
   bool alive = true, targetable = true;
+  bool collides = true;  // False if it passes through everything by design.
+  bool has_team = true;  // In a trace without teams, anyone may be an enemy.
 };
 
 // An actor in one frame. What is empty or not finite is left out.
@@ -88,6 +90,8 @@ struct Sample {
   std::map<std::string, Vec3> joints;
   std::map<std::string, double> values;
   std::optional<bool> on_ground;
+  std::string state;
+  std::map<std::string, bool> planted;  // By joint. Without it, Footwork works out the contacts.
 };
 
 struct Box {
@@ -214,6 +218,10 @@ class Object {
     return *this;
   }
   Object& flag(std::string_view key, bool on) { return raw(key, on ? "true" : "false"); }
+  // An empty name is null, which clears what was there.
+  Object& name(std::string_view key, std::string_view text) {
+    return raw(key, text.empty() ? "null" : json(text));
+  }
   Object& add(std::string_view key, std::string_view text) {
     return text.empty() ? *this : raw(key, json(text));
   }
@@ -226,7 +234,13 @@ class Object {
   template <class T>
   Object& add(std::string_view key, const std::map<std::string, T>& named) {
     Object inner;
-    for (const auto& [name, value] : named) inner.add(name, value);
+    for (const auto& [inner_key, value] : named) {
+      if constexpr (std::is_same_v<T, bool>) {
+        inner.flag(inner_key, value);
+      } else {
+        inner.add(inner_key, value);
+      }
+    }
     return named.empty() ? *this : raw(key, inner.str());
   }
   std::string str() const { return '{' + fields_ + '}'; }
@@ -350,6 +364,15 @@ struct Tunable {
   }
 };
 
+// Windows would read a plain string in its own code page.
+inline std::filesystem::path utf8_path(const std::string& text) {
+#ifdef __cpp_lib_char8_t
+  return std::u8string(text.begin(), text.end());
+#else
+  return std::filesystem::u8path(text);
+#endif
+}
+
 // Where Footwork waits for replays; empty unless Footwork started the game.
 inline std::string replay_address() {
 #ifdef _MSC_VER
@@ -383,7 +406,8 @@ class Socket {
   Socket() {
     WSADATA data;
     WSAStartup(MAKEWORD(2, 2), &data);
-    handle_ = ::socket(AF_INET, SOCK_STREAM, 0);
+    const DWORD flags = WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT;
+    handle_ = WSASocketW(AF_INET, SOCK_STREAM, 0, nullptr, 0, flags);
     u_long on = 1;
     ioctlsocket(handle_, FIONBIO, &on);
   }
@@ -413,7 +437,11 @@ class Socket {
     const auto limit = Clock::now() + std::chrono::seconds(2);
     int events = 0;
     while (!events && !gives_up() && Clock::now() < limit) events = wait(POLLOUT);
-    return events == POLLOUT;
+    // Systems differ in the events that they give for a refusal.
+    int error = 0;
+    socklen_t size = sizeof error;
+    getsockopt(handle_, SOL_SOCKET, SO_ERROR, reinterpret_cast<char*>(&error), &size);
+    return events == POLLOUT && error == 0;
   }
   // The events that have come within a tick.
   int wait(short events) {
@@ -644,12 +672,7 @@ class Writer {
 
   // Both return why they ended early, if they did.
   std::string write_file() {
-#ifdef __cpp_char8_t
-    const std::filesystem::path path(std::u8string(options_.file.begin(), options_.file.end()));
-#else
-    const auto path = std::filesystem::u8path(options_.file);
-#endif
-    std::ofstream file(path, std::ios::binary);
+    std::ofstream file(utf8_path(options_.file), std::ios::binary);
     while ((open_ = !(file << std::exchange(header_, {}) << std::flush).fail())) {
       const bool is_last = closing_;
       const auto batch = queue_.take();
@@ -668,12 +691,16 @@ class Writer {
       return options_.address + " is not an IPv4 address";
     }
     const std::string place = options_.address + ':' + std::to_string(options_.port);
+    // Windows takes 2 s to refuse a connection, and close() should not wait for that again.
+    bool has_failed = false;
+    const auto gives_up = [&] { return is_late() || (has_failed && closing_); };
     do {
-      if (Socket socket; socket.connect(to, [this] { return is_late(); })) {
+      if (Socket socket; socket.connect(to, gives_up)) {
         open_ = true;
         if (stream(socket)) return {};
       }
       open_ = false;
+      has_failed = true;
       queue_.discard("nothing listens on " + place);
       const auto again = Clock::now() + options_.retry;
       while (!closing_ && Clock::now() < again) std::this_thread::sleep_for(kTick);
@@ -770,12 +797,13 @@ class Client {
 
   // Again whenever something in it changes.
   void actor(const Actor& actor) {
-    auto line = detail::record("actor").add("name", actor.name).add("team", actor.team);
+    auto line = detail::record("actor").add("name", actor.name);
+    if (actor.has_team) line.add("team", actor.team);
     if (actor.radius > 0) line.add("radius", actor.radius);
     if (actor.half_height > 0) line.add("half_height", actor.half_height);
-    line.add("style", actor.style).raw("weapon", detail::json(actor.weapon));
-    line.raw("lock", detail::json(actor.lock)).flag("alive", actor.alive);
-    line.flag("targetable", actor.targetable);
+    line.add("style", actor.style).name("weapon", actor.weapon).name("lock", actor.lock);
+    line.flag("alive", actor.alive).flag("targetable", actor.targetable);
+    if (!actor.collides) line.flag("collides", false);
     queue_.push({detail::kSetup, line.str(), "actor " + actor.name});
   }
 
@@ -785,10 +813,12 @@ class Client {
     geometry("boxes", shape.add("yaw", box.yaw).str(), box.traversable, is_finite);
   }
 
+  // A traversable mesh is one obstacle, as long as it fits a line: about 7,000 triangles.
   void triangles(const std::vector<std::array<Vec3, 3>>& mesh, bool traversable = false) {
+    const std::size_t line_bytes = traversable ? detail::kMaxLine - 1024 : detail::kBatch;
     for (std::size_t next = 0; next < mesh.size();) {
       std::string list;
-      while (next < mesh.size() && list.size() < detail::kBatch) {
+      while (next < mesh.size() && list.size() < line_bytes) {
         const auto& [a, b, c] = mesh[next++];
         if (!detail::writable(a) || !detail::writable(b) || !detail::writable(c)) continue;
         detail::append(list,
@@ -810,7 +840,8 @@ class Client {
       actor.add("montage", each.montage).add("section", each.section);
       actor.add("montage_time", each.montage_time).add("stop_distance", each.stop_distance);
       if (each.on_ground) actor.flag("on_ground", *each.on_ground);
-      if (each.steering_target) actor.raw("steering_target", detail::json(*each.steering_target));
+      if (each.steering_target) actor.name("steering_target", *each.steering_target);
+      actor.add("state", each.state).add("planted", each.planted);
       detail::append(list, actor.add("joints", each.joints).add("values", each.values).str());
     }
     auto line = detail::record("frame").add("server_time", server_time);
@@ -832,6 +863,10 @@ class Client {
   }
   void jump(double time, std::string_view actor) {
     timed(detail::kEvent, time, event("jump", actor));
+  }
+  void move_to(double time, std::string_view actor, Vec3 goal) {
+    if (!detail::writable(goal)) return queue_.lose(detail::kEvent);
+    timed(detail::kEvent, time, event("move_to", actor).add("goal", goal));
   }
   // Both say that the game moved the actor on purpose.
   void teleport(double time, std::string_view actor) {

@@ -4,6 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The part of the Unreal plugin that needs no engine.
+pub(crate) const UNREAL_CORE: &str = "assets/clients/unreal/Footwork/Source/Footwork/Private/Core";
+
 /// A file of the repository.
 pub(crate) fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -14,7 +17,9 @@ pub(crate) fn compile(name: &str) -> PathBuf {
     let code = source(&format!("tests/clients/{name}.cpp"));
     let program = std::env::current_exe().unwrap().with_file_name(format!("client-{name}"));
     let changed = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    if changed(&program) > changed(&code).max(changed(&source("assets/clients/footwork.hpp"))) {
+    let headers = std::fs::read_dir(source(UNREAL_CORE)).unwrap().map(|it| it.unwrap().path());
+    let inputs = headers.chain([code.clone(), source("assets/clients/footwork.hpp")]);
+    if changed(&program) > inputs.filter_map(|path| changed(&path)).max() {
         return program;
     }
     // Other tests may be running the last one.
@@ -22,6 +27,7 @@ pub(crate) fn compile(name: &str) -> PathBuf {
     let mut compiler = Command::new("c++");
     compiler.args("-std=c++17 -Wall -Wextra -Werror -fno-exceptions -fno-rtti -pthread".split(' '));
     compiler.current_dir(code.parent().unwrap()).arg(code.file_name().unwrap());
+    compiler.arg("-I").arg(source(UNREAL_CORE).parent().unwrap());
     compiler.arg("-I").arg(source("assets/clients")).arg("-o").arg(folder.path().join(name));
     let built = compiler.output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
