@@ -328,3 +328,36 @@ fn a_scenario_that_is_named_footwork_toml_still_runs() {
     scratch.run("run footwork.toml -o duel.mcap").exits(0);
     scratch.run("check .").exits(0).prints("in 2 sessions");
 }
+
+/// Four seconds of a walk along X at 120 cm/s beside an orc, with `lines` after the frame at 1 s.
+fn walk_with(before: &str, lines: &str) -> Scratch {
+    let frame = |n: u32| {
+        let actors = format!(
+            r#"{{"name":"hero","position":[{},0,0]}},{{"name":"orc","position":[130,90,0]}}"#,
+            2 * n
+        );
+        format!(r#"{{"type":"frame","time":{},"actors":[{actors}]}}"#, f64::from(n) / 60.0) + "\n"
+    };
+    let [early, late] = [0..61, 61..240].map(|frames| String::from_iter(frames.map(frame)));
+    let header = r#"{"type":"header","version":1,"engine":"footwork","reports_hits":true}"#;
+    Scratch::with("game.jsonl", format!("{header}\n{before}\n{early}{lines}\n{late}"))
+}
+
+#[test]
+fn a_hit_in_the_instant_of_its_attack_belongs_to_it() {
+    let events = r#"{"type":"event","time":1,"actor":"hero","event":"attack","target":"orc"}
+        {"type":"event","time":1,"actor":"hero","event":"hit","target":"orc"}"#;
+    assert_eq!(walk_with("", events).run("attempts game.jsonl --json").json()[0]["hit"], true);
+}
+
+#[test]
+fn the_walls_of_one_level_do_not_stand_in_the_next() {
+    let wall = r#"{"type":"level","name":"keep"}
+        {"type":"geometry","boxes":[{"center":[300,0,150],"size":[40,2000,300]}]}"#;
+    for (next, status) in [("keep", 1), ("field", 0)] {
+        let scratch = walk_with(wall, &format!(r#"{{"type":"level","name":"{next}"}}"#));
+        scratch.run("import game.jsonl -o game.mcap").exits(0);
+        scratch.run("check game.jsonl").exits(status);
+        scratch.run("check game.mcap").exits(status);
+    }
+}

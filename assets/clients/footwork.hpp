@@ -59,6 +59,7 @@ struct Options {
   std::string engine = "footwork";  // Sets axes and units: unreal, unity, godot, bevy or footwork.
   std::string origin;               // "feet" or "center"; empty for the engine's usual one.
   std::string machine;
+  std::string level;          // Under a new name, the geometry starts afresh.
   bool reports_hits = false;  // The game calls hit() for every hit, so silence is a miss.
   std::string file;           // If set, the trace goes here and not to the socket.
   std::string address = "127.0.0.1";
@@ -254,7 +255,9 @@ inline Object record(std::string_view type) { return Object().add("type", type);
 inline std::string header(const Options& options) {
   Object line = record("header").add("version", 1).add("engine", options.engine);
   line.add("origin", options.origin).add("machine", options.machine);
-  return line.flag("reports_hits", options.reports_hits).str() + '\n';
+  std::string lines = line.flag("reports_hits", options.reports_hits).str() + '\n';
+  if (!options.level.empty()) lines += record("level").add("name", options.level).str() + '\n';
+  return lines;
 }
 
 inline std::string_view trim(std::string_view text) {

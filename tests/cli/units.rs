@@ -95,7 +95,7 @@ fn crowd_settings_export_without_places_and_lay_over_again() {
     scratch
         .run(&format!("export walk.mcap --format checklist {set}"))
         .prints("Mass Avoidance trait (untried in Unreal)")
-        .prints("Speed: 140 cm/s → **180 cm/s**");
+        .prints("`Movement.DefaultDesiredSpeed`: 140 cm/s → **180 cm/s**");
 }
 
 #[test]

@@ -105,8 +105,8 @@ fn saved(scratch: &Scratch) -> Vec<PathBuf> {
 
 #[track_caller]
 fn assert_opens_whole(lines: impl Iterator<Item = Json>) {
-    let kinds: Vec<_> = lines.take(3).map(|line| line["type"].clone()).collect();
-    assert_eq!(kinds, ["header", "actor", "geometry"]);
+    let kinds: Vec<_> = lines.take(4).map(|line| line["type"].clone()).collect();
+    assert_eq!(kinds, ["header", "level", "actor", "geometry"]);
 }
 
 #[test]
@@ -339,7 +339,7 @@ fn the_trace_moves_to_a_listener_that_comes_late_and_back_when_it_turns_the_game
     let listener = std::net::TcpListener::bind(("127.0.0.1", port)).unwrap();
     listener.set_nonblocking(true).unwrap();
     let mut stream = accept(&listener);
-    let heard: Vec<_> = records(&stream).take(4).collect();
+    let heard: Vec<_> = records(&stream).take(5).collect();
     writeln!(stream, "{}", json!({ "type": "error", "text": "a \"second\" game" })).unwrap();
     assert_eq!(game.out.after("turned the game away: "), "a \"second\" game");
     game.out.after(FOLDER);
@@ -347,7 +347,7 @@ fn the_trace_moves_to_a_listener_that_comes_late_and_back_when_it_turns_the_game
 
     let [before, after] = &saved(&scratch)[..] else { panic!("{:?}", saved(&scratch)) };
     let last_saved = of_type(before, "frame").pop().unwrap();
-    assert_eq!(frame_number(&heard[3]), frame_number(&last_saved) + 1);
+    assert_eq!(frame_number(&heard[4]), frame_number(&last_saved) + 1);
     assert_opens_whole(heard.into_iter());
     assert_opens_whole(lines(after));
 }

@@ -18,12 +18,18 @@ fn the_defaults_are_those_of_source_2_in_inches() {
     let (lines, notes) = export(DUEL, "--format kv3");
     assert!(lines[0].starts_with("<!-- kv3 encoding:text:"));
     assert!(lines[1].contains("Untried in Source 2"));
-    has(
-        &lines,
-        &["Tolerance = 0.2", "MaxStretchAmount = 2.0", "MaxOffset = 100.0", "MinOffset = -100.0"],
-    );
-    has(&lines, &["SpeedScale = 12.0", "MaxLegTwistAngle = 45.0", "ExtensionScale = 0.998"]);
-    has(&lines, &["IKSolverType = \"Two Bone\"", "EnableLockBreaking = true", "BlendTime = 0.2"]);
+    // Every default that the schema of the node states.
+    let defaults = r#"_class = "CFootLockAnimNode", m_flBlendTime = 0.2, m_bApplyFootRotationLimits = true,
+        m_bResetChild = true, m_ikSolverType = "IKSOLVER_TwoBone", m_bAlwaysUseFallbackHinge = true,
+        m_flMaxLegTwist = 45.0, m_flStrideCurveScale = 1.0, m_flStrideCurveLimitScale = 0.25,
+        m_bModulateStepHeight = true, m_flStepHeightDecreaseScale = 1.0, m_flHipShiftScale = 0.5,
+        m_flTiltPlanePitchSpringStrength = 5.0, m_flTiltPlaneRollSpringStrength = 5.0,
+        m_bEnableLockBreaking = true, m_flLockBreakTolerance = 0.2, m_flLockBreakBlendTime = 0.2,
+        m_flMaxStretchAmount = 2.0, m_flStretchExtensionScale = 0.998, m_flMaxRootHeightOffset = 100.0,
+        m_flMinRootHeightOffset = -100.0"#;
+    has(&lines, &Vec::from_iter(defaults.split(',').map(str::trim)));
+    let damping = r#"m_rootHeightDamping = { _class = "CAnimInputDamping" m_speedFunction = "Spring" m_fSpeedScale = 12.0 m_fFallingSpeedScale = 12.0 }"#;
+    assert!(lines.join(" ").contains(damping), "{lines:#?}");
     assert!(notes.contains("no actor has a rig"), "{notes}");
 }
 
@@ -32,18 +38,22 @@ fn a_constant_speed_is_a_length_and_other_changes_are_noted() {
     let sets =
         "--set stride.root_height_damping.speed_function=constant --set stride.enabled=false";
     let (lines, notes) = export(DUEL, &format!("--format kv3 --changed {sets}"));
-    let values: Vec<_> = lines.iter().filter(|line| line.contains(" = ")).collect();
+    let values: Vec<_> =
+        lines.iter().filter(|line| line.contains(" = ") && line.starts_with("m_")).collect();
     // 12 cm/s is 600 / 127 in/s.
-    assert_eq!(values, ["SpeedFunction = \"Constant\"", "SpeedScale = 4.724409"]);
+    assert_eq!(values, ["m_speedFunction = \"Constant\"", "m_fSpeedScale = 4.724409"]);
     assert!(notes.contains("stride.enabled=false is left out"), "{notes}");
 }
 
 #[test]
-fn names_are_escaped() {
-    let foot = "\n[actor.walker]\nposition = [0, 900, 0]\nrig = 'mannequin'\n[stride.foot.left]\nfootstep_landed_tag = 'a\"b\\c'\nmax_left_rotation = 30";
-    let (lines, _) = export(&format!("{DUEL}{foot}"), "--format kv3");
-    has(&lines, &["Foot = \"left\"", r#"FootstepLandedTag = "a\"b\\c""#, "DisableTag = \"\""]);
-    has(&lines, &["MaxLeftRotation = 30.0", "MaxRightRotation = 90.0"]);
+fn a_foot_is_an_item_and_its_tag_is_noted() {
+    let foot = "\n[actor.walker]\nposition = [0, 900, 0]\nrig = 'mannequin'\n[stride.foot.left]\nfootstep_landed_tag = 'step'\nmax_left_rotation = 30";
+    let (lines, notes) = export(&format!("{DUEL}{foot}"), "--format kv3");
+    has(
+        &lines,
+        &["m_footName = \"left\"", "m_flMaxRotationLeft = 30.0", "m_flMaxRotationRight = 90.0"],
+    );
+    assert!(notes.contains("footstep_landed_tag=step is left out"), "{notes}");
 }
 
 #[test]
@@ -67,10 +77,15 @@ fn the_checklist_has_stride_changes_in_inches_and_struct_text_has_none() {
 fn each_foot_of_a_rig_has_its_bones() {
     let walker = "seconds = 0.1\nactor.hero = { position = [0, 0, 0], rig = 'mannequin' }";
     let (lines, notes) = export(walker, "--format kv3");
-    has(&lines, &["HipBone = \"pelvis\"", "Foot = \"right\"", "TargetBone = \"right_ik_foot\""]);
     has(
         &lines,
-        &[r#"IKChain = [ "left_thigh", "left_shin", "left_foot" ]"#, "MaxLeftRotation = 90.0"],
+        &[
+            "m_hipBoneName = \"pelvis\"",
+            "m_footName = \"right\"",
+            "m_targetBoneName = \"right_ik_foot\"",
+        ],
     );
-    assert_eq!(notes, "");
+    assert!(notes.contains("IK chain that ModelDoc defines"), "{notes}");
+    let (lines, _) = export(walker, "--format kv3 --changed --set stride.blend_time=0.1");
+    assert_eq!(lines[3..], ["{", "_class = \"CFootLockAnimNode\"", "m_flBlendTime = 0.1", "}"]);
 }

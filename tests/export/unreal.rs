@@ -135,3 +135,44 @@ fn text_that_is_no_category_is_refused_and_no_file_is_touched() {
     scratch.run("export duel.toml --format toml --paste copied.txt").refuses(&["--format unreal"]);
     assert_eq!(scratch.read("out.txt"), b"kept");
 }
+
+#[test]
+fn a_run_speed_goes_to_the_forward_speed_of_the_sample_projects_character() {
+    let set = "--changed --set locomotion.run_speed=550";
+    round_trip(
+        set,
+        &[
+            ("RunSpeeds", "(X=500.0,Y=350.0,Z=300.0)", "(X=550.0,Y=350.0,Z=300.0)"),
+            ("RunSpeeds.X", "500.0", "550.0"),
+            ("RunSpeeds.Y", "350.0", "350.0"),
+            ("MaxWalkSpeed", "500.0", "500.0"),
+        ],
+    );
+    let scratch = Scratch::with("duel.toml", DUEL);
+    scratch
+        .run(&format!("export duel.toml --format unreal {set}"))
+        .prints("\n(RunSpeeds=(X=550.0))\n");
+}
+
+#[test]
+fn avoidance_has_the_names_of_the_mass_traits() {
+    let changes =
+        sets("crowd", "separation_stiffness=300 wall_distance=40 mover_scale=2 reaction_time=0.5");
+    let crowd = "seconds = 0.1\nunits.red = { count = 2, around = [0, 0, 0] }";
+    let scratch = Scratch::with("crowd.toml", crowd);
+    let export = format!("export crowd.toml --format unreal --changed {changes}");
+    scratch.run(&export).exits(0).prints("\n(MovingSteering=(ReactionTime=0.5))\n").prints(
+        "\n(MovingParameters=(ObstacleSeparationStiffness=300.0,EnvironmentSeparationDistance=40.0),\
+         StandingParameters=(MovingObstacleAvoidanceScale=2.0,MovingObstaclePersonalSpaceScale=2.0))\n",
+    );
+    let copied = |moving: &str, distance: &str| {
+        json!({ "Tagged": [
+            ["MovingSteering.ReactionTime", moving],
+            ["StandingSteering.ReactionTime", "0.3"],
+            ["MovingParameters", format!("(EndOfPathDuration=0.5,EnvironmentSeparationDistance={distance})")],
+        ]})
+        .to_string()
+    };
+    scratch.write("copied.txt", copied("0.3", "50.0"));
+    scratch.run(&format!("{export} --paste copied.txt")).exits(0).prints(&copied("0.5", "40.0"));
+}

@@ -112,14 +112,34 @@ pub fn assignments(changes: &Changes) -> Vec<String> {
     each.collect()
 }
 
-/// The `--set` flags of `changes`, quoted for a POSIX shell where they need it.
+/// The `--set` flags of `changes`, quoted for this system's shell where they need it.
 pub fn set_flags(changes: &Changes) -> String {
-    let flag = |text: String| match text.chars().all(|c| c.is_alphanumeric() || "_-.=".contains(c))
-    {
-        true => format!("--set {text}"),
-        false => format!("--set '{}'", text.replace('\'', r"'\''")),
-    };
+    let flag = |text: String| format!("--set {}", shell_word(&text, cfg!(windows)));
     assignments(changes).into_iter().map(flag).collect::<Vec<_>>().join(" ")
+}
+
+fn shell_word(text: &str, for_windows: bool) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || "_-.=".contains(c)) {
+        return text.into();
+    }
+    if !for_windows {
+        return format!("'{}'", text.replace('\'', r"'\''"));
+    }
+    // cmd and PowerShell 7 agree only on a doubled quote. The other marks can stand only within a
+    // TOML string, so they get its escapes.
+    let text = text.replace(r"\\", r"\u005C").replace("\\\"", r"\u0022");
+    let text = footwork_session::escape::spelt_out(&text, |c| "%!$`“”„".contains(c));
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+#[test]
+fn a_flag_stays_text_in_each_shell() {
+    let flag = r#"actor."it's $a \"%b%\" \\".team=1"#;
+    assert_eq!(shell_word(flag, false), r#"'actor."it'\''s $a \"%b%\" \\".team=1'"#);
+    let windows = r#""actor.""it's \u0024a \u0022\u0025b\u0025\u0022 \u005C"".team=1""#;
+    assert_eq!(shell_word(flag, true), windows);
+    let read = windows[1..windows.len() - 1].replace("\"\"", "\"");
+    assert_eq!(footwork_session::key::split(&read), footwork_session::key::split(flag));
 }
 
 /// The heading of a table of settings, such as "Style default".

@@ -48,7 +48,7 @@ impl Project {
     /// The nearest one in the folder of `file` or above it.
     pub fn of(file: &Path) -> Result<Option<Self>> {
         let file =
-            file.canonicalize().or_else(|_| std::path::absolute(file)).unwrap_or(file.into());
+            dunce::canonicalize(file).or_else(|_| std::path::absolute(file)).unwrap_or(file.into());
         let paths = file.ancestors().skip(1).map(|folder| folder.join(Self::FILE_NAME));
         paths
             .filter(|path| path.is_file())

@@ -63,8 +63,8 @@ pub(crate) fn all_text(ctx: &Context, command: &Command) -> Option<String> {
     let first = text(ctx, command)?;
     Some(match ALIASES.iter().find(|alias| Command::Shell(alias.2) == *command) {
         Some(&(modifiers, key, _)) => {
-            let held = if modifiers.command { "Ctrl+" } else { "" };
-            format!("{first}, {held}{}", key.symbol_or_name())
+            let alias = ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key));
+            format!("{first}, {}", alias.replace(key.name(), key.symbol_or_name()))
         }
         None => first,
     })

@@ -48,6 +48,8 @@ pub(crate) fn run(
     let closing_error = Rc::default();
     let mut deferred = None;
     let build = |creation: &eframe::CreationContext<'_>| {
+        #[cfg(windows)]
+        close_own_console();
         let ctx = creation.egui_ctx.clone();
         deferred = Some(interrupt::defer(move || {
             // A window that is minimised or hidden draws nothing, and so would not see the rest.
@@ -76,6 +78,21 @@ pub(crate) fn run(
     eframe::run_native("Footwork", options, Box::new(|creation| Ok(Box::new(build(creation)))))
         .map_err(|error| no_window(&error, windowless))?;
     closing_error.take().map_or(Ok(()), Err)
+}
+
+/// Started from Explorer, a console program gets a console of its own. It must stay one, or else a
+/// shell would not wait for its commands.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no word for consoles")]
+fn close_own_console() {
+    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+    let mut processes = [0; 2];
+    // SAFETY: the list has the length that is given, and FreeConsole takes nothing.
+    unsafe {
+        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
+            FreeConsole();
+        }
+    }
 }
 
 /// The demo, with `overlays` as a what-if.

@@ -21,6 +21,7 @@ namespace Footwork.Core
         private Backlog backlog;
         private double lastTime = double.NegativeInfinity;
         private int dropped;
+        private string? level;
 
         /// <summary>Both callbacks are also called from another thread.</summary>
         public Trace(Destination destination, bool reportsHits, Action<string> say, Action<string> warn)
@@ -98,13 +99,15 @@ namespace Footwork.Core
         }
 
         /// <summary>The geometry is about to be sent anew. Another level gets a file of its own.</summary>
-        public void LoadLevel(bool isAnother)
+        public void LoadLevel(string name)
         {
-            if (isAnother)
+            if (level != null && level != name)
             {
                 backlog = backlog.BeginNextLevel();
                 HasBegun = false;
             }
+            level = name;
+            backlog.Keep(this, line.Begin("level").Key("name").Text(name).End());
             backlog.ForgetGeometry();
         }
 

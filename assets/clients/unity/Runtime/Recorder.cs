@@ -14,7 +14,6 @@ namespace Footwork
     {
         private Level? level;
         private Sweep? sweep;
-        private string scenePath = "";
 
         /// <summary>Null while nothing is recorded.</summary>
         public static Cast? Cast { get; private set; }
@@ -49,7 +48,7 @@ namespace Footwork
             Cast = new Cast(trace);
             level = new Level(trace);
             sweep = new Sweep(gameObject.scene, Cast, level);
-            scenePath = SceneManager.GetActiveScene().path;
+            trace.LoadLevel(SceneManager.GetActiveScene().path);
             SceneManager.sceneLoaded += OnSceneLoaded;
         }
 
@@ -57,10 +56,9 @@ namespace Footwork
         {
             if (mode == LoadSceneMode.Single)
             {
-                Cast?.Trace.LoadLevel(scene.path != scenePath);
+                Cast?.Trace.LoadLevel(scene.path);
                 Cast?.TeleportSurvivors();
                 level?.Forget();
-                scenePath = scene.path;
             }
             sweep?.Hurry();
         }

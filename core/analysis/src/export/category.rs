@@ -65,6 +65,11 @@ impl Category {
 }
 
 impl Row {
+    /// One that stands in no text.
+    pub(super) fn of(path: &str, value: &str) -> Self {
+        Self { path: path.into(), value: value.into(), span: 0..0 }
+    }
+
     pub(super) fn name(&self) -> &str {
         name_in(&self.path)
     }

@@ -2,7 +2,7 @@
 
 use super::place::{self, Place};
 use super::property::{Property, window_pairs};
-use super::{Export, Exported, inches};
+use super::{Export, Exported, inches, names};
 use crate::markdown::code;
 use crate::words;
 use footwork_session::key;
@@ -208,7 +208,11 @@ fn line(property: &Property) -> String {
         None if !enabled => " (no effect under the other values here)".into(),
         None => String::new(),
     };
+    let names = names::unreal(&property.section, setting.key);
     let label = match setting.key {
+        _ if names.iter().any(|name| name.contains('.')) => {
+            &Vec::from_iter(names.iter().map(|name| code(name))).join(" and ")
+        }
         "targetable" => "UPC Targetable component",
         "targeting" => "UPC Targeting component with a config",
         "motion_warping" => "Motion Warping component",

@@ -1,85 +1,86 @@
-//! The stride node as KeyValues3 text, for Source 2's Stride Retargetting node.
+//! The stride settings as Source 2's foot lock node, in KeyValues3 text.
 
 use super::place::Place;
 use super::property::Property;
-use super::{Export, Exported, inches, literal};
+use super::{Export, Exported, inches, names};
 use crate::words;
 use footwork_session::escape::is_control;
 use footwork_session::key;
 use footwork_sim::setting::Value;
-use footwork_sim::stride::{Leg, Rig, StridePart};
+use footwork_sim::stride::Rig;
 use footwork_sim::{Name, Section};
 
 const HEADER: &str = "\
 <!-- kv3 encoding:text:version{e21c7f3c-8a33-41c5-9977-a76d3a32aa0d} \
 format:generic:version{7412167c-06e9-4698-aff2-e63eb59037e7} -->
-// Values for the Stride Retargetting node. Untried in Source 2: the keys are its page's labels.
-// Lengths are in inches, angles in degrees and times in seconds.
+// Put these keys in place of those of your graph's Stride Retargeting node. Untried in Source 2.
+// Newer builds call its class CAnimGraphDoc_FootLockNode. Lengths are in inches.
 ";
 
 /// Text that may take several lines, to be indented by what holds it.
 type Field = String;
 
 impl Export<'_> {
-    /// One node for each rig; with no rig, one that names no bones.
+    /// The bones are those of the first rig.
     pub fn kv3(&self) -> Exported {
         let (properties, rigs) = (self.properties(), self.after.rigs());
+        let rig = rigs.first().filter(|_| !self.changed_only);
+        let values = |picks: &dyn Fn(&Section) -> bool| {
+            let own = properties.iter().filter(|p| picks(&p.section));
+            fields(&Vec::from_iter(own.filter_map(|p| self.field(p))))
+        };
+        let feet = match rigs.first() {
+            Some(rig) => Vec::from_iter(rig.legs.iter().map(|leg| &leg.name)),
+            None => self.after.stride.feet.keys().collect(),
+        };
+        let items = feet.into_iter().filter_map(|name| {
+            let values = values(&|section| *section == Section::Foot(name.clone()));
+            let names = [format!("m_footName = {}", quoted(name))].into_iter();
+            let names = names.chain(rig.into_iter().flat_map(|rig| bones(rig, name)));
+            (!values.is_empty()).then(|| table(&Vec::from_iter(names.chain(values))))
+        });
+        let items = Vec::from_iter(items);
+
+        let mut node = vec![r#"_class = "CFootLockAnimNode""#.to_string()];
+        node.extend((!items.is_empty()).then(|| format!("m_items =\n{}", list(&items))));
+        node.extend(rig.map(|rig| format!("m_hipBoneName = {}", bone(rig, rig.hip))));
+        node.extend(values(&|section| !matches!(section, Section::Foot(_))));
+
         let mut notes = Vec::new();
-        let mut nodes: Vec<_> = rigs.iter().map(|rig| self.node(&properties, Some(rig))).collect();
-        if rigs.is_empty() {
-            nodes.push(self.node(&properties, None));
+        if !items.is_empty() {
+            notes.push("give each of m_items the foot and the IK chain that ModelDoc defines for your model".into());
+        }
+        if rigs.is_empty() && !self.changed_only {
             notes.push(
-                "no actor has a rig, so the hip bone, target bones and IK chains are left out"
-                    .into(),
+                "no actor has a rig, so the hip bone and the target bones are left out".into(),
             );
         }
-        for rig in rigs {
-            notes.extend(rig.legs.iter().filter(|leg| leg.target_bone.is_none()).map(|leg| {
-                let (foot, rig) = (words::one_line(&leg.name), words::one_line(&rig.name));
-                format!("the foot {foot} of {rig} has no target bone; the node needs one, as a child of the root")
-            }));
+        for leg in rig.iter().flat_map(|rig| &rig.legs).filter(|leg| leg.target_bone.is_none()) {
+            let foot = words::one_line(&leg.name);
+            notes.push(format!(
+                "the foot {foot} has no target bone; the node needs one, as a child of the root"
+            ));
         }
-        let left_out = properties.iter().filter(|p| p.place != Place::StrideNode && p.is_changed());
-        notes.extend(left_out.map(|Property { section, setting, new, .. }| {
+        let left_out = properties.iter().filter(|p| {
+            let is_tag =
+                p.place == Place::StrideNode && p.new != Value::Unset && !self.changed_only;
+            names::source_2(&p.section, p.setting.key).is_none() && (p.is_changed() || is_tag)
+        });
+        notes.extend(left_out.map(|Property { section, setting, new, place, .. }| {
             let (key, value) = (key::of(section, setting.key), words::typed(new));
-            format!("{key}={value} is left out: the Stride Retargetting node has no such value")
+            let why = match place {
+                Place::StrideNode => "the node holds a tag by its id, so pick it in the editor",
+                _ => "the foot lock node has no such value",
+            };
+            format!("{key}={value} is left out: {why}")
         }));
-        let text = format!("{HEADER}{}\n", table(&[format!("Nodes =\n{}", list(&nodes))]));
-        Exported { text, notes }
+        Exported { text: format!("{HEADER}{}\n", table(&node)), notes }
     }
 
-    fn node(&self, properties: &[Property], rig: Option<&Rig>) -> Field {
-        let values = |section: Section| -> Vec<Field> {
-            let own = properties.iter().filter(|p| p.section == section);
-            own.filter(|p| p.place == Place::StrideNode).filter_map(|p| self.field(p)).collect()
-        };
-        let foot = |name: &Name, bones: Vec<Field>| {
-            let name_field = vec![format!("Foot = {}", quoted(name))];
-            table(&[name_field, bones, values(Section::Foot(name.clone()))].concat())
-        };
-        let mut fields = Vec::new();
-        let feet: Vec<_> = match rig {
-            Some(rig) => {
-                fields.push(format!("Rig = {}", quoted(&Rig::name_for(&rig.name))));
-                fields.push(format!("HipBone = {}", bone(rig, rig.hip)));
-                rig.legs.iter().map(|leg| foot(&leg.name, bones(rig, leg))).collect()
-            }
-            None => self.after.stride.feet.keys().map(|name| foot(name, Vec::new())).collect(),
-        };
-        fields.push(format!("Feet =\n{}", list(&feet)));
-        fields.extend(values(Section::Stride));
-        for &part in StridePart::ALL.iter().filter(|&&part| part != StridePart::Joints) {
-            let own = values(Section::StridePart(part));
-            if !own.is_empty() {
-                fields.push(format!("{} =\n{}", literal::pascal(part.label()), table(&own)));
-            }
-        }
-        table(&fields)
-    }
-
-    /// None for a value that is not wanted, since it is as it was.
-    fn field(&self, property: &Property) -> Option<Field> {
+    /// None for a value that the node lacks, or that is not wanted since it is as it was.
+    fn field(&self, property: &Property) -> Option<(&'static str, String)> {
         let Property { section, setting, old, new, .. } = property;
+        let name = names::source_2(section, setting.key)?;
         let (new, _) = inches::convert(&self.after.stride, section, setting, new);
         let old = old.clone().or_else(|| property.default())?;
         if self.changed_only
@@ -88,26 +89,34 @@ impl Export<'_> {
             return None;
         }
         let value = match &new {
-            Value::Flag(flag) => flag.to_string(),
             Value::Number(number) if number.fract() == 0.0 => format!("{number:.1}"),
-            Value::Number(number) => number.to_string(),
-            Value::Text(name) if setting.optional => quoted(name),
-            Value::Unset => quoted(""),
-            choice => quoted(&words::shown(setting, choice)),
+            Value::Text(choice) => quoted(&names::source_2_choice(choice)),
+            other => words::typed(other),
         };
-        Some(format!("{} = {value}", literal::pascal(setting.label)))
+        Some((name, value))
     }
+}
+
+/// The node's only structs are its dampings.
+fn fields(values: &[(&str, String)]) -> Vec<Field> {
+    let damping = |members: &[(&str, String)]| {
+        let class = r#"_class = "CAnimInputDamping""#.to_string();
+        format!("\n{}", table(&[vec![class], fields(members)].concat()))
+    };
+    let each = names::nested(values, damping).into_iter();
+    each.map(|(name, value)| format!("{name} = {value}").replace("= \n", "=\n")).collect()
 }
 
 fn bone(rig: &Rig, joint: usize) -> String {
     quoted(&rig.skeleton.joints[joint].name)
 }
 
-fn bones(rig: &Rig, leg: &Leg) -> Vec<Field> {
-    let chain: Vec<_> = leg.chain.iter().map(|&joint| bone(rig, joint)).collect();
-    vec![
-        format!("TargetBone = {}", leg.target_bone.map_or(quoted(""), |joint| bone(rig, joint))),
-        format!("IKChain = [ {} ]", chain.join(", ")),
+/// An IK chain has a name only in ModelDoc.
+fn bones(rig: &Rig, foot: &Name) -> [Field; 2] {
+    let target = rig.legs.iter().find(|leg| leg.name == *foot).and_then(|leg| leg.target_bone);
+    [
+        format!("m_targetBoneName = {}", target.map_or(quoted(""), |joint| bone(rig, joint))),
+        r#"m_ikChainName = """#.into(),
     ]
 }
 
@@ -131,4 +140,9 @@ fn quoted(name: &str) -> String {
     let name: String =
         name.chars().map(|c| if is_control(c) { spelt(c) } else { c.into() }).collect();
     format!("\"{name}\"")
+}
+
+#[test]
+fn a_name_stays_one_string() {
+    assert_eq!(quoted("a\"b\\c\n"), r#""a\"b\\c\n""#);
 }

@@ -5,6 +5,7 @@ mod checklist;
 mod inches;
 mod kv3;
 mod literal;
+mod names;
 mod paste;
 mod place;
 mod property;

@@ -3,11 +3,12 @@
 use super::category::{self, Category, Row};
 use super::literal::{self, fold};
 use super::property::Property;
-use super::{Export, Exported, place};
+use super::{Export, Exported, names};
 use crate::words;
 use footwork_session::{Error, Result, key};
 use footwork_sim::Section;
 use footwork_sim::setting::{Kind, Value};
+use std::ops::Range;
 
 /// The settings of one table.
 type Table<'a> = &'a [Property];
@@ -21,7 +22,9 @@ impl Export<'_> {
         let used = self.in_use();
         let tests: [&dyn Fn(Table) -> bool; 2] = [
             &|table| {
-                category.rows.iter().filter_map(|row| find(table, row)).any(Property::is_changed)
+                let members = category.rows.iter().flat_map(|row| members_in(table, row));
+                let rows = category.rows.iter().filter_map(|row| find(table, row));
+                rows.chain(members.map(|(property, _)| property)).any(Property::is_changed)
             },
             &|table| used.contains(&table[0].section),
         ];
@@ -54,6 +57,18 @@ impl Export<'_> {
             if let Some((property, axis, whole)) = member_of(table, row, category) {
                 matched.push((&property.section, property.setting.key));
                 return self.new_member(property, axis, row, whole);
+            }
+            let members = members_in(table, row);
+            if !members.is_empty() {
+                let mut text = row.value.clone();
+                for (property, at) in members.into_iter().rev() {
+                    matched.push((&property.section, property.setting.key));
+                    let member = Row::of(&row.path, &text[at.clone()]);
+                    if let Some(new) = self.new_text(property, &member, &mut notes) {
+                        text.replace_range(at, &new);
+                    }
+                }
+                return Some(text);
             }
             let Some(property) = find(table, row) else {
                 unmatched.push(words::one_line(&row.path));
@@ -166,7 +181,8 @@ fn fit(table: Table, category: &Category) -> (usize, bool, usize) {
         .map(|(property, row)| literal::read(property.setting, &row.value).is_some())
         .collect();
     let component = table.first().is_some_and(|first| is_component(&first.section, category));
-    (readable.len(), component, readable.iter().filter(|&&readable| readable).count())
+    let members = category.rows.iter().flat_map(|row| members_in(table, row)).count();
+    (readable.len() + members, component, readable.iter().filter(|&&readable| readable).count())
 }
 
 /// The component calls a style's values its defaults.
@@ -188,18 +204,46 @@ fn member_of<'a>(
     Some((property, axis, category.rows.iter().find(|other| other.path == vector)))
 }
 
-fn find<'a>(table: Table<'a>, row: &Row) -> Option<&'a Property> {
-    named(table, row.name())
+/// The settings in the row of a whole struct, such as `RunSpeeds`, with where each stands in its text.
+fn members_in<'a>(table: Table<'a>, row: &Row) -> Vec<(&'a Property, Range<usize>)> {
+    let mut members = Vec::new();
+    for property in table {
+        let paths = names::unreal(&property.section, property.setting.key).iter();
+        for (outer, member) in paths.filter_map(|path| path.split_once('.')) {
+            let starts = ['(', ','].map(|mark| format!("{mark}{member}="));
+            let start = starts.iter().find_map(|it| Some(row.value.find(it)? + it.len()));
+            let at = start.and_then(|at| Some(at..at + row.value[at..].find([',', ')'])?));
+            members.extend(at.filter(|_| fold(outer) == fold(row.name())).map(|at| (property, at)));
+        }
+    }
+    members.sort_by_key(|(_, at)| at.start);
+    members
 }
 
+fn find<'a>(table: Table<'a>, row: &Row) -> Option<&'a Property> {
+    let outer = row.path.rsplit_once('.').map(|(outer, _)| fold(category::name_in(outer)));
+    let is_member = |path: &&str| {
+        path.split_once('.').is_some_and(|(own, member)| {
+            // An axis says nothing without its vector.
+            fold(member) == fold(row.name())
+                && outer.as_ref().map_or(member.len() > "Yaw".len(), |it| *it == fold(own))
+        })
+    };
+    let member = |it: &&Property| names::unreal(&it.section, it.setting.key).iter().any(is_member);
+    table.iter().find(member).or_else(|| named(table, row.name()))
+}
+
+/// The setting that is a property of this name, and no member of a struct.
 fn named<'a>(table: Table<'a>, name: &str) -> Option<&'a Property> {
     let name = fold(name);
     table.iter().find(|Property { section, setting, .. }| {
-        let labels = [Some(setting.label), place::other_name(section, setting.key)];
-        labels.into_iter().flatten().any(|label| match name.strip_suffix(&fold(label)) {
+        let names = names::unreal(section, setting.key);
+        let is_named = |label: &&str| match name.strip_suffix(&fold(label)) {
             Some("" | "default") => true,
             Some("b" | "bdefault") => setting.kind == Kind::Flag,
             _ => false,
-        })
+        };
+        !names.iter().any(|it| it.contains('.'))
+            && names.iter().chain([&setting.label]).any(is_named)
     })
 }

@@ -1,8 +1,8 @@
 //! Where a designer sets each value in Unreal or, for the stride node, in Source 2.
 
+use super::names;
 use crate::words;
 use footwork_sim::montage::{Span, Window};
-use footwork_sim::stride::StridePart;
 use footwork_sim::traversal::Movement;
 use footwork_sim::{Section, Settings};
 
@@ -25,6 +25,8 @@ pub(super) enum Place {
     Capsule,
     Character,
     CharacterMovement,
+    /// The variables of the Game Animation Sample's character.
+    SampleCharacter,
     TraversalTracer,
     TraversalLogic,
     CheckInputs,
@@ -77,6 +79,9 @@ impl Place {
             (Section::ChooserRow(..), _) => Self::Chooser,
             (Section::Traversal, key) if key.ends_with("_height") => Self::Chooser,
             (Section::Game, _) => Self::Code,
+            (Section::Locomotion, "walk_speed" | "run_speed" | "sprint_speed") => {
+                Self::SampleCharacter
+            }
             (Section::Locomotion, _) => Self::CharacterMovement,
             (Section::Units(_), "radius") => {
                 Self::MassTrait("Agent Radius fragment of the Assorted Fragments")
@@ -84,16 +89,8 @@ impl Place {
             (Section::Units(_), "speed") | (Section::Crowd, "max_speed" | "acceleration") => {
                 Self::MassTrait("Mass Movement")
             }
-            (Section::Crowd, "reaction_time") => Self::MassTrait("Mass Steering"),
-            (
-                Section::Crowd,
-                "neighbour_radius" | "standing_scale" | "personal_space" | "mover_scale",
-            ) => Self::MassTrait("Mass Avoidance"),
-            (Section::Crowd, key)
-                if ["separation_", "prediction_", "wall_", "ghost_"]
-                    .iter()
-                    .any(|p| key.starts_with(p)) =>
-            {
+            (Section::Crowd, "reaction_time" | "ghost_slack") => Self::MassTrait("Mass Steering"),
+            (Section::Crowd, _) if !names::unreal(section, key).is_empty() => {
                 Self::MassTrait("Mass Avoidance")
             }
             (Section::Crowd, "spawn_budget_ms") => Self::MassSpawner,
@@ -101,13 +98,9 @@ impl Place {
                 Self::Navmesh
             }
             (Section::Crowd, "waypoint_radius") => Self::PathFollowing,
-            (Section::Stride, "enabled")
-            | (Section::StridePart(StridePart::Joints), _)
-            | (Section::Foot(_), "walk_land" | "walk_lift" | "run_land" | "run_lift")
-            | (Section::StridePart(StridePart::RootHeightDamping), "speed_scale_falling") => {
-                Self::Footwork
-            }
-            (Section::Stride | Section::StridePart(_) | Section::Foot(_), _) => Self::StrideNode,
+            // The node holds a tag by its id, so these are picked in its editor.
+            (Section::Foot(_), "disable_tag" | "footstep_landed_tag") => Self::StrideNode,
+            _ if names::source_2(section, key).is_some() => Self::StrideNode,
             _ => Self::Footwork,
         }
     }
@@ -145,6 +138,9 @@ impl Place {
             Self::Capsule => "Capsule component",
             Self::Character => "components",
             Self::CharacterMovement => "Character Movement component",
+            Self::SampleCharacter => {
+                "variables of the Game Animation Sample's character, or Max Walk Speed in other projects"
+            }
             Self::TraversalTracer => "AC_TraversalTracer",
             Self::TraversalLogic => "AC_TraversalLogic",
             Self::CheckInputs => "the pawn's GetTraversalCheckInputs",
@@ -220,20 +216,4 @@ pub(super) fn notify(window: &Window) -> String {
 
 pub(super) fn times(Span { start, end }: Span) -> String {
     format!("{start} to {end} s")
-}
-
-/// What the editor calls a setting, where that is not its label.
-pub(super) fn other_name(section: &Section, key: &str) -> Option<&'static str> {
-    Some(match (section, key) {
-        (Section::Machine(_, shared), _) => other_name(shared, key)?,
-        (Section::Style(_), "steering") => "Steering Mode",
-        (Section::Actor(_), "radius") => "Capsule Radius",
-        (Section::Actor(_), "half_height") => "Capsule Half Height",
-        (Section::Locomotion, "acceleration") => "Max Acceleration",
-        (Section::Locomotion, "braking") => "Braking Deceleration Walking",
-        (Section::Locomotion, "jump_speed") => "Jump Z Velocity",
-        (Section::Locomotion, "step_height") => "Max Step Height",
-        (Section::Locomotion, "steepest_floor") => "Walkable Floor Angle",
-        _ => return None,
-    })
 }

@@ -1,8 +1,8 @@
 //! Settings as Unreal's struct text, one line for each place.
 
-use super::place::{self, Place};
+use super::place::Place;
 use super::property::Property;
-use super::{Export, Exported, literal};
+use super::{Export, Exported, literal, names};
 use crate::words;
 use footwork_session::key;
 use footwork_sim::setting::Kind;
@@ -18,7 +18,7 @@ impl Export<'_> {
             for property in place.iter().filter(|property| !property.is_idle()) {
                 let is_curve = matches!(property.setting.kind, Kind::TimeCurve | Kind::AngleCurve);
                 match field(property) {
-                    Some(field) => fields.push(field),
+                    Some(own) => fields.extend(own),
                     None if property.is_changed() || is_curve => notes.push(left_out(property)),
                     None => {}
                 }
@@ -27,7 +27,8 @@ impl Export<'_> {
                 place.first().filter(|_| !fields.is_empty())
             {
                 let heading = place.heading(section, self.after, words::one_line);
-                text += &format!("; {heading}\n({})\n", fields.join(","));
+                let fields = Vec::from_iter(fields.iter().map(|(name, it)| (&**name, it.clone())));
+                text += &format!("; {heading}\n{}\n", struct_text(&fields));
             }
         }
         notes.extend(self.reshaped_note());
@@ -41,24 +42,35 @@ impl Export<'_> {
     }
 }
 
-/// None for what is no field of a Details panel, such as a window's times.
-fn field(Property { section, place, setting, new, .. }: &Property) -> Option<String> {
-    let name = place::other_name(section, setting.key);
-    let label = match place {
+fn struct_text(fields: &[(&str, String)]) -> String {
+    let each =
+        names::nested(fields, struct_text).into_iter().map(|(name, it)| format!("{name}={it}"));
+    format!("({})", Vec::from_iter(each).join(","))
+}
+
+/// Its names, each with the value. None for what is no field of a Details panel, such as a window's times.
+fn field(
+    Property { section, place, setting, new, .. }: &Property,
+) -> Option<Vec<(String, String)>> {
+    let prefix = if setting.kind == Kind::Flag { "b" } else { "" };
+    let names = match place {
         Place::Footwork | Place::Montage | Place::ActionGraph | Place::Character => return None,
         _ if *section == footwork_sim::Section::Game => return None,
         Place::CheckInputs | Place::TryTraversal | Place::Chooser | Place::StrideNode => {
             return None;
         }
-        Place::MassTrait(_) | Place::MassSpawner | Place::Navmesh | Place::PathFollowing => {
-            return None;
-        }
+        Place::MassSpawner | Place::Navmesh | Place::PathFollowing => return None,
         Place::Window if matches!(setting.key, "start" | "end") => return None,
-        Place::Capsule | Place::CharacterMovement => name?,
-        _ => setting.label,
+        Place::Capsule
+        | Place::CharacterMovement
+        | Place::SampleCharacter
+        | Place::MassTrait(_) => {
+            Vec::from_iter(names::unreal(section, setting.key).iter().map(|&it| it.into()))
+        }
+        _ => vec![format!("{prefix}{}", literal::pascal(setting.label))],
     };
-    let prefix = if setting.kind == Kind::Flag { "b" } else { "" };
-    Some(format!("{prefix}{}={}", literal::pascal(label), literal::write(setting, new)?))
+    let value = literal::write(setting, new).filter(|_| !names.is_empty())?;
+    Some(names.into_iter().map(|name| (name, value.clone())).collect())
 }
 
 fn left_out(Property { section, place, setting, new, .. }: &Property) -> String {

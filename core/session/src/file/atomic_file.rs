@@ -90,7 +90,7 @@ impl AtomicFile {
     fn rename(&mut self) -> io::Result<()> {
         sync(&self.file)?;
         let (mut open, folder) = (open_files(), folder_of(&self.target));
-        let beside = match std::mem::replace(&mut self.location, Location::Target) {
+        let mut beside = match std::mem::replace(&mut self.location, Location::Target) {
             Location::Target => return Ok(()),
             Location::Beside(beside) => beside,
             #[cfg(target_os = "linux")]
@@ -101,7 +101,8 @@ impl AtomicFile {
             }
         };
         open.retain(|path| **path != *beside);
-        beside.persist(&self.target)?;
+        replace(&beside, &self.target)?;
+        beside.disable_cleanup(true);
         drop(open);
         // The new name survives a power cut, on the systems that can sync a folder.
         File::open(folder).and_then(|folder| folder.sync_all()).ok();
@@ -149,6 +150,23 @@ impl Drop for AtomicFile {
             open.retain(|path| **path != *beside);
             drop(beside);
         }
+    }
+}
+
+/// On some of its file systems, Windows can move an open file aside but not rename another over it.
+fn replace(new: &Path, target: &Path) -> io::Result<()> {
+    match std::fs::rename(new, target) {
+        Err(cause) if cfg!(windows) && cause.kind() == ErrorKind::PermissionDenied => {
+            let aside = new.with_extension("old");
+            std::fs::rename(target, &aside).map_err(|_| {
+                io::Error::new(cause.kind(), "another program has it open, or it is protected")
+            })?;
+            std::fs::rename(new, target).inspect_err(|_| drop(std::fs::rename(&aside, target)))?;
+            // It goes once its last reader has closed it.
+            std::fs::remove_file(aside).ok();
+            Ok(())
+        }
+        renamed => renamed,
     }
 }
 

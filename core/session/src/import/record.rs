@@ -20,6 +20,7 @@ pub(super) enum Record<'a> {
     },
     Actor(ActorRecord),
     Geometry(GeometryRecord),
+    Level(LevelRecord),
     Frame(FrameRecord<'a>),
     Event(EventRecord),
     Log(LogRecord),
@@ -129,6 +130,11 @@ pub(super) struct GeometryRecord {
     pub triangles: Vec<Json>,
     /// For the boxes and triangles that do not say.
     pub traversable: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct LevelRecord {
+    pub name: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]

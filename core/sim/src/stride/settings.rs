@@ -231,7 +231,7 @@ settings! {
         /// A spring's angular frequency, or Constant's cm/s.
         speed_scale: f64 = 12.0 => "Speed Scale", Source, STRENGTH;
         /// An Asymmetric Spring's, on the way down.
-        speed_scale_falling: f64 = 12.0 => "Speed Scale (Falling)", Footwork, STRENGTH;
+        speed_scale_falling: f64 = 12.0 => "Speed Scale (Falling)", Source, STRENGTH;
         /// The furthest that the body may be above its capsule.
         max_offset: f64 = 254.0 => "Max Offset", Source, Range::up_to(300.0, "cm");
         /// The furthest below, as a negative number.

@@ -84,6 +84,7 @@ impl<'a> Record<'a> {
             }
             "actor" => Self::Actor(read(line)?),
             "geometry" => Self::Geometry(read(line)?),
+            "level" => Self::Level(read(line)?),
             "frame" => Self::Frame(read(line)?),
             "event" => Self::Event(read(line)?),
             "log" => Self::Log(read(line)?),

@@ -133,6 +133,16 @@ impl Feed {
         Ok(())
     }
 
+    /// Whether it is a hit whose attack, of the same instant, has yet to show.
+    fn awaits_attack(&self, event: &Observation, game_time: f64) -> bool {
+        let is_its_start = |(time, held): &(f64, Waiting)| {
+            (time - game_time).abs() <= SAME_TIME
+                && matches!(held, Waiting::Event(it) if is_attack(it) && it.actor == event.actor)
+        };
+        matches!(event.what, ObservedEvent::Hit { .. })
+            && self.waiting.iter().rev().take(64).any(is_its_start)
+    }
+
     /// Moves what is due into one of the machine's own frames.
     pub(super) fn deliver(&mut self, frame: &mut Frame, is_last: bool) {
         let overflow = self.waiting.len().saturating_sub(MAX_WAITING);
@@ -141,7 +151,9 @@ impl Feed {
         {
             let time = game_time + self.clock_offset;
             let starts = matches!(&waiting, Waiting::Event(event) if is_attack(event));
-            let due = is_due(starts, time, frame) || (is_last && !starts);
+            let follows =
+                matches!(&waiting, Waiting::Event(event) if self.awaits_attack(event, game_time));
+            let due = is_due(starts, time, frame) && !follows || (is_last && !starts);
             match waiting {
                 _ if !due && index >= overflow => self.waiting.push_back((game_time, waiting)),
                 Waiting::Event(event) => frame.observed.push(Observation { time, ..event }),

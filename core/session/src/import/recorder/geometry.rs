@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Geometry {
+    /// What the game calls it, if it says.
+    pub name: Option<String>,
     solids: Vec<Solid>,
     /// The bits of every box and triangle so far: a game sends the same ones again and again.
     known: HashSet<[u64; 9]>,
@@ -23,6 +25,10 @@ pub(super) struct Geometry {
 impl Geometry {
     pub(super) fn level(&mut self) -> &Arc<Level> {
         self.level.get_or_insert_with(|| Arc::new(Level::new(self.solids.clone())))
+    }
+
+    pub(super) fn is_of_another(&self, level: &str) -> bool {
+        self.name.as_deref().is_some_and(|own| own != level)
     }
 
     /// Adds the solids of a `[level]` table.

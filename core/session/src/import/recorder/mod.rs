@@ -244,6 +244,15 @@ impl TraceRecorder {
                 let added = self.setup.geometry.add(&geometry, header.axes);
                 added.map_err(|cause| feed.error(line, cause))
             }
+            Record::Level(level) => {
+                if self.setup.geometry.is_of_another(&level.name) {
+                    self.flush_of(id)?;
+                    self.setup.geometry = Default::default();
+                    self.retuned = true;
+                }
+                self.setup.geometry.name = Some(level.name);
+                Ok(())
+            }
             Record::Event(event) => feed
                 .add_event(line, event, header.axes, &mut self.setup, &mut self.warnings)
                 .map(|retuned| self.retuned |= retuned),

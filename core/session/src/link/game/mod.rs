@@ -45,7 +45,12 @@ impl Game {
     /// The command must be the user's own, and never come from a session or a project's files.
     pub fn start(command: &str) -> Result<Arc<Self>> {
         let refuse = |cause| Error::new(format!("the game `{command}`"), cause);
-        let words = shlex::split(command).ok_or_else(|| refuse("a quote is left open"))?;
+        // There, a backslash separates folders.
+        #[cfg(windows)]
+        let words = Some(winsplit::split(command));
+        #[cfg(not(windows))]
+        let words = shlex::split(command);
+        let words = words.ok_or_else(|| refuse("a quote is left open"))?;
         if words.is_empty() {
             return Err(refuse("the command is empty"));
         }

@@ -13,6 +13,7 @@ var _waiting: Array[int] = []
 var _waiting_2d: Array[int] = []
 # Hashes of what was sent, since a scene that is loaded again brings the same shapes.
 var _sent: Dictionary[int, bool] = {}
+var _level: String
 var _pixels_per_metre: float
 var _boxes: Array[Dictionary] = []
 var _corners := PackedVector3Array()
@@ -25,6 +26,13 @@ func notice(node: Node) -> void:
 		_waiting.append(node.get_instance_id())
 	elif node is StaticBody2D or node is TileMapLayer or node is TileMap:
 		_waiting_2d.append(node.get_instance_id())
+
+
+## Footwork forgets the shapes of the level before.
+func enter(level: String) -> void:
+	if level != _level:
+		_level = level
+		_sent.clear()
 
 
 ## The lines for what is new. A 2D level waits until its scale is known.

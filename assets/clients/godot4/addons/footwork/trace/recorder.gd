@@ -65,6 +65,8 @@ func _found(node: Node) -> void:
 	if node == get_tree().current_scene:
 		_snapshot_at = 0.0
 		_scene_began = time
+		_geometry.enter(node.scene_file_path)
+		_output.send({"type": "level", "name": node.scene_file_path})
 
 
 func _begin_tick() -> void:

@@ -39,6 +39,7 @@ static footwork::Options OptionsOf(const UWorld& World)
 	footwork::Options Options;
 	Options.engine = "unreal";
 	Options.machine = MachineOf(World);
+	Options.level = ToUtf8(UWorld::RemovePIEPrefix(World.GetMapName()));
 	Options.address = ToUtf8(Settings.Address);
 	Options.port = static_cast<std::uint16_t>(Settings.Port);
 	Options.reports_hits = Settings.bReportsHits;
