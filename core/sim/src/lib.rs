@@ -39,4 +39,4 @@ pub use world::{
 };
 
 /// Rises whenever the same inputs may give other results, or the layout of [`World`] changes.
-pub const MODEL_VERSION: u32 = 5;
+pub const MODEL_VERSION: u32 = 6;
