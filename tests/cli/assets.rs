@@ -327,3 +327,31 @@ fn a_renamed_skeleton_is_found_by_its_bones() {
     let rig = made.scenario.model.settings.actors[0].rig.clone().unwrap();
     assert_eq!((&*rig.name, rig.actions.len()), ("New.uasset", 1));
 }
+
+#[test]
+fn a_traversal_keeps_its_warp_point_and_its_blend_out_notify() {
+    let scratch = Scratch::new();
+    let bones = [("root", None, [0.0; 3]), ("attach", Some(0), [0.0; 3])];
+    // Clips face +Y. The bone stays at the ledge, 300 ahead and 100 up, as the root runs at it.
+    let root = [[0.0; 3], [0.0, 400.0, 0.0]];
+    let attach = [[0.0, 300.0, 100.0], [0.0, -100.0, 100.0]];
+    let clip = writer::sequence(1.0, "/Game/Body", &[("root", &root), ("attach", &attach)]);
+    let hurdle = |bone| MontageSpec {
+        sequence: "/Game/Over",
+        warps: &[("FrontLedge", 0.0, 0.51)],
+        warp_bone: Some(bone),
+        states: &[("BP_NotifyState_MontageBlendOut", 0.75, 0.2)],
+        notifies: &[],
+        ..slash()
+    };
+    scratch.write("Content/Body.uasset", writer::skeleton(&bones));
+    scratch.write("Content/Over.uasset", clip);
+    scratch.write("Content/Hurdle.uasset", writer::montage(&hurdle("attach")));
+    scratch.write("Content/Vault.uasset", writer::montage(&hurdle("hand")));
+    scratch.run("assets Content -o found.toml").prints("in place of the warp point `hand`");
+    let found: toml::Value = toml::from_slice(&scratch.read("found.toml")).unwrap();
+    let montage = serde_json::to_value(&found["montage"]["Hurdle"]).unwrap();
+    assert_eq!(montage["blend_out_notify"], 0.75);
+    assert_eq!(montage["window"][0]["warp_point"], serde_json::json!([96.0, 0.0, 100.0]));
+    assert_eq!(montage["window"][0]["ignore_z_axis"], true);
+}

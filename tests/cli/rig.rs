@@ -124,5 +124,7 @@ fn a_rigs_full_path_is_in_no_recording_and_no_export() {
     scratch.run("run a.toml -o a.mcap").exits(0);
     let session = footwork_session::Session::open(&scratch.path("a.mcap")).unwrap();
     assert!(!format!("{:?}", session.settings()).contains("robin"));
-    assert!(!scratch.run("export a.mcap --format kv3").prints("body.bvh").out.contains("robin"));
+    assert!(
+        !scratch.run("export a.mcap --format kv3").prints("m_hipBoneName").out.contains("robin")
+    );
 }

@@ -20,6 +20,7 @@ pub(crate) fn color(fate: Fate) -> Rgba {
         Fate::Refused(Reason::TooHigh) => [255, 85, 85, 255],
         Fate::Refused(Reason::TooNarrow) => [255, 160, 40, 255],
         Fate::Refused(Reason::NoRoom) => [245, 120, 225, 255],
+        Fate::Refused(Reason::TooShallow) => [255, 190, 190, 255],
         Fate::Refused(Reason::NoMontage) => [255, 235, 100, 255],
         Fate::Refused(Reason::NoLedge) => [255, 255, 255, 255],
         Fate::Refused(Reason::NoObstacle) => [165, 135, 255, 255],

@@ -241,7 +241,8 @@ fn body(
     let hull = if has_figure { palette::with_alpha(color, palette::FAINT) } else { color };
     pen.add(body, hull, Geometry::Capsule { feet: sample.position, radius, half_height });
     if has_figure {
-        figure::draw(pen, (figure, color), (sample, frame.time), actor, settings);
+        let mesh = Sample { position: sample.position + sample.mesh_offset, ..sample.clone() };
+        figure::draw(pen, (figure, color), (&mesh, frame.time), actor, settings);
     }
     let chest = sample.position + DVec3::Z * half_height * 1.3;
     // The arrow is the mesh's facing, which lags the capsule's while a snap is hidden.

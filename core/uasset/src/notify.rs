@@ -32,6 +32,8 @@ pub struct Warp {
     pub to_feet: bool,
     /// What is brought to the target in place of the root: a bone's name, or `static`.
     pub warp_point: Option<String>,
+    /// Where a static one is, in the space of the root's track. None if that cannot be read.
+    pub static_point: Option<[f64; 3]>,
 }
 
 /// An animation's notifies, in order of time.
@@ -122,5 +124,10 @@ fn options(package: &Package, export: &Export) -> Result<Warp> {
             Some("Bone") => modifier.name("WarpPointAnimBoneName")?,
             _ => None,
         },
+        static_point: modifier
+            .fields("WarpPointAnimTransform")
+            .and_then(|it| it.decode("Translation", |value| value.reals(value.left() / 3)))
+            .map(Option::unwrap_or_default)
+            .ok(),
     })
 }

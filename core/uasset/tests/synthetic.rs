@@ -109,6 +109,7 @@ fn a_window_has_its_options() {
         faces_target: false,
         to_feet: true,
         warp_point: None,
+        static_point: Some([0.0; 3]),
     };
     assert_eq!(notifies[0].warp, Some(expected));
     assert_eq!(notifies[1].warp, None);

@@ -28,10 +28,10 @@ fn the_demo_plays_every_move_and_opens_on_a_short_glide_with_its_fix_in_view() {
     }
     let timeline = bench.session().timeline();
     let hits = timeline.activities().iter().filter(|a| a.kind == ActivityKind::Hit).count();
-    // All but the three faults and the punch at empty air.
-    assert_eq!(hits, bench.sessions.attempts.len() - 4);
+    // All but the fault and the punch at empty air.
+    assert_eq!(hits, bench.sessions.attempts.len() - 2);
     let causes: Vec<_> = bench.findings.all.iter().map(|finding| finding.cause).collect();
-    assert_eq!(causes, ["speed_limit", "beyond_max_approach_distance", "weapon_stop_distance"]);
+    assert_eq!(causes, ["speed_limit"]);
     assert!(bench.findings.all.iter().all(|finding| !finding.fix.is_empty()));
     assert!(speed_slider(&window).is_positive());
 }

@@ -43,9 +43,20 @@ pub struct Correction {
     pub frame: usize,
     pub from: DVec3,
     pub to: DVec3,
+    /// How far the mesh goes in that frame, if it is smoothed.
+    pub mesh_jump: Option<f64>,
 }
 
 impl Correction {
+    /// The share of it that shows at once.
+    pub(crate) fn share_seen(&self) -> f64 {
+        self.mesh_jump.map_or(1.0, |jump| jump / self.distance())
+    }
+
+    pub(crate) fn seen(&self) -> f64 {
+        self.mesh_jump.unwrap_or(self.distance())
+    }
+
     pub fn distance(&self) -> f64 {
         self.from.distance(self.to)
     }

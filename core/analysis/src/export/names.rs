@@ -20,6 +20,10 @@ pub(super) fn unreal(section: &Section, key: &str) -> &'static [&'static str] {
         (Section::Locomotion, "jump_speed") => &["JumpZVelocity"],
         (Section::Locomotion, "step_height") => &["MaxStepHeight"],
         (Section::Locomotion, "steepest_floor") => &["WalkableFloorAngle"],
+        (Section::Network, "smoothing_mode") => &["NetworkSmoothingMode"],
+        (Section::Network, "smooth_location_time") => &["NetworkSimulatedSmoothLocationTime"],
+        (Section::Network, "max_smooth_update_distance") => &["NetworkMaxSmoothUpdateDistance"],
+        (Section::Network, "no_smooth_update_distance") => &["NetworkNoSmoothUpdateDistance"],
         // The Game Animation Sample's character, as public C++ ports of it have it. X is forward,
         // and Y and Z are sideways and back. It writes MaxWalkSpeed from these in every tick.
         (Section::Locomotion, "walk_speed") => &["WalkSpeeds.X"],

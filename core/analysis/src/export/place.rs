@@ -71,10 +71,9 @@ impl Place {
             (_, "is_mover_character") => Self::TraversalLogic,
             (Section::Traversal, "min_ledge_width") => Self::TraversalTracer,
             (Section::Traversal, key) if key.contains("trace_") => Self::CheckInputs,
-            (
-                Section::Traversal,
-                "mantle_depth" | "mantle_drop" | "hurdle_drop" | "floor_search",
-            ) => Self::TryTraversal,
+            (Section::Traversal, "floor_search") => Self::TryTraversal,
+            (Section::Traversal, "mantle_depth" | "mantle_drop" | "hurdle_drop") => Self::Chooser,
+            (Section::Network, key) if key.contains("smooth") => Self::CharacterMovement,
             (Section::ChooserRow(..), "phase" | "latest_start") => Self::Footwork,
             (Section::ChooserRow(..), _) => Self::Chooser,
             (Section::Traversal, key) if key.ends_with("_height") => Self::Chooser,
@@ -116,6 +115,7 @@ impl Place {
             let heading = self.heading(shared, settings, quote);
             return format!("{heading}, on the {} alone", machine.key());
         }
+        let section = if self == Self::CharacterMovement { &Section::Locomotion } else { section };
         let part = match self {
             Self::Code if *section == Section::Game => return owner(section, settings, quote),
             Self::Code => {
@@ -148,7 +148,7 @@ impl Place {
             Self::Chooser => match section {
                 Section::ChooserRow(Movement::Cmc, _) => "CHT_TraversalMontages_CMC",
                 Section::ChooserRow(Movement::Mover, _) => "CHT_TraversalMontages_Mover",
-                _ => "the height columns of the choosers",
+                _ => "the columns of the choosers",
             },
             Self::MassTrait(name) => &format!("Mass Entity Config, {name} trait {UNTRIED}"),
             Self::MassSpawner => &format!("Mass Simulation settings, actor spawning {UNTRIED}"),

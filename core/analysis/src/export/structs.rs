@@ -60,7 +60,7 @@ fn field(
             return None;
         }
         Place::MassSpawner | Place::Navmesh | Place::PathFollowing => return None,
-        Place::Window if matches!(setting.key, "start" | "end") => return None,
+        Place::Window if matches!(setting.key, "start" | "end" | "warp_point") => return None,
         Place::Capsule
         | Place::CharacterMovement
         | Place::SampleCharacter

@@ -26,8 +26,15 @@ const TRACE_ONLY: [&str; 8] = [
 ];
 
 /// The tests of traversal cover them, and its own tables.
-const TRAVERSAL: [&str; 5] =
-    ["movement", "is_mover_character", "first_person", "near_miss", "max_warp_stretch"];
+const TRAVERSAL: [&str; 7] = [
+    "movement",
+    "is_mover_character",
+    "first_person",
+    "near_miss",
+    "max_warp_stretch",
+    "blend_out_notify",
+    "ignore_z_axis",
+];
 
 /// `tests/network` and `tests/online` cover them.
 const NETWORK: [&str; 2] = ["controlled_by", "max_correction"];

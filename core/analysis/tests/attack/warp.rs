@@ -218,3 +218,28 @@ fn a_window_lets_a_swing_draw_back_as_far_as_the_stop_distance() {
     drawing_back.clone().dummy_at(108.0, 0.0).always_ends_at(-50.0, 0.0);
     drawing_back.dummy_at(198.0, 0.0).always_ends_at(-20.0, 0.0);
 }
+
+#[test]
+fn a_warp_stops_following_once_the_root_has_stopped() {
+    // The root rests from 0.3 s, when the target is at 350 + 400 × 0.3.
+    let early = warping("skew_warp").root_motion(0.1, 0.3, [160.0, 0.0]);
+    early.set("actor.dummy.velocity=[400,0,0]").run().ends_at(470.0 - 218.0, 0.0);
+}
+
+#[test]
+fn a_swing_that_overshoots_its_end_is_scaled_with_no_clamp() {
+    // It goes three times as far as it ends, and ends at 132.
+    let keys = "[{at=0.1,offset=[0,0,0]},{at=0.3,offset=[30,0,0]},{at=0.45,offset=[10,0,0]}]";
+    let swing = warping("skew_warp").set(format!("montage.slash.root_motion={keys}"));
+    let played = swing.set("actor.dummy.blocks_characters=false").set("tick_rate=20").run();
+    assert_near(played.at(0.15, HERO).position.x, 132.0 * 0.75, 1e-6);
+}
+
+#[test]
+fn the_engines_warp_brings_its_warp_point_to_the_target_and_ignores_height_unless_told() {
+    let engine = warping("engine_skew_warp").window("warp_point=[150,0,0]");
+    engine.clone().dummy_at(300.0, 400.0).always_ends_at(0.6 * 350.0, 0.8 * 350.0);
+    let high = engine.dummy_on_ledge(500.0, 120.0);
+    assert_near(high.run().peak(), 0.0, 0.2);
+    assert_near(high.window("ignore_z_axis=false").run().peak(), 120.0, 0.2);
+}

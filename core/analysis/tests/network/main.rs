@@ -3,5 +3,6 @@
 mod bad_input;
 mod game;
 mod properties;
+mod smoothing;
 mod steering;
 mod traversal;

@@ -200,3 +200,17 @@ fn with_no_events_a_traversals_montage_is_a_traversal_and_no_attack() {
     lines.retain(|line| line["type"] != "event");
     assert_eq!(&*only_attempt(&import(&lines)).0.attempt().label, "hurdle");
 }
+
+#[test]
+fn a_hurdle_that_blends_out_after_its_last_warp_is_not_interrupted() {
+    // The game plays 1.48 s of a montage that is 3 s long.
+    for (frames, interrupted) in [(usize::MAX, false), (30, true)] {
+        let mut lines = played("unreal", [30.0, 200.0, 100.0], json!({ "traversal": {} }));
+        lines[1]["values"]["montage.hurdle_stand.length"] = 3.into();
+        let shown = lines.iter_mut().filter(|line| line["actors"][0]["montage"].is_string());
+        shown.skip(frames).for_each(|line| line["actors"][0]["montage"] = Json::Null);
+        let session = import(&lines).session;
+        let trial = Trial::new(&session, &attempts(&session)[0]).unwrap();
+        assert_eq!(trial.recorded().outcome().traversal().unwrap().interrupted, interrupted);
+    }
+}

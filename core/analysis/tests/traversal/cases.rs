@@ -3,7 +3,7 @@
 use crate::course::{Course, FACE, assert_near, hurdle, run_up};
 use footwork_session::{Scenario, verify};
 use footwork_sim::level::{Form, Level, Solid};
-use footwork_sim::traversal::{ActionType, CheckInputs, ProbeKind, Refusal};
+use footwork_sim::traversal::{ActionType, CheckInputs, ProbeKind, Refusal, TraversalDecision};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -66,7 +66,12 @@ fn against_a_wall_there_is_no_back_ledge_and_the_depth_is_to_the_wall() {
     let ran = run_up().obstacle(100.0, 200.0, 300.0).wall(FACE + 200.0).run();
     assert_eq!((ran.result(), ran.check().obstacle.unwrap().back), ("mantle", None));
     assert_near(ran.outcome().depth.unwrap(), 200.0, 0.1);
-    assert_eq!(hurdle().wall(FACE + 40.0).run().result(), "no_room");
+    for (depth, result) in [(40.0, "too_shallow"), (58.0, "too_shallow"), (59.0, "mantle")] {
+        assert_eq!(
+            run_up().obstacle(100.0, depth, 300.0).wall(FACE + depth).run().result(),
+            result
+        );
+    }
 }
 
 #[test]
@@ -179,15 +184,8 @@ fn prism(profile: &[(f64, f64)]) -> Solid {
 }
 
 #[test]
-fn sloped_tops_leaning_faces_and_lips_are_measured() {
-    let shapes: [(&[(f64, f64)], _, f64); 7] = [
-        (
-            &[(0.0, 0.0), (0.0, 100.0), (200.0, 135.0), (200.0, 0.0)],
-            Some(ActionType::Mantle),
-            200.0,
-        ),
-        (&[(0.0, 0.0), (0.0, 100.0), (200.0, 65.0), (200.0, 0.0)], Some(ActionType::Mantle), 200.0),
-        (&[(0.0, 0.0), (0.0, 100.0), (40.0, 107.0), (40.0, 0.0)], Some(ActionType::Hurdle), 40.0),
+fn leaning_faces_and_lips_are_measured() {
+    let shapes: [(&[(f64, f64)], _, f64); 4] = [
         (
             &[(0.0, 0.0), (20.0, 100.0), (220.0, 100.0), (220.0, 0.0)],
             Some(ActionType::Mantle),
@@ -230,4 +228,76 @@ fn sloped_tops_leaning_faces_and_lips_are_measured() {
             );
         }
     }
+}
+
+fn on_prism(profile: &[(f64, f64)]) -> crate::course::Ran {
+    let mut scenario = hurdle().scenario().unwrap();
+    scenario.model.level = Arc::new(Level::new(vec![Solid::floor(6000.0), prism(profile)]));
+    crate::course::Ran(scenario.run(None).unwrap())
+}
+
+#[test]
+fn a_sloped_top_stops_the_sweep_across_it() {
+    // 25° up to a ridge.
+    let roof = on_prism(&[(0.0, 0.0), (0.0, 100.0), (150.0, 170.0), (300.0, 100.0), (300.0, 0.0)]);
+    assert_eq!(roof.check().refusal(), Some(Refusal::NoRoom { probe: ProbeKind::Across }));
+    // The sweep starts 2 above the ledge and 36 before it, and meets a 10° slope well past 59.
+    let gentle = on_prism(&[(0.0, 0.0), (0.0, 100.0), (200.0, 135.0), (200.0, 0.0)]);
+    assert_eq!((gentle.result(), gentle.check().obstacle.unwrap().back), ("mantle", None));
+}
+
+#[test]
+fn ground_that_rises_before_a_ledge_does_not_hide_it() {
+    let ran = on_prism(&[(-150.0, 0.0), (0.0, 50.0), (0.0, 140.0), (200.0, 140.0), (200.0, 0.0)]);
+    assert_eq!(ran.result(), "mantle");
+    assert_near(ran.check().obstacle.unwrap().front.point.z, 140.0, 0.01);
+}
+
+#[test]
+fn a_hurdle_lands_as_far_beyond_the_back_ledge_as_its_animation_does() {
+    // `hurdle_run` is on its back ledge at 410.
+    let ran = hurdle().set("montage.hurdle_run.root_motion.5.offset=[590,0,0]").run();
+    let closed = ran.decisions().into_iter().filter_map(|decision| match decision {
+        TraversalDecision::WarpClosed { at, .. } => Some(at),
+        _ => None,
+    });
+    assert!(closed.last().unwrap().distance(DVec3::X * (FACE + 40.0 + 180.0)) < 0.5);
+}
+
+#[test]
+fn the_run_up_stays_on_the_ground_and_takes_off_where_the_animation_does() {
+    let ran = run_up().obstacle(270.0, 200.0, 300.0).run();
+    let take_off = ran
+        .samples()
+        .into_iter()
+        .rfind(|it| it.position.z < 0.5 && it.position.x < FACE)
+        .unwrap()
+        .position;
+    // `climb_run` leaves the ground 100 before its ledge, and a frame is under 10 cm.
+    assert!((FACE - 110.0..=FACE - 99.0).contains(&take_off.x), "{take_off}");
+    assert_near(
+        ran.check().obstacle.unwrap().distance,
+        (FACE - ran.check().inputs.feet.x).hypot(270.0),
+        0.2,
+    );
+}
+
+#[test]
+fn a_blend_out_notify_ends_it_early_and_cleanly() {
+    let flying = |course: Course| {
+        let ran = course.run();
+        assert!(!ran.outcome().interrupted && ran.findings().is_empty());
+        ran.samples().iter().filter(|sample| sample.montage.is_some()).count() as f64 / 60.0
+    };
+    let long = hurdle().set("montage.hurdle_run.length=2");
+    let notified = long.clone().set("montage.hurdle_run.blend_out_notify=1.2");
+    assert_near(flying(long) - flying(notified), 0.8, 0.02);
+}
+
+#[test]
+fn a_last_window_that_ignores_height_is_blamed() {
+    let flat = run_up()
+        .obstacle(140.0, 200.0, 300.0)
+        .set("montage.mantle_run.window.0.ignore_z_axis=true");
+    crate::course::assert_found(flat, "lands_off_ledge", "ignore_z_axis", true);
 }

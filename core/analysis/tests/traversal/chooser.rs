@@ -1,6 +1,6 @@
 //! The chooser's columns, its result, and its refusals.
 
-use crate::course::{Course, assert_near, hurdle};
+use crate::course::{Course, FACE, assert_near, hurdle, run_up};
 use footwork_sim::traversal::{CheckInputs, Column, Verdict};
 use glam::DVec3;
 
@@ -20,6 +20,8 @@ fn each_column_can_rule_a_row_out_and_the_first_match_wins() {
         ("max_height=100", Column::Height),
         ("min_depth=41", Column::Depth),
         ("max_depth=39", Column::Depth),
+        ("min_drop=101", Column::Drop),
+        ("max_drop=99", Column::Drop),
         ("min_distance=300", Column::Distance),
         ("max_distance=150", Column::Distance),
         ("mode='air'", Column::Mode),
@@ -69,11 +71,12 @@ fn speed_bands_split_at_100_and_250() {
 #[test]
 fn the_start_time_matches_the_distance_and_leans_toward_the_pose() {
     // `hurdle_run` starts 380 from its ledge and runs up at 500 cm/s.
-    let blind = hurdle().set("traversal.pose_weight=0");
+    let as_animated = run_up().obstacle(85.0, 40.0, 300.0);
+    let blind = as_animated.clone().set("traversal.pose_weight=0");
     assert_near(pick(&blind, 280.0, 500.0, 0.0).start_time, 0.2, 0.005);
     // 100 cm in, the clip is half a cycle on.
     let [behind, matched, ahead] =
-        [0.25, 0.5, 0.75].map(|phase| pick(&hurdle(), 280.0, 500.0, phase).start_time);
+        [0.25, 0.5, 0.75].map(|phase| pick(&as_animated, 280.0, 500.0, phase).start_time);
     assert_near(matched, 0.2, 0.005);
     assert!(behind < matched && matched < ahead);
 }
@@ -116,5 +119,38 @@ fn a_row_with_an_empty_range_or_a_missing_montage_is_refused_by_name() {
     ] {
         let error = with_rows(&format!("{{{row}}}")).scenario().unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn climbs_start_at_150_and_the_air_has_its_own_rows() {
+    for (height, depth, grounded, name) in [
+        (149.0, 200.0, true, "mantle_stand"),
+        (150.0, 200.0, true, "climb_stand"),
+        (49.0, 200.0, false, "catch_mantle_low"),
+        (99.0, 200.0, false, "catch_mantle_middle"),
+        (200.0, 200.0, false, "catch_mantle_high"),
+        (90.0, 40.0, false, "catch_vault_high"),
+    ] {
+        let aloft = if grounded { 0.0 } else { 100.0 };
+        let model = run_up().obstacle(aloft + height, depth, 300.0).scenario().unwrap().model;
+        let inputs = CheckInputs {
+            feet: DVec3::new(FACE - 50.0, 0.0, aloft),
+            grounded,
+            ..CheckInputs::default()
+        };
+        let verdict = model.check_traversal(0, inputs).unwrap().verdict;
+        assert!(
+            matches!(&verdict, Verdict::Plays(pick) if &*pick.montage == name),
+            "{name}: {verdict:?}"
+        );
+    }
+}
+
+#[test]
+fn a_row_that_tests_the_drop_decides_the_action() {
+    let rows = "{montage='hurdle_run',action='hurdle',max_depth=59,min_drop=20}";
+    for (drop, result) in [(30.0, "hurdle"), (15.0, "no_montage")] {
+        assert_eq!(with_rows(rows).drop_at(FACE + 40.0, drop - 100.0).run().result(), result);
     }
 }

@@ -17,9 +17,9 @@ fn a_thousand_obstacles_get_the_action_of_their_true_dimensions() {
         let mut any = |from: f64, to: f64| random.random_range(from..to);
         let thin = any(0.0, 1.0) < 0.6;
         let (height, depth) = if thin {
-            (any(50.0, 150.0), any(3.0, 60.0))
+            (any(50.0, 150.0), any(3.0, 58.9))
         } else {
-            (any(50.0, 320.0), any(60.0, 400.0))
+            (any(50.0, 320.0), any(59.0, 400.0))
         };
         let (width, heading, speed) = (any(50.0, 400.0), any(-180.0, 180.0), any(0.0, 700.0));
         let (drop, skew, dt) = (
@@ -88,12 +88,24 @@ fn a_thousand_obstacles_get_the_action_of_their_true_dimensions() {
         else {
             continue;
         };
+        // The last window of each montage is its run-up.
         let met: Vec<_> = decisions()
-            .filter_map(|d| if let WarpClosed { at, .. } = d { Some(*at) } else { None })
+            .filter_map(|d| match d {
+                WarpClosed { at, window } if *window < targets.len() => Some(*at),
+                _ => None,
+            })
             .collect();
         assert_eq!(met.len(), targets.len(), "seed {seed}");
+        // How far each hurdle's animation lands beyond its back ledge.
+        let beyond = if speed < 100.0 {
+            50.0
+        } else if speed < 250.0 {
+            62.0
+        } else {
+            86.0
+        };
         for ((at, target), (x, z)) in
-            met.iter().zip(targets).zip([(0.0, height), (depth, height), (depth + 36.0, 0.0)])
+            met.iter().zip(targets).zip([(0.0, height), (depth, height), (depth + beyond, 0.0)])
         {
             assert!(at.distance(target.at) < 2.0, "seed {seed}");
             assert!(

@@ -77,6 +77,8 @@ pub struct Sample {
     pub movement_input: DVec2,
     /// How far the mesh is turned from the capsule, to hide a snap.
     pub root_offset: f64,
+    /// From the capsule to the mesh, while a correction is smoothed.
+    pub mesh_offset: DVec3,
     /// The attack that is playing.
     pub move_name: Option<Name>,
     pub montage_time: Option<f64>,
@@ -148,7 +150,7 @@ impl Sample {
     }
 
     pub fn observe(
-        ActorState { body, controls, alive, attack, traversal, stride }: &ActorState,
+        ActorState { body, controls, alive, attack, traversal, stride, mesh_offset }: &ActorState,
     ) -> Self {
         let movement_input = attack.reported_input.unwrap_or(controls.stick);
         let steering_target = attack.steering_target();
@@ -168,6 +170,7 @@ impl Sample {
             weapon: controls.weapon.clone(),
             movement_input,
             root_offset,
+            mesh_offset: *mesh_offset,
             move_name: attack.map(|attack| attack.move_name.clone()),
             montage_time: attack
                 .map(|attack| attack.time)

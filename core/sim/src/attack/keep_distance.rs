@@ -15,7 +15,7 @@ pub(super) fn is_attack(attacker: &Attacker, montage: &Montage) -> bool {
         WindowKind::MeleeTrace(_) | WindowKind::SkewWarp(..) | WindowKind::GapCloserWarp(..) => {
             true
         }
-        WindowKind::EngineSkewWarp(_) | WindowKind::Lunge(_) => false,
+        WindowKind::EngineSkewWarp(..) | WindowKind::Lunge(_) => false,
     })
 }
 

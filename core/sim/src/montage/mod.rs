@@ -7,12 +7,12 @@ mod window;
 
 pub use approach::{Approach, MoveWithoutTarget, MovingTarget, SpeedLimit, WindowMode};
 pub use lunge::{Aim, Contact, Decay, Easing, Lunge, Travel};
-pub(crate) use root_motion::skew;
 pub use root_motion::{Motion, RootKey, RootMotion};
-pub use window::{MeleeTrace, Warp, WarpLanding, Window, WindowKind, WindowType};
+pub use window::{EngineWarp, MeleeTrace, Warp, WarpLanding, Window, WindowKind, WindowType};
 
 use crate::id::Name;
 use crate::setting::{Range, settings};
+use glam::DVec3;
 
 /// The bounds of a time in a montage.
 pub const TIME: Range = Range::of("s", 0.0, 3600.0).usually(0.0, 2.0);
@@ -32,6 +32,8 @@ settings! {
         length: f64 = 1.0 => "Length", Footwork, TIME;
         /// The asset's Rate Scale. Times here are as it plays, and the checklist converts them back.
         rate_scale: Option<f64> = None => "Rate Scale", Footwork, Range::up_to(4.0, "");
+        /// When its blend-out notify ends a traversal; unset, it plays to its end.
+        blend_out_notify: Option<f64> = None => "Blend Out Notify", Unreal, TIME;
     }
 }
 
@@ -76,6 +78,23 @@ impl Montage {
             (None, Some(first)) => Some(first.span),
             (None, None) => Some(Span { start: 0.0, end: self.settings.length }),
         }
+    }
+
+    /// When a traversal that plays it ends.
+    pub fn traversal_end(&self) -> f64 {
+        self.settings.blend_out_notify.unwrap_or(f64::MAX).min(self.settings.length)
+    }
+
+    /// Of its warp windows for a target, the one that closes last.
+    pub(crate) fn last_warp_to(&self, name: &str) -> Option<&Window> {
+        let is_named = |it: &&Window| it.warp().is_some_and(|it| &*it.warp_target_name == name);
+        self.windows.iter().filter(is_named).max_by(|a, b| a.span.end.total_cmp(&b.span.end))
+    }
+
+    /// Where the animation has a window's warp point as that closes, from the montage's start.
+    pub(crate) fn warp_point_of(&self, window: &Window) -> DVec3 {
+        let root = self.root_motion.at(window.span.end);
+        root.offset + window.warp_point(root.yaw)
     }
 
     /// Its first Lunge Window, with the index.

@@ -1,7 +1,8 @@
 //! The travel that an animation has of its own.
 
+use super::Span;
 use crate::math::{facing, rotate};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 /// Straight between its keys, and at rest at time 0 unless a key says otherwise.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,16 +49,6 @@ impl RootMotion {
         }
     }
 
-    /// The length of the path between two times: flat in X, and up and down in Y.
-    pub(crate) fn path(&self, from: f64, to: f64) -> DVec2 {
-        let inner =
-            self.keys.iter().filter(|key| from < key.at && key.at < to).map(|key| key.offset);
-        let mut last = self.at(from).offset;
-        let legs =
-            inner.chain([self.at(to).offset]).map(|next| next - std::mem::replace(&mut last, next));
-        legs.map(|leg| DVec2::new(leg.truncate().length(), leg.z.abs())).sum()
-    }
-
     /// When it is first a centimetre or more off its starting height, to the key before.
     pub fn take_off(&self) -> Option<f64> {
         self.sloping_legs()
@@ -86,14 +77,22 @@ impl RootMotion {
     }
 }
 
-/// Unreal's skew warp: stretches one `step` of the root motion `left` in a window so that all of it
-/// comes to `way`. Where next to none is left, the difference is spread over the time instead.
-pub(crate) fn skew(step: DVec3, left: DVec3, way: DVec3, time_share: f64) -> DVec3 {
-    // Heights are left out of the measure: a leap that comes back down has none left, yet travels.
-    let (flat_step, flat_left) = (step.truncate(), left.truncate());
-    let travels = flat_left.length() > 0.1;
-    let share =
-        if travels { flat_step.dot(flat_left) / flat_left.length_squared() } else { time_share };
-    // A swing that draws back further than it ends would multiply the difference without bound.
-    step + (way - left) * share.clamp(-1.0, 1.0)
+/// Less travel than this is none, in centimetres, as in Unreal's `IsNearlyZero`.
+const NEARLY_ZERO: f64 = 1e-4;
+
+impl RootMotion {
+    /// Unreal's skew warp: bends the root motion of `step`, within `window`, so that what is left
+    /// of the window's comes to `way`. The body faces `yaw`.
+    pub(crate) fn skew(&self, window: Span, step: Span, yaw: f64, way: DVec3) -> DVec3 {
+        let travel = |from, to| self.between(from, to, yaw).travel;
+        let is_none = |travel: DVec3| travel.abs().max_element() <= NEARLY_ZERO;
+        let (own, left) = (travel(step.start, step.end), travel(step.start, window.end));
+        if is_none(travel(window.start, window.end)) {
+            own + (way - left) * step.seconds() / (window.end - step.start)
+        } else if is_none(left) {
+            own
+        } else {
+            own + (way - left) * own.dot(left) / left.length_squared()
+        }
+    }
 }

@@ -2,7 +2,9 @@
 
 use super::{Approach, Lunge, MoveWithoutTarget, Span, WindowMode};
 use crate::id::Name;
+use crate::math::{facing, rotate};
 use crate::setting::{Group, Range, choice, settings};
+use glam::DVec3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Window {
@@ -30,7 +32,7 @@ pub enum WindowKind {
     SkewWarp(Warp, WarpLanding),
     GapCloserWarp(Warp, WarpLanding),
     /// Aims at the target's centre, and knows no stop distance.
-    EngineSkewWarp(Warp),
+    EngineSkewWarp(Warp, EngineWarp),
     MeleeTrace(MeleeTrace),
     Lunge(Lunge),
 }
@@ -44,7 +46,7 @@ macro_rules! groups {
             WindowKind::SkewWarp(warp, landing) | WindowKind::GapCloserWarp(warp, landing) => {
                 vec![$span, warp, landing]
             }
-            WindowKind::EngineSkewWarp(warp) => vec![$span, warp],
+            WindowKind::EngineSkewWarp(warp, options) => vec![$span, warp, options],
             WindowKind::MeleeTrace(trace) => vec![$span, trace],
             WindowKind::Lunge(lunge) => vec![$span, lunge],
         }
@@ -62,7 +64,7 @@ impl Window {
             }
             WindowType::SkewWarp => WindowKind::SkewWarp(warp(), WarpLanding::default()),
             WindowType::GapCloserWarp => WindowKind::GapCloserWarp(warp(), WarpLanding::default()),
-            WindowType::EngineSkewWarp => WindowKind::EngineSkewWarp(warp()),
+            WindowType::EngineSkewWarp => WindowKind::EngineSkewWarp(warp(), EngineWarp::default()),
             WindowType::MeleeTrace => WindowKind::MeleeTrace(MeleeTrace::default()),
             WindowType::Lunge => WindowKind::Lunge(Lunge::default()),
         };
@@ -75,7 +77,7 @@ impl Window {
             WindowKind::ApproachOrMove(..) => WindowType::ApproachOrMove,
             WindowKind::SkewWarp(..) => WindowType::SkewWarp,
             WindowKind::GapCloserWarp(..) => WindowType::GapCloserWarp,
-            WindowKind::EngineSkewWarp(_) => WindowType::EngineSkewWarp,
+            WindowKind::EngineSkewWarp(..) => WindowType::EngineSkewWarp,
             WindowKind::MeleeTrace(_) => WindowType::MeleeTrace,
             WindowKind::Lunge(_) => WindowType::Lunge,
         }
@@ -101,7 +103,23 @@ impl Window {
     pub fn warp(&self) -> Option<&Warp> {
         match &self.kind {
             WindowKind::SkewWarp(warp, _) | WindowKind::GapCloserWarp(warp, _) => Some(warp),
-            WindowKind::EngineSkewWarp(warp) => Some(warp),
+            WindowKind::EngineSkewWarp(warp, _) => Some(warp),
+            _ => None,
+        }
+    }
+
+    /// From the root to what is brought to the target, for a body that ends up facing `yaw`.
+    pub(crate) fn warp_point(&self, yaw: f64) -> DVec3 {
+        match &self.kind {
+            WindowKind::EngineSkewWarp(_, options) => rotate(options.warp_point, facing(yaw)),
+            _ => DVec3::ZERO,
+        }
+    }
+
+    /// None unless it is the engine's warp, and says.
+    pub(crate) fn ignore_z_axis(&self) -> Option<bool> {
+        match &self.kind {
+            WindowKind::EngineSkewWarp(_, options) => options.ignore_z_axis,
             _ => None,
         }
     }
@@ -157,6 +175,16 @@ settings! {
     pub struct Warp {
         /// The window warps only if this is the component's Warp Target Name.
         warp_target_name: Name = Name::from("UPCTarget") => "Warp Target Name", Plugin;
+    }
+}
+
+settings! {
+    /// The options of the engine's own warp.
+    pub struct EngineWarp {
+        /// Takes the target to be level with the feet. Unset, it is on in an attack and off in a traversal.
+        ignore_z_axis: Option<bool> = None => "Ignore Z Axis", Unreal;
+        /// What is brought to the target, as an offset from the root when the window closes. X is forward.
+        warp_point: DVec3 = DVec3::ZERO => "Warp Point", Unreal, Range::of("cm", -1e4, 1e4).usually(-300.0, 300.0);
     }
 }
 

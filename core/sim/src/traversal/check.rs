@@ -48,7 +48,9 @@ impl Pawn<'_> {
     fn measure(&self, check: &mut Check) -> Result<Measured, Refusal> {
         let (settings, inputs) = (self.settings(), check.inputs);
         let hit = self.trace(check)?;
-        let found = ledge::find(self, &hit, facing(inputs.yaw)).ok_or(Refusal::NoLedge)?;
+        let find = |hit: &Stop| ledge::find(self, hit, facing(inputs.yaw));
+        let found = find(&hit).or_else(|| find(&self.trace_past_ground(check)?));
+        let found = found.ok_or(Refusal::NoLedge)?;
         let (obstacle, blocked) = self.check_room(check, &found);
         (check.obstacle, check.action) = (Some(obstacle), settings.action_for(&obstacle));
 
@@ -59,7 +61,7 @@ impl Pawn<'_> {
         } else if height > settings.reach(reach) + SLACK {
             Err(Refusal::TooHigh { height, limit: settings.reach(reach), reach })
         } else {
-            blocked.map_or(Ok(obstacle), |probe| Err(Refusal::NoRoom { probe }))
+            blocked.map_or(Ok(obstacle), Err)
         }
     }
 
@@ -84,11 +86,23 @@ impl Pawn<'_> {
             None => Refusal::NoObstacle { length },
         })
     }
+
+    /// In the sample project, ground that rises before a ledge is not traversable. Here it may be
+    /// part of one mesh with it.
+    fn trace_past_ground(&self, check: &mut Check) -> Option<Stop> {
+        let first = check.probes.first_mut()?;
+        let probe =
+            Probe::made(ProbeKind::Trace, first.capsule, [first.from, first.to], |from, way| {
+                let is_face = |contact: &Contact| !self.mover.is_walkable(contact.normal);
+                self.mover.level.traversable_only().sweep_where(first.capsule, from, way, is_face)
+            });
+        probe.stop.inspect(|_| *first = probe)
+    }
 }
 
 /// A measure this many centimetres past a limit is at it: rounding must not decide an obstacle
 /// that was built to the limit.
-const SLACK: f64 = 0.01;
+pub(super) const SLACK: f64 = 0.01;
 
 impl TraversalSettings {
     fn action_for(&self, obstacle: &Measured) -> Option<ActionType> {

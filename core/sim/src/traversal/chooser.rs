@@ -34,6 +34,7 @@ choice! {
         BackFloor = "back_floor", "back floor";
         Height = "height", "height";
         Depth = "depth", "depth";
+        Drop = "drop", "drop";
         Distance = "distance", "distance";
         Mode = "mode", "movement mode";
         Gait = "gait", "gait";
@@ -65,7 +66,11 @@ settings! {
         min_depth: Option<f64> = None => "Min Depth", Plugin, LENGTH;
         /// It takes obstacles thinner than this.
         max_depth: Option<f64> = None => "Max Depth", Plugin, LENGTH;
-        /// The nearest ledge that it takes, from the body's centre.
+        /// The least drop from the back ledge to the floor behind. A row that tests the drop decides the action.
+        min_drop: Option<f64> = None => "Min Drop", Unreal, LENGTH;
+        /// It takes drops below this.
+        max_drop: Option<f64> = None => "Max Drop", Unreal, LENGTH;
+        /// The nearest ledge that it takes, in a straight line from the feet.
         min_distance: Option<f64> = None => "Min Distance", Plugin, LENGTH;
         /// It takes ledges nearer than this.
         max_distance: Option<f64> = None => "Max Distance", Plugin, LENGTH;
@@ -110,13 +115,15 @@ impl CheckInputs {
 
 impl Column {
     /// The columns that hold a range, whose keys are `min_` and `max_` before their own.
-    pub const RANGES: [Self; 4] = [Self::Height, Self::Depth, Self::Distance, Self::Speed];
+    pub const RANGES: [Self; 5] =
+        [Self::Height, Self::Depth, Self::Drop, Self::Distance, Self::Speed];
 
     /// What a range column tests.
     pub fn measure(self, inputs: &CheckInputs, obstacle: &Measured) -> Option<f64> {
         match self {
             Self::Height => Some(obstacle.height),
             Self::Depth => Some(obstacle.depth),
+            Self::Drop => Some(obstacle.back_drop().unwrap_or(0.0)),
             Self::Distance => Some(obstacle.distance),
             Self::Speed => Some(inputs.velocity.length()),
             _ => None,
@@ -130,16 +137,22 @@ impl Row {
         match column {
             Column::Height => [self.min_height, self.max_height],
             Column::Depth => [self.min_depth, self.max_depth],
+            Column::Drop => [self.min_drop, self.max_drop],
             Column::Distance => [self.min_distance, self.max_distance],
             Column::Speed => [self.min_speed, self.max_speed],
             _ => [None; 2],
         }
     }
 
+    /// The action that it gives to whatever it takes, as a row of the sample project does.
+    fn own_action(&self) -> Option<ActionType> {
+        self.action.filter(|_| self.min_drop.or(self.max_drop).is_some())
+    }
+
     /// The columns that rule it out, in order.
     pub fn objections(
         &self,
-        action: ActionType,
+        action: Option<ActionType>,
         inputs: &CheckInputs,
         obstacle: &Measured,
     ) -> impl Iterator<Item = Column> + use<> {
@@ -153,11 +166,21 @@ impl Row {
             (column, min.is_none_or(|min| value >= min) && max.is_none_or(|max| value < max))
         };
         let columns = [
-            (Column::Action, takes(self.action, action)),
+            (
+                Column::Action,
+                self.own_action().is_some() || action.is_some_and(|it| takes(self.action, it)),
+            ),
             (Column::BackLedge, takes(self.back_ledge, obstacle.back.is_some())),
-            (Column::BackFloor, takes(self.back_floor, obstacle.back_floor.is_some())),
+            (
+                Column::BackFloor,
+                takes(
+                    self.back_floor.or(self.own_action().map(|_| true)),
+                    obstacle.back_floor.is_some(),
+                ),
+            ),
             within(Column::Height),
             within(Column::Depth),
+            within(Column::Drop),
             within(Column::Distance),
             (Column::Mode, takes(self.mode, inputs.mode())),
             (Column::Gait, takes(self.gait, inputs.gait)),
@@ -170,13 +193,14 @@ impl Row {
 
 impl Pawn<'_> {
     pub(super) fn choose(&self, check: &mut Check, obstacle: &Measured) -> Option<Pick> {
-        let (action, inputs) = (check.action?, check.inputs);
+        let (action, inputs) = (check.action, check.inputs);
         let row = self.traversal.chooser(self.declared).iter().find(|row| {
             let objection = row.objections(action, &inputs, obstacle).next();
             check.rows.push(objection);
             objection.is_none()
         })?;
         let montage = self.montages.get(&row.montage)?;
+        check.action = row.own_action().or(action);
         let start_time = self.start_time(row, montage, obstacle.distance, inputs.phase);
         Some(Pick { montage: row.montage.clone(), start_time, play_rate: row.play_rate })
     }
@@ -184,19 +208,17 @@ impl Pawn<'_> {
     /// Where the clip's distance to its ledge and its pose best match the body's.
     fn start_time(&self, row: &Row, montage: &Montage, distance: f64, phase: f64) -> f64 {
         let (settings, root) = (self.settings(), &montage.root_motion);
-        let warps =
-            || montage.windows.iter().filter_map(|window| Some((window.warp()?, window.span.end)));
-        let named =
-            warps().find(|(warp, _)| &*warp.warp_target_name == WarpTarget::FrontLedge.key());
-        let first = warps().map(|(_, end)| end).reduce(f64::min);
-        let at_ledge = named.map(|(_, end)| end).or(first).unwrap_or(montage.settings.length);
-        let ledge = root.at(at_ledge).offset;
+        let warps = montage.windows.iter().filter(|window| window.warp().is_some());
+        let first = warps.min_by(|a, b| a.span.end.total_cmp(&b.span.end));
+        let window = montage.last_warp_to(WarpTarget::FrontLedge.key()).or(first);
+        let at_ledge = window.map_or(montage.settings.length, |window| window.span.end);
+        let ledge = window.map_or(root.at(at_ledge).offset, |window| montage.warp_point_of(window));
         let latest =
             row.latest_start.or(root.take_off()).unwrap_or(0.0).min(at_ledge - START_STEP).max(0.0);
         let steps = (latest / START_STEP).ceil().clamp(1.0, MAX_STARTS);
         let cost = |time: f64| {
             let offset = root.at(time).offset;
-            let apart = (ledge - offset).truncate().length() - distance;
+            let apart = ledge.distance(offset) - distance;
             let cycles = row.phase + offset.truncate().length() / settings.cycle_length - phase;
             let pose = (cycles - cycles.round()) * settings.pose_weight;
             apart * apart + pose * pose

@@ -5,6 +5,7 @@ use crate::body::{Blocker, Gait};
 use crate::checksum::encode_fields;
 use crate::id::Name;
 use crate::level::Capsule;
+use crate::montage::Montage;
 use crate::setting::choice;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
@@ -43,9 +44,15 @@ pub enum TraversalDecision {
         from: DVec3,
         /// The root motion left in the window, in the world.
         authored: DVec3,
+        /// What it is warped to. Older recordings lack it, and went from `from` to the target.
+        #[serde(default)]
+        way: Option<DVec3>,
+        #[serde(default)]
+        ignores_z: bool,
     },
     WarpClosed {
         window: usize,
+        /// Where its warp point is.
         at: DVec3,
     },
     /// The first thing that the flying body ran into.
@@ -68,7 +75,7 @@ choice! {
     }
 }
 
-/// Where the feet are to be when the window of that name closes.
+/// Where the warp point, or else the feet, are to be when the window of that name closes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub name: WarpTarget,
@@ -136,6 +143,11 @@ pub enum Refusal {
     NoRoom {
         probe: ProbeKind,
     },
+    /// A wall stands on the top, too near the ledge for a mantle.
+    TooShallow {
+        depth: f64,
+        limit: f64,
+    },
     /// No action fits the obstacle, or no row fits the action.
     NoMontage,
 }
@@ -150,6 +162,7 @@ choice! {
         TooNarrow = "too_narrow", "too narrow";
         TooHigh = "too_high", "too high";
         NoRoom = "no_room", "no room";
+        TooShallow = "too_shallow", "too shallow";
         NoMontage = "no_montage", "no montage";
     }
 }
@@ -163,6 +176,7 @@ impl Refusal {
             Self::TooNarrow { .. } => Reason::TooNarrow,
             Self::TooHigh { .. } => Reason::TooHigh,
             Self::NoRoom { .. } => Reason::NoRoom,
+            Self::TooShallow { .. } => Reason::TooShallow,
             Self::NoMontage => Reason::NoMontage,
         }
     }
@@ -199,7 +213,7 @@ pub struct Measured {
     pub height: f64,
     /// To the back ledge or, with none, to whatever is in the way.
     pub depth: f64,
-    /// Flat, from the feet to the front ledge.
+    /// From the feet to the front ledge, in 3D.
     pub distance: f64,
     pub back: Option<Ledge>,
     /// Where the feet would stand behind it.
@@ -212,12 +226,21 @@ impl Measured {
         Some(self.back?.point.z - self.back_floor?.z)
     }
 
-    pub(crate) fn targets(&self, action: ActionType) -> Vec<Target> {
+    pub(crate) fn targets(&self, action: ActionType, montage: &Montage) -> Vec<Target> {
+        // As in the sample project, it lands as far beyond the back ledge as the animation does.
+        let animated =
+            |it: WarpTarget| Some(montage.warp_point_of(montage.last_warp_to(it.key())?));
+        let ledge = animated(WarpTarget::BackLedge).or(animated(WarpTarget::FrontLedge));
+        let beyond =
+            ledge.zip(animated(WarpTarget::BackFloor)).map(|(a, b)| (b - a).truncate().length());
+        let floor = self.back.zip(self.back_floor).map(|(back, floor)| {
+            beyond.map_or(floor, |it| (back.point.truncate() + back.normal * it).extend(floor.z))
+        });
         let back = self.back.filter(|_| action != ActionType::Mantle).map(|ledge| ledge.point);
         let all = [
             (WarpTarget::FrontLedge, Some(self.front.point)),
             (WarpTarget::BackLedge, back),
-            (WarpTarget::BackFloor, self.back_floor.filter(|_| action == ActionType::Hurdle)),
+            (WarpTarget::BackFloor, floor.filter(|_| action == ActionType::Hurdle)),
         ];
         all.into_iter().filter_map(|(name, at)| Some(Target { name, at: at? })).collect()
     }

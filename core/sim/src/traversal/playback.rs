@@ -4,7 +4,7 @@ use super::{ActionType, Pawn, Pick, Target, TraversalDecision, WarpTarget};
 use crate::body::{Body, Mover};
 use crate::checksum::encode_fields;
 use crate::math::{TINY, turn_between, wrap_degrees};
-use crate::montage::{Montage, Motion, Window};
+use crate::montage::{Montage, Motion, Span, Window};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ impl Playing {
         let Some(montage) = pawn.montages.get(&self.pick.montage) else { return Some(dt) };
         let level = pawn.mover.level.without(self.solid);
         let mover = Mover { level: &level, ..*pawn.mover };
-        let (length, wanted) = (montage.settings.length, self.time + dt * self.pick.play_rate);
+        let (length, wanted) = (montage.traversal_end(), self.time + dt * self.pick.play_rate);
         while self.time < wanted.min(length) {
             // Split at each key and edge, so that the path does not depend on the tick rate.
             let keys = montage.root_motion.keys.iter().map(|key| key.at);
@@ -67,10 +67,13 @@ impl Playing {
                 .filter(|(_, window)| window.warp().is_some() && window.span.contains(now))
         };
         let mut step = root.between(now, until, body.yaw);
-        let mut warp: Option<(f64, Target, Motion)> = None;
+        let mut warp: Option<(&Window, DVec3, Motion)> = None;
         for (index, window) in open() {
             let (target, left) =
                 (self.target_of(pawn, window), root.between(now, window.span.end, body.yaw));
+            let ignores_z = window.ignore_z_axis() == Some(true);
+            let way = target.map(|it| it.at - window.warp_point(self.yaw) - body.position);
+            let way = way.map(|way| if ignores_z { way.with_z(0.0) } else { way });
             if now == window.span.start.max(self.pick.start_time) {
                 decide(TraversalDecision::WarpOpened {
                     window: index,
@@ -81,24 +84,20 @@ impl Playing {
                     target: target.map(|target| target.name),
                     from: body.position,
                     authored: left.travel,
+                    way,
+                    ignores_z,
                 });
             }
             // Of overlapping windows, the one that closes first is the one that has to be met now.
-            if let Some(target) = target
-                && warp.is_none_or(|(end, ..)| window.span.end < end)
+            if let Some(way) = way
+                && warp.is_none_or(|(first, ..)| window.span.end < first.span.end)
             {
-                warp = Some((window.span.end, target, left));
+                warp = Some((window, way, left));
             }
         }
-        if let Some((end, target, left)) = warp {
-            let time_share = (until - now) / (end - now);
-            let share = |gone: f64, all: f64| if all > 0.1 { gone / all } else { time_share };
-            // Flat error is taken up as the root goes along, and height as it rises or falls, so a
-            // run-up stays on the ground however high the ledge.
-            let (gone, all) = (root.path(now, until), root.path(now, end));
-            let flat = share(gone.x, all.x);
-            step.travel += (target.at - body.position - left.travel)
-                * DVec3::new(flat, flat, share(gone.y, all.y));
+        if let Some((window, way, left)) = warp {
+            let time_share = (until - now) / (window.span.end - now);
+            step.travel = root.skew(window.span, Span { start: now, end: until }, body.yaw, way);
             step.turn += turn_between(body.yaw + left.turn, self.yaw) * time_share;
         }
         if pawn.movement == pawn.declared {
@@ -113,8 +112,9 @@ impl Playing {
                 decide(TraversalDecision::Blocked { by, at: body.position });
             }
         }
-        for (window, _) in open().filter(|(_, window)| window.span.end == until) {
-            decide(TraversalDecision::WarpClosed { window, at: body.position });
+        for (window, own) in open().filter(|(_, window)| window.span.end == until) {
+            let at = body.position + own.warp_point(body.yaw);
+            decide(TraversalDecision::WarpClosed { window, at });
         }
         self.time = until;
     }

@@ -74,7 +74,7 @@ settings! {
         /// How far its end is raised.
         air_trace_rise: f64 = 50.0 => "Air Trace Rise", Unreal, length(150.0);
         /// An obstacle at least this deep is mantled; a thinner one is hurdled or vaulted.
-        mantle_depth: f64 = 60.0 => "Mantle Depth", Unreal, length(200.0);
+        mantle_depth: f64 = 59.0 => "Mantle Depth", Unreal, length(200.0);
         /// A thin obstacle is mantled too when the floor behind is within this of its top.
         mantle_drop: f64 = 10.0 => "Mantle Drop", Unreal, length(60.0);
         /// A hurdle needs the floor behind to be at least this far below the ledge.
@@ -82,7 +82,7 @@ settings! {
         /// The floor behind is looked for down to this plus the half-height below the ledge.
         floor_search: f64 = 50.0 => "Floor Search", Unreal, length(200.0);
         /// How far past the front ledge the body's centre must have room to go.
-        landing_depth: f64 = 26.0 => "Landing Depth", Footwork, length(100.0);
+        landing_depth: f64 = 0.0 => "Landing Depth", Footwork, length(100.0);
         /// The highest ledge that a vault reaches from the ground.
         max_vault_height: f64 = 125.0 => "Max Vault Height", Unreal, length(300.0);
         /// The highest ledge that a hurdle reaches from the ground.

@@ -200,8 +200,8 @@ impl TraversalState {
         Some(Playing {
             action,
             time: pick.start_time,
+            targets: obstacle.targets(action, pawn.montages.get(&pick.montage)?),
             pick,
-            targets: obstacle.targets(action),
             solid: obstacle.solid,
             yaw,
             turns_view: pawn.first_person

@@ -43,10 +43,12 @@ pub struct ActorState {
     pub attack: AttackState,
     pub traversal: TraversalState,
     pub stride: StrideState,
+    /// From the capsule to the mesh of a remote copy, while a correction is smoothed.
+    pub mesh_offset: glam::DVec3,
 }
 
 encode_fields!(World { frame, time, actors, crowd, remote });
-encode_fields!(ActorState { body, controls, alive, attack, traversal, stride });
+encode_fields!(ActorState { body, controls, alive, attack, traversal, stride, mesh_offset });
 
 impl World {
     /// False when a step with no inputs surely begins no attempt.

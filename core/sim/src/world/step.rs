@@ -72,6 +72,7 @@ impl Model {
                 attack,
                 traversal,
                 stride: StrideState::default(),
+                mesh_offset: DVec3::ZERO,
             };
             self.step_stride(
                 id,

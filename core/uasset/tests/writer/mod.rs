@@ -25,6 +25,7 @@ pub(crate) struct MontageSpec<'a> {
     pub(crate) warps: &'a [(&'a str, f64, f64)],
     /// Options that are set on every window, such as `("bWarpTranslation", false)`.
     pub(crate) warp_flags: &'a [(&'a str, bool)],
+    pub(crate) warp_bone: Option<&'a str>,
     /// `Relative` or `Proportional` ties the notifies' times to a segment. Absolute if `None`.
     pub(crate) link_method: Option<&'a str>,
 }
@@ -46,6 +47,10 @@ pub(crate) fn montage(spec: &MontageSpec) -> Vec<u8> {
         let mut options = w.name_tag("WarpTargetName", target);
         for &(name, value) in spec.warp_flags {
             options.extend(w.flag(name, value));
+        }
+        if let Some(bone) = spec.warp_bone {
+            options.extend(w.name_tag("WarpPointAnimProvider", "EWarpPointAnimProvider::Bone"));
+            options.extend(w.name_tag("WarpPointAnimBoneName", bone));
         }
         w.fill(modifier, &options, &[]);
         let reference = w.object("RootMotionModifier", modifier);

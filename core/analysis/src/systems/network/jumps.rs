@@ -48,6 +48,7 @@ pub(super) fn jumps(lane: &Lane) -> Vec<Correction> {
             frame: frames[2].number,
             from: to - jump,
             to,
+            mesh_jump: None,
         })
     });
     each.collect()

@@ -145,8 +145,9 @@ impl Lane {
             NetworkDecision::Received { from, sent_frame, seconds_late, .. } => {
                 *received = Some(Received { from, sent_frame, seconds_late });
             }
-            NetworkDecision::Corrected { from, to, sent_frame } => {
-                self.corrections.push((sent_frame, Correction { frame: frame.number, from, to }));
+            NetworkDecision::Corrected { from, to, sent_frame, mesh_jump } => {
+                self.corrections
+                    .push((sent_frame, Correction { frame: frame.number, from, to, mesh_jump }));
             }
             NetworkDecision::Sent {
                 message: Message::Attack | Message::Traversal,

@@ -39,11 +39,11 @@ pub(crate) fn log_text(decision: &NetworkDecision, settings: &Settings) -> Strin
         NetworkDecision::TookPosition { distance } => {
             format!("Takes the player's stepped position, {} from its own", cm(distance))
         }
-        NetworkDecision::Corrected { from, to, sent_frame } => {
-            format!(
-                "Corrected by {}, on the server's word of frame {sent_frame}",
-                cm(from.distance(to))
-            )
+        NetworkDecision::Corrected { from, to, sent_frame, mesh_jump } => {
+            let by = cm(from.distance(to));
+            let mesh =
+                mesh_jump.map_or(String::new(), |it| format!("; the mesh goes {} at once", cm(it)));
+            format!("Corrected by {by}, on the server's word of frame {sent_frame}{mesh}")
         }
     }
 }

@@ -40,7 +40,9 @@ pub(super) struct Warp<'a> {
     pub window: usize,
     pub name: &'a Name,
     pub target: Option<WarpTarget>,
-    pub from: DVec3,
+    /// What the root has to travel; none if it warps nothing.
+    pub way: Option<DVec3>,
+    pub ignores_z: bool,
     pub authored: DVec3,
     pub closed: Option<(usize, DVec3)>,
 }
@@ -105,13 +107,18 @@ impl<'a> Decisions<'a> {
                     blocked,
                 });
             }
-            (&WarpOpened { window, ref name, target, from, authored }, Some(played)) => {
+            (
+                &WarpOpened { window, ref name, target, from, authored, way, ignores_z },
+                Some(played),
+            ) => {
+                let at = played.targets.iter().find(|it| Some(it.name) == target).map(|it| it.at);
                 played.warps.push(Warp {
                     frame,
                     window,
                     name,
                     target,
-                    from,
+                    way: way.or(at.map(|at| at - from)),
+                    ignores_z,
                     authored,
                     closed: None,
                 });
@@ -165,17 +172,20 @@ impl<'a> Decisions<'a> {
         })
     }
 
-    /// The window that is meant for a target: the one of its name or else, among the windows with
-    /// wrong names, the one in its place.
+    /// The window that is meant for a target: the last of its name or else, among the windows with
+    /// wrong names, the one in its place. One that ignores height may be only its run-up.
     pub(super) fn warp_for<'p>(played: &'p Played<'a>, target: WarpTarget) -> Option<&'p Warp<'a>> {
-        let named =
-            |target: WarpTarget| played.warps.iter().find(|warp| &**warp.name == target.key());
+        let all =
+            |target: WarpTarget| played.warps.iter().filter(move |it| &**it.name == target.key());
+        let named = |target| all(target).rfind(|warp| !warp.ignores_z);
         let mut lacking = played.targets.iter().filter(|each| named(each.name).is_none());
         let mut misnamed = played
             .warps
             .iter()
             .filter(|warp| played.targets.iter().all(|each| each.name.key() != &**warp.name));
-        named(target).or_else(|| misnamed.nth(lacking.position(|each| each.name == target)?))
+        named(target)
+            .or_else(|| misnamed.nth(lacking.position(|each| each.name == target)?))
+            .or_else(|| all(target).next_back())
     }
 
     /// For each target that was due: where its window closed or, with none, the nearest approach.

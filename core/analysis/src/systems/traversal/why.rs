@@ -82,6 +82,11 @@ fn checks(decisions: &Decisions, check: &Check) -> Vec<WhyLine> {
                             .then(|| key::of(&Section::Traversal, "landing_depth")),
                     )
             }
+            Some(refusal @ Refusal::TooShallow { .. }) => setting(
+                Tone::Bad,
+                format!("Room: {}", wording::refusal(check, refusal)),
+                "mantle_depth",
+            ),
             _ => WhyLine::new(Tone::Good, "Room: the body fits at the ledge and where it lands"),
         },
         action(decisions, check, &obstacle),
@@ -204,7 +209,7 @@ fn montage(decisions: &Decisions, played: &Played) -> WhyPart {
             Some(warp) => format!(
                 "{} of root motion warped to {}",
                 whole(warp.authored.length()),
-                cm(target.at.distance(warp.from))
+                cm(warp.way.unwrap_or_default().length())
             ),
         };
         let result = error.map_or(String::new(), |error| format!("; off by {}", cm(error)));

@@ -28,6 +28,13 @@ pub(super) fn refusal(check: &Check, refusal: Refusal) -> String {
         }
         Refusal::TooHigh { height, limit, reach } => too_high(height, limit, reach),
         Refusal::NoRoom { probe } => no_room(check, probe),
+        Refusal::TooShallow { depth, limit } => {
+            format!(
+                "a wall stands {} behind the ledge, and a mantle needs {}",
+                against(depth, limit),
+                cm(limit)
+            )
+        }
         Refusal::NoMontage => match (check.action, check.obstacle) {
             (Some(action), _) => format!(
                 "no row of the {} chooser takes this {}",

@@ -48,6 +48,8 @@ pub struct Asset {
     notifies: Vec<Notify>,
     /// Those of the sequences that a montage plays.
     clip_notifies: Vec<Notify>,
+    /// For each window that has a warp point: its offset from the root, or why that is unknown.
+    warp_points: Vec<(Notify, std::result::Result<glam::DVec3, String>)>,
     rate_scale: Option<f64>,
     /// In seconds as it plays.
     pub(crate) root_motion: Vec<RootKey>,

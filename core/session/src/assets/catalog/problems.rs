@@ -69,6 +69,12 @@ impl Assets {
             }));
         }
         found.extend(windows.iter().filter_map(|window| cut_off(asset, window)));
+        found.extend(asset.warp_points.iter().filter_map(|(notify, point)| {
+            let (cause, name) = (point.as_ref().err()?, notify.warp.as_ref()?.warp_point.as_ref()?);
+            Some(format!(
+                "The model warps the root in place of the warp point `{name}`, because {cause}."
+            ))
+        }));
         let lifts = warps.flat_map(|it| &it.notify.warp).any(|warp| !warp.ignores_z);
         let ledge = self.ledges.get(&asset.key).copied().or_else(|| height_in(&asset.name));
         let rise = root.keys.iter().map(|key| key.offset.z).fold(0.0, f64::max);

@@ -166,6 +166,19 @@ impl Assets {
                 }
                 _ => {}
             }
+            if let Some(warp) =
+                window.notify.warp.as_ref().filter(|_| window.kind == WindowType::EngineSkewWarp)
+            {
+                // Left unset, it is on in an attack and off in a traversal.
+                if warp.ignores_z == is_traversal {
+                    table["ignore_z_axis"] = warp.ignores_z.into();
+                }
+                if let Some((_, Ok(point))) =
+                    asset.warp_points.iter().find(|(it, _)| it == window.notify)
+                {
+                    table["warp_point"] = json!(point);
+                }
+            }
             table
         });
         let length = asset.played(asset.length.unwrap_or_default());
@@ -174,6 +187,13 @@ impl Assets {
         let mut table = json!({"length": length});
         if let Some(rate) = asset.rate_scale {
             table["rate_scale"] = rate.into();
+        }
+        let blends_out =
+            |it: &&Notify| it.name.replace([' ', '_'], "").to_lowercase().contains("blendout");
+        if let Some(notify) =
+            asset.played_notifies().into_iter().find(blends_out).filter(|_| is_traversal)
+        {
+            table["blend_out_notify"] = asset.played(notify.time).clamp(0.0, length).into();
         }
         let lists: [(_, Vec<_>); 3] = [
             ("section", sections.collect()),

@@ -5,6 +5,9 @@ use crate::assets::clip::unreal::{self, Animation, forward_rate};
 use footwork_uasset::{self as uasset, Kind};
 use std::path::Path;
 
+/// Each takes a pass over the poses.
+const MOST_WARP_POINTS: usize = 32;
+
 /// Only the header is read of an asset that is not wanted.
 pub(super) fn read(path: &Path, wants_sequences: bool) -> Result<Option<Asset>, String> {
     let mut file = std::fs::File::open(path).map_err(|cause| format!("cannot be read: {cause}"))?;
@@ -42,6 +45,11 @@ pub(super) fn read(path: &Path, wants_sequences: bool) -> Result<Option<Asset>, 
     };
     match animation {
         Ok(animation) => {
+            let points = asset.played_notifies().into_iter().filter_map(|notify| {
+                let warp = notify.warp.as_ref().filter(|warp| warp.warp_point.is_some())?;
+                Some((notify.clone(), animation.warp_point(warp, notify.time + notify.duration?)))
+            });
+            asset.warp_points = points.take(MOST_WARP_POINTS).collect();
             (asset.travel, asset.root_motion) = (Some(animation.travel()), animation.root_motion());
             let whole = std::path::absolute(path).unwrap_or(path.into());
             (asset.skeleton, asset.clip) =

@@ -203,6 +203,25 @@ impl Animation {
         })
     }
 
+    /// From the root to a window's warp point at `time`, in the body's space.
+    pub(crate) fn warp_point(&self, warp: &uasset::Warp, time: f64) -> Result<DVec3, String> {
+        let (clip, name) = (self.poses()?, warp.warp_point.as_deref().unwrap_or_default());
+        let bone = clip.joints.iter().position(|joint| joint.name.eq_ignore_ascii_case(name));
+        let fixed =
+            warp.static_point.filter(|_| name == "static").map(|[x, y, z]| DVec3::new(x, z, y));
+        let rest = clip.pose(None)[0].matrix3;
+        let at = |sample: f64| {
+            let pose = clip.pose(Some(sample as usize));
+            let point = fixed.or(bone.map(|bone| pose[bone].translation))?;
+            Some(rest * pose[0].matrix3.inverse() * (point - pose[0].translation))
+        };
+        let place = (time / self.length).clamp(0.0, 1.0) * (clip.times.len() - 1) as f64;
+        let point = at(place.floor()).zip(at(place.ceil())).map(|(a, b)| a.lerp(b, place.fract()));
+        let point =
+            point.filter(|it| it.length() < 1e4).ok_or("it is not found in the animation")?;
+        Ok((DVec3::new(point.z, -point.x, point.y) * 100.0).round() / 100.0)
+    }
+
     pub(super) fn poses(&self) -> Result<Clip, String> {
         let file = self.skeleton.clone().or_else(|| self.skeleton_nearby());
         let file = &file

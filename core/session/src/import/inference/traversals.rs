@@ -3,6 +3,7 @@
 use crate::data::{Frame, Given, Observation, ObservedEvent, Sample, TraceInfo, TraversalCheck};
 use crate::import::axes::Axes;
 use crate::import::record::SAME_TIME;
+use footwork_sim::montage::Montage;
 use footwork_sim::setting::{Choice, Range};
 use footwork_sim::traversal::{ActionType, Reason};
 use footwork_sim::{ActorId, Name, Settings};
@@ -255,8 +256,8 @@ impl Open {
         let flies = sample.mode.as_ref().is_some_and(|mode| mode.to_lowercase().contains("fly"));
         self.was_flying |= flies;
         let name = played.montage.as_ref().or(self.montage.as_ref());
-        let length =
-            name.and_then(|name| Some(settings.combat.montages.get(name)?.settings.length));
+        let montage = name.and_then(|name| settings.combat.montages.get(name));
+        let length = montage.map(|montage| montage.traversal_end());
         let time = played.start_time.unwrap_or(0.0) + elapsed * played.play_rate.unwrap_or(1.0);
         let over = match length {
             _ if self.montage.is_some() => sample.montage != self.montage,
@@ -269,6 +270,13 @@ impl Open {
             _ => time.max(self.reached),
         };
         (over || elapsed > MAX_LENGTH)
-            .then(|| length.is_some_and(|length| self.reached < length - BLEND_OUT))
+            .then(|| montage.is_some_and(|it| self.reached + frame.dt < earliest_clean_end(it)))
     }
+}
+
+/// A blend-out notify that Footwork was not told of may come at any time after the last warp.
+fn earliest_clean_end(montage: &Montage) -> f64 {
+    let warps = montage.windows.iter().filter(|window| window.warp().is_some());
+    let done = montage.settings.blend_out_notify.or(warps.map(|it| it.span.end).reduce(f64::max));
+    done.unwrap_or(f64::MAX).min(montage.settings.length - BLEND_OUT)
 }

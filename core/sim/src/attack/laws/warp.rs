@@ -5,7 +5,7 @@ use crate::attack::{Idle, Other, Plan, Steering, WarpTransform};
 use crate::checksum::encode_fields;
 use crate::id::ActorId;
 use crate::math::{TINY, turn_between, yaw_of};
-use crate::montage::{self, WindowType, skew};
+use crate::montage::{self, Span, WindowType};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -49,7 +49,7 @@ fn plan_toward(now: &Moment, other: &Other) -> (Plan, Warp) {
         return (plan, Warp { target, travels: false, leaps: false });
     }
     let way = transform(now, other).position - body.position;
-    let leaps = way.z > attacker.mover.locomotion.step_height;
+    let leaps = way.z > attacker.mover.locomotion.step_height && !ignores_z(now);
     (plan_of(now, other, way.truncate().length()), Warp { target, travels: true, leaps })
 }
 
@@ -58,9 +58,14 @@ fn transform(now: &Moment, target: &Other) -> WarpTransform {
     let target = target.placement_at(now.until());
     if now.window.window_type() == WindowType::EngineSkewWarp {
         let yaw = yaw_of((target.position - body.position).truncate()).unwrap_or(body.yaw);
-        return WarpTransform { position: target.position, yaw };
+        return WarpTransform { position: target.position - now.window.warp_point(yaw), yaw };
     }
     attacker.extensions.landing.warp_transform(&attacker.placement(body), &target, stop_distance)
+}
+
+fn ignores_z(now: &Moment) -> bool {
+    now.window.window_type() == WindowType::EngineSkewWarp
+        && now.window.ignore_z_axis() != Some(false)
 }
 
 /// The slice's share of the time that the window has left.
@@ -97,8 +102,10 @@ pub(super) fn steered_at<'a>(now: &Moment<'a>, target: ActorId) -> Option<&'a Ot
 pub(super) fn bend(now: &Moment, target: &Other, landing: DVec3, leaps: bool, steer: &mut Steer) {
     let left = now.authored_left();
     let way = landing - now.body.position;
-    let way = if leaps { way } else { way.with_z(left.travel.z) };
-    steer.travel = skew(steer.travel, left.travel, way, time_share(now));
+    let way =
+        if leaps { way } else { way.with_z(if ignores_z(now) { 0.0 } else { left.travel.z }) };
+    let step = Span { start: now.slice.from, end: now.slice.to };
+    steer.travel = now.root_motion.skew(now.span, step, now.body.yaw, way);
     steer.leaps |= leaps;
     steer.stick = Stick::Overridden;
     steer.aim = Some(target.placement_at(now.until()).position);

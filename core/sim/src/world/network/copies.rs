@@ -89,13 +89,22 @@ impl Viewer {
                 pawn.step(actors, host.clock.dt, Some(&relayed), events);
             }
             let state = &mut actors[id];
+            let (link, from, offset) = (host.clock.link, state.body.position, state.mesh_offset);
             if !plays(state) {
-                let from = state.body.position;
                 self.place(host.clock, id, state);
-                let (to, sent_frame) = (state.body.position, self.latest.frame);
-                if played && from.distance(to) > AGREEMENT_CM {
-                    events.push(event(id, NetworkDecision::Corrected { from, to, sent_frame }));
-                }
+            }
+            let (to, sent_frame) = (state.body.position, self.latest.frame);
+            let is_corrected = played && from.distance(to) > AGREEMENT_CM;
+            if is_corrected {
+                link.hold_mesh(state, to - from);
+            }
+            link.smooth_mesh(state, host.clock.dt);
+            if is_corrected {
+                let mesh_jump = Some((to + state.mesh_offset).distance(from + offset));
+                events.push(event(
+                    id,
+                    NetworkDecision::Corrected { from, to, sent_frame, mesh_jump },
+                ));
             }
         }
     }

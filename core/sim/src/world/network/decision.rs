@@ -50,5 +50,8 @@ pub enum NetworkDecision {
         to: DVec3,
         /// The frame in which the server said so.
         sent_frame: usize,
+        /// How far the smoothed mesh goes in this frame; none where it goes with the capsule.
+        #[serde(default)]
+        mesh_jump: Option<f64>,
     },
 }

@@ -10,9 +10,10 @@ mod message;
 mod owner;
 mod server;
 mod settings;
+mod smoothing;
 
 pub use decision::{Message, NetworkDecision};
-pub use settings::{Controller, Differences, LinkSettings, Machine, Network};
+pub use settings::{Controller, Differences, LinkSettings, Machine, Network, Smoothing};
 
 use super::{Action, ActorState, Decision, Event, Input, Model, World};
 use crate::checksum::Encode;
@@ -95,13 +96,14 @@ impl Remote {
 
 /// Feet are animated on the owner's machine alone.
 fn without_stride(state: &ActorState) -> ActorState {
-    let ActorState { body, controls, alive, attack, traversal, stride: _ } = state;
+    let ActorState { body, controls, alive, attack, traversal, mesh_offset, stride: _ } = state;
     ActorState {
         body: body.clone(),
         controls: controls.clone(),
         alive: *alive,
         attack: attack.clone(),
         traversal: traversal.clone(),
+        mesh_offset: *mesh_offset,
         stride: Default::default(),
     }
 }

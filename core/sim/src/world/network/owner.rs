@@ -70,7 +70,10 @@ impl Remote {
                 let from = own[id].body.position;
                 prediction.replay(host, id, correction, own);
                 let (to, sent_frame) = (own[id].body.position, correction.sent_frame);
-                events.push(event(id, NetworkDecision::Corrected { from, to, sent_frame }));
+                events.push(event(
+                    id,
+                    NetworkDecision::Corrected { from, to, sent_frame, mesh_jump: None },
+                ));
             }
             let oldest = host.clock.time - 2.0 * host.clock.one_way() - PATIENCE_SECONDS;
             prediction.moves.retain(|each| each.frame > snapshot.played && each.time >= oldest);

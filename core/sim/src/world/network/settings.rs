@@ -26,6 +26,13 @@ choice! {
     }
 }
 
+choice! {
+    pub enum Smoothing {
+        Disabled = "disabled", "Disabled";
+        Exponential = "exponential", "Exponential";
+    }
+}
+
 settings! {
     /// The link between the server and each of the other two machines.
     pub struct LinkSettings {
@@ -37,6 +44,14 @@ settings! {
         loss: f64 = 0.0 => "Loss", Footwork, Range::of("", 0.0, 1.0).usually(0.0, 0.5);
         /// The owner hosts: its machine is the server, and only the observer is remote.
         listen_server: bool = false => "Listen Server", Unreal;
+        /// How the mesh of a remote copy follows a correction. The owner's own pawn is never smoothed.
+        smoothing_mode: Smoothing = Smoothing::Exponential => "Network Smoothing Mode", Unreal;
+        /// In each frame, the mesh closes the frame's share of this time, or of half of it at rest.
+        smooth_location_time: f64 = 0.1 => "Network Simulated Smooth Location Time", Unreal, Range::of("s", 0.0, 1.0).usually(0.0, 0.5);
+        /// The most of one correction that is smoothed.
+        max_smooth_update_distance: f64 = 256.0 => "Network Max Smooth Update Distance", Unreal, Range::up_to(600.0, "cm");
+        /// A larger correction is not smoothed at all.
+        no_smooth_update_distance: f64 = 384.0 => "Network No Smooth Update Distance", Unreal, Range::up_to(600.0, "cm");
     }
 }
 

@@ -16,7 +16,8 @@ use std::collections::HashMap;
 
 pub(super) const RULE: Rule<Find> = Rule {
     symptom: VISIBLE_CORRECTION,
-    summary: "The body was put elsewhere by more than Max Correction. In a trace, a correction is a \
+    summary: "A correction moved the mesh by more than Max Correction in one frame, after any \
+        smoothing. In a trace, a correction is a \
         lone jump toward the server's body that the server did not make, so one that the game \
         smooths is not seen.",
     causes: &[
@@ -61,19 +62,21 @@ fn in_attempt(run: &Run, online: &Online) -> Vec<Fault> {
         let visible = machine.corrections.iter().filter(|each| match machine.is_copy() {
             true => {
                 stops_apart(run, pair).is_none()
-                    && each.distance() > limit + machine.step_after(each.frame)
+                    && each.seen() > limit + machine.step_after(each.frame) * each.share_seen()
             }
-            false => each.distance() > limit,
+            false => each.seen() > limit,
         });
-        let worst = visible.max_by(|a, b| a.distance().total_cmp(&b.distance()))?;
+        let worst = visible.max_by(|a, b| a.seen().total_cmp(&b.seen()))?;
         let (size, who, name) = (worst.distance(), run.name(run.attempt.actor), &machine.name);
+        let mesh =
+            worst.mesh_jump.map_or(String::new(), |it| format!(" and its mesh jumped {},", cm(it)));
         let what = format!(
-            "{who} was corrected by {} on the {name} for {label}, over the limit of {}",
+            "{who} was corrected by {} on the {name} for {label},{mesh} over the limit of {}",
             cm(size),
             cm(limit)
         );
         let cause = of_disagreement(run, online, pair, size);
-        Some(VISIBLE_CORRECTION.fault(worst.frame, &what, size - limit, cause))
+        Some(VISIBLE_CORRECTION.fault(worst.frame, &what, worst.seen() - limit, cause))
     });
     faults.collect()
 }
@@ -105,7 +108,7 @@ fn while_walking(scan: &Scan, _: &[Finding]) -> Result<Vec<Finding>> {
             frames.iter().for_each(|frame| lanes::add(&mut lanes, frame));
             for (index, lane) in lanes.iter().enumerate() {
                 let mut own = corrections_of(scan, lane, &lanes);
-                own.retain(|each| each.distance() > limit);
+                own.retain(|each| each.seen() > limit);
                 if let Some(server) =
                     lanes.iter().find(|it| it.is(Machine::Server) && session.trace().is_some())
                 {

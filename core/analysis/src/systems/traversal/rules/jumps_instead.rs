@@ -24,6 +24,7 @@ pub(super) const RULE: Rule<Find> = Rule {
         ("too_narrow", "The ledge is just under Min Ledge Width."),
         ("too_high", "The ledge is just over the action's greatest height."),
         ("no_room", "The capsule only just does not fit. The level or the capsule has to change."),
+        ("too_shallow", "A wall leaves the top just under Mantle Depth."),
         ("no_montage", "No row of the chooser takes this obstacle."),
     ],
     find,
@@ -86,6 +87,7 @@ fn cause(check: &Check, refusal: Refusal) -> Cause {
         Refusal::TooNarrow { .. } => "Min Ledge Width",
         Refusal::TooHigh { .. } => "too high",
         Refusal::NoRoom { .. } => "no room",
+        Refusal::TooShallow { .. } => "Mantle Depth",
         Refusal::NoMontage => "no montage",
     };
     Cause::new(refusal.reason().key(), blame, wording::refusal(check, refusal))
@@ -102,6 +104,9 @@ fn near_miss(decisions: &Decisions, check: &Check) -> Option<Miss> {
         }
         Refusal::TooHigh { height, limit, reach } => {
             (cause.or_try(tuned(reach.key(), round_up(height - 0.01, 5.0))), height - limit)
+        }
+        Refusal::TooShallow { depth, limit } => {
+            (cause.or_try(tuned("mantle_depth", (depth + 0.01).floor())), limit - depth)
         }
         Refusal::NoRoom { .. } => tight_room(decisions, check, cause)?,
         Refusal::NoMontage if check.action.is_some() => (no_row(decisions, check, cause), 0.0),
@@ -187,7 +192,8 @@ fn no_action(decisions: &Decisions, obstacle: &Measured, cause: Cause) -> Miss {
 fn no_row(decisions: &Decisions, check: &Check, mut cause: Cause) -> Cause {
     let Some((action, obstacle)) = check.action.zip(check.obstacle) else { return cause };
     let near = decisions.rows_for_action(check).filter_map(|(index, row)| {
-        let objections: Vec<Column> = row.objections(action, &check.inputs, &obstacle).collect();
+        let objections: Vec<Column> =
+            row.objections(Some(action), &check.inputs, &obstacle).collect();
         let [column] = objections[..] else { return None };
         let name = wording::column_key(row, column, &check.inputs, &obstacle);
         let (value, by) = match (column.measure(&check.inputs, &obstacle), row.range(column)) {

@@ -1,7 +1,7 @@
 //! The feet miss a warp target.
 
 use super::{Find, Jump};
-use crate::base::remedy::{on, word};
+use crate::base::remedy::{on, set, word};
 use crate::base::{Cause, Fault, Harm, Rule, Symptom};
 use crate::systems::traversal::decisions::{Arrival, Decisions, Played, Warp};
 use crate::systems::traversal::observed::Observed;
@@ -24,6 +24,7 @@ pub(super) const RULE: Rule<Find> = Rule {
         ("warp_name_mismatch", "A window's Warp Target Name is wrong."),
         ("no_warp_window", "The montage has no window for that target."),
         ("no_motion_warping", "The pawn has no Motion Warping component."),
+        ("ignore_z_axis", "The last window for that target ignores its height."),
         ("blocked", "The body ran into something. No setting mends this."),
     ],
     find,
@@ -73,6 +74,12 @@ fn at_targets(decisions: &Decisions, played: &Played) -> Option<Fault> {
             "the pawn has no Motion Warping component",
         )
         .or_try([on(&decisions.actor_section(), "motion_warping")]),
+        (Some(warp @ Warp { ignores_z: true, .. }), None) => Cause::new(
+            "ignore_z_axis",
+            "Ignore Z Axis",
+            format!("window {} of `{montage}` ignores the target's height", warp.window),
+        )
+        .or_try([set(&window(warp), "ignore_z_axis", Value::Flag(false))]),
         (_, Some((_, by))) => Cause::new(
             "blocked",
             "something in the way",

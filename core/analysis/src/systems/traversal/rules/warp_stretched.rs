@@ -29,12 +29,11 @@ const UNSEEN_STRETCH: f64 = 50.0;
 fn find(jump: &Jump) -> Option<Fault> {
     let Jump::Traversed(decisions, played) = *jump else { return None };
     let (limit, check) = (decisions.settings().findings.max_warp_stretch, decisions.best?.1);
-    let mut warps = played.warps.iter().filter(|_| played.moves_body).filter_map(|warp| {
-        Some((
-            warp,
-            played.targets.iter().find(|target| Some(target.name) == warp.target)?.at - warp.from,
-        ))
-    });
+    let mut warps = played
+        .warps
+        .iter()
+        .filter(|_| played.moves_body)
+        .filter_map(|warp| Some((warp, warp.way?)));
     let too_far =
         |way: f64, authored: f64| way > authored * limit && way - authored > UNSEEN_STRETCH;
     let (warp, high, way, authored) = warps.find_map(|(warp, way)| {
