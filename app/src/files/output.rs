@@ -60,7 +60,7 @@ impl Kind {
                 copied.is_some_and(|rest| rest.starts_with("\"Tagged\""))
                     || (text.starts_with("; ") && second_line.starts_with('('))
             }
-            Self::Kv3 => second_line.starts_with("// Values for the Stride Retargetting node."),
+            Self::Kv3 => second_line.starts_with("// ") && second_line.contains("Stride Retarget"),
             Self::Junit => second_line.starts_with("<testsuites name=\"footwork"),
             Self::Rerun => head.starts_with(b"RRF"),
             Self::Png => head.starts_with(b"\x89PNG"),

@@ -152,9 +152,9 @@ pub const FIELDS: &[Field] = fields! {
     "section" => section, Text, Named;
     "state" => state, Text, Named;
     "pitch" => pitch, Number, Dumped;
-    "mesh_offset_x" => mesh_offset.x, Number, Never;
-    "mesh_offset_y" => mesh_offset.y, Number, Never;
-    "mesh_offset_z" => mesh_offset.z, Number, Never;
+    "mesh_offset_x" => mesh_offset.x, Number, Dumped;
+    "mesh_offset_y" => mesh_offset.y, Number, Dumped;
+    "mesh_offset_z" => mesh_offset.z, Number, Dumped;
 };
 
 type UnitField = (&'static str, fn(&UnitSample) -> Cell);
