@@ -114,8 +114,8 @@ impl Histories {
     }
 
     pub(crate) fn add_level(&mut self, time: f64, level: &Arc<Level>) {
-        let known = self.levels.last().map_or(0, |(_, known)| known.solids().len());
-        self.levels.extend((level.solids().len() != known).then(|| (time, level.clone())));
+        let is_known = self.levels.last().is_some_and(|(_, known)| Arc::ptr_eq(known, level));
+        self.levels.extend((!is_known).then(|| (time, level.clone())));
     }
 
     fn condition_of(&mut self, sample: &Sample) -> Condition {

@@ -127,7 +127,7 @@ impl Tracks {
     /// The geometry that the trace had sent by then, if any.
     pub(crate) fn level(&self, time: f64) -> Option<&Level> {
         let sent = self.levels.partition_point(|(since, _)| *since <= time);
-        Some(&self.levels[sent.checked_sub(1)?].1)
+        Some(&*self.levels[sent.checked_sub(1)?].1).filter(|level| !level.solids().is_empty())
     }
 
     /// How many frames end within `span`, after its start.
