@@ -1,12 +1,37 @@
 //! The mannequin on flat ground and on stairs.
 
+use crate::tour::{BIPEDS, tour};
 use crate::walks::{DAMPING, TRACING, findings, walk};
-use footwork_analysis::{Level, Trial, attempts, log_lines};
-use footwork_session::Changes;
+use footwork_analysis::{AttemptKind, Level, Trial, attempts, log_lines};
+use footwork_session::{Changes, Overlay, Scenario};
 
 #[test]
 fn a_walk_on_flat_ground_is_sound() {
     assert_eq!(findings(&walk(0, &[])), []);
+}
+
+fn findings_on_tour(rig: &str, sets: &[&str]) -> Vec<String> {
+    let sets: Vec<_> = sets.iter().map(|set| Overlay::assignment(set).unwrap()).collect();
+    let session = Scenario::parse("tour.toml", &tour(rig), &sets).unwrap().run(None).unwrap();
+    let found = findings(&session).into_iter().filter(|it| it.attempt.kind == AttemptKind::Stride);
+    found.map(|it| format!("{rig}: {}", it.message)).collect()
+}
+
+#[test]
+fn every_gait_turn_stop_and_glide_is_sound_by_default() {
+    for rate in ["tick_rate=30", "tick_rate=60", "tick_rate=144"] {
+        assert_eq!(findings_on_tour("mannequin", &[rate]), [""; 0], "{rate}");
+    }
+    assert!(!findings_on_tour("mannequin", &["stride.enabled=false"]).is_empty());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn other_peoples_clips_are_sound_by_default() {
+    let rigs = BIPEDS.into_iter().chain(["Fox.glb"]);
+    let mut found: Vec<_> = rigs.flat_map(|rig| findings_on_tour(rig, &[])).collect();
+    found.extend(findings_on_tour(BIPEDS[4], &["actor.hero.clips.attack='Punch_Cross'"]));
+    assert_eq!(found, [""; 0]);
 }
 
 #[test]

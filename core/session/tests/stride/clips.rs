@@ -1,19 +1,25 @@
 //! The cases of feet, on every rig. `--nocapture` prints the manual's table of slide.
 
-use crate::walk::{Walk, still, turn_on_the_spot, walk};
+use crate::tour::{BIPEDS, rig_file};
+use crate::walk::{Walk, on_tour, still, turn_on_the_spot, walk};
 use footwork_sim::math::turn_between;
 
-const CLIPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/clips");
-const BIPEDS: [&str; 5] = [
-    "02_01.bvh",
-    "07_01.bvh",
-    "02_03.bvh",
-    "131_01_3dsmax.bvh",
-    "AnimationLibrary_Godot_Standard.gltf",
-];
-
 fn with(walk: Walk, rig: &str) -> Walk {
-    if rig == "mannequin" { walk } else { walk.set(format!("actor.hero.rig='{CLIPS}/{rig}'")) }
+    walk.set(format!("actor.hero.rig='{}'", rig_file(rig)))
+}
+
+fn feet_hold_by_default(rig: &str) -> Vec<String> {
+    let faults = [30, 60, 144].into_iter().filter_map(|rate| {
+        let toured = on_tour(rig).set(format!("tick_rate={rate}")).run();
+        let (slide, broken) = (toured.worst_slide(0), toured.broken_share());
+        let (steps, knee) = (toured.slides(0).len(), toured.straightest_knee());
+        let found = format!(
+            "{rig} on tour at {rate} Hz: {steps} steps slide {slide:.2} cm, {broken:.3} broken, a knee at {knee:.0}°"
+        );
+        println!("{found}");
+        (slide >= 1.0 || broken > 0.0 || steps < 50 || knee < 5.0).then_some(found)
+    });
+    faults.collect()
 }
 
 fn planted_feet_hold(rig: &str) -> Vec<String> {
@@ -70,6 +76,7 @@ fn every_case(rig: &str) -> Vec<String> {
         .into_iter()
         .chain([0, 19, 38, 57].into_iter().filter_map(|start| stairs_are_climbed(rig, start)))
         .chain(feet_pivot(rig))
+        .chain(feet_hold_by_default(rig))
         .collect()
 }
 
@@ -81,7 +88,11 @@ fn the_mannequin_passes_every_case() {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_two_legged_clip_passes_every_case_and_the_fox_holds_its_feet() {
-    let faults: Vec<_> =
-        BIPEDS.into_iter().flat_map(every_case).chain(planted_feet_hold("Fox.glb")).collect();
+    let faults: Vec<_> = BIPEDS
+        .into_iter()
+        .flat_map(every_case)
+        .chain(planted_feet_hold("Fox.glb"))
+        .chain(feet_hold_by_default("Fox.glb"))
+        .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

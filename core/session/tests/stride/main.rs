@@ -3,6 +3,8 @@
 mod clips;
 mod legs;
 mod node;
+#[path = "../../../analysis/tests/support/tour.rs"]
+mod tour;
 #[path = "../../../analysis/tests/support/values.rs"]
 mod values;
 mod walk;

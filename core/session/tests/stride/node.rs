@@ -5,6 +5,7 @@ use crate::walk::{Walk, Walked, still, turn_on_the_spot, walk};
 use footwork_session::{key, to_json};
 use footwork_sim::Section;
 use footwork_sim::stride::{Lock, StrideDecision};
+use glam::DVec3;
 
 fn steps(walked: &Walked) -> usize {
     walked.decisions().filter(|decision| matches!(decision, StrideDecision::Landed { .. })).count()
@@ -133,8 +134,46 @@ fn glide() -> Walk {
 fn a_reported_glide_takes_real_steps_and_an_unreported_one_drags_the_feet() {
     let (reported, dragged) =
         (glide().run(), glide().set("style.default.report_glide_as_movement_input=false").run());
-    assert!(steps(&reported) >= 2 && reported.worst_slide(0) < 2.0, "{:?}", reported.slides(0));
+    assert!(steps(&reported) >= 2 && reported.worst_slide(0) < 1.0, "{:?}", reported.slides(0));
     assert!(steps(&dragged) == 0 && dragged.worst_slide(0) > 180.0);
+}
+
+/// An attack on the spot, whose montage has the name of one of the mannequin's clips.
+fn attack(clip: &str) -> Walk {
+    still()
+        .set(format!("montage.{clip}.length=2"))
+        .set(format!("move.hit.montage={clip}"))
+        .input(0.0, "attack = 'hit'")
+}
+
+#[test]
+fn an_attack_lowers_the_hips_over_feet_that_stay() {
+    let walked = attack("attack").run();
+    // The mannequin's file has the pelvis at 99 cm, and 9 lower in the middle of the attack.
+    assert!((walked.track(walked.rig.hip)[66].z - 90.0).abs() < 0.1);
+    assert!(steps(&walked) == 0 && walked.worst_slide(0) < 1e-6);
+}
+
+#[test]
+fn a_foot_goes_where_an_attack_lifts_it_and_locks_where_it_comes_down() {
+    let walked = attack("hurdle").run();
+    // The clip's key at 0.35.
+    let (ball, lock) = (
+        walked.track(walked.rig.legs[1].ball)[42],
+        walked.postures().nth(42).unwrap().feet[1].lock,
+    );
+    assert!(ball.distance(DVec3::new(78.0, 9.0, 28.0)) < 5.0 && lock == Lock::Swinging, "{ball}");
+    assert!(walked.worst_slide(0) < 1.0, "{:?}", walked.slides(0));
+}
+
+#[test]
+fn the_hips_do_not_jump_when_one_attack_cuts_another_short() {
+    let walked =
+        attack("attack").set("move.other.montage=attack").input(1.1, "attack = 'other'").run();
+    assert!(walked.postures().nth(70).unwrap().blend.action_time < 0.1);
+    let heights = walked.track(walked.rig.hip);
+    // The two poses are 6 cm apart.
+    assert!(heights.windows(2).all(|pair| (pair[1].z - pair[0].z).abs() < 2.0));
 }
 
 #[test]

@@ -17,6 +17,10 @@ pub(crate) fn still() -> Walk {
     )
 }
 
+pub(crate) fn on_tour(rig: &str) -> Walk {
+    Walk(crate::tour::tour(rig), Vec::new())
+}
+
 pub(crate) fn walk(speed: f64) -> Walk {
     still()
         .set(format!("locomotion.walk_speed={speed}"))
@@ -131,6 +135,19 @@ impl Walked {
             feet.map(|at| stairs_at(at.x) - at.z).fold(f64::MIN, f64::max),
             pelvis.windows(2).map(|pair| (pair[1].z - pair[0].z).abs()).fold(0.0, f64::max),
         )
+    }
+
+    /// The least bend of any knee, in degrees.
+    pub(crate) fn straightest_knee(&self) -> f64 {
+        let bends = self.postures().flat_map(|posture| {
+            let pose = self.rig.pose(posture);
+            self.rig.legs.iter().map(move |leg| {
+                let [hip, knee, ankle] =
+                    [leg.chain[0], leg.chain[1], leg.ankle()].map(|joint| pose[joint].translation);
+                (knee - hip).angle_between(ankle - knee).to_degrees()
+            })
+        });
+        bends.fold(f64::MAX, f64::min)
     }
 
     /// The furthest that a ball moves in a frame.

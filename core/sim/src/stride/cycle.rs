@@ -93,6 +93,11 @@ impl<'a> SampledClip<'a> {
             .all(|frame| self.hips(frame).distance(self.hips(0)) < IN_PLACE * self.leg_length)
     }
 
+    /// Whether the hips end away from where they began.
+    fn travels(&self) -> bool {
+        self.hips(self.poses.len() - 1).distance(self.hips(0)) > 0.2 * self.leg_length
+    }
+
     /// How far the first foot is ahead of the second.
     fn lead(&self, frame: usize) -> f64 {
         let [left, right] = [0, 1].map(|leg| self.at(frame, self.source.legs[leg].ankle()));
@@ -342,7 +347,7 @@ pub(super) fn on_the_spot(source: &RigSource, clip: &Clip, walk: &Cycle, is_acti
     let frames = (0..=last).map(|frame| {
         let (flat, rise) = if is_action {
             (
-                sampled.hips(frame),
+                sampled.hips(if sampled.travels() { frame } else { 0 }),
                 (sampled.at(frame, source.hip).z - sampled.at(0, source.hip).z).max(0.0),
             )
         } else {
@@ -371,10 +376,9 @@ fn without_root_motion(sampled: &SampledClip) -> Clip {
     };
     let moves = |it: Transform| it.translation.length() > 0.1 || it.rotation.xyz().length() > 1e-3;
     let has_root = (0..=last).map(of_root).any(moves);
-    let travels = sampled.hips(last).distance(sampled.hips(0)) > 0.2 * sampled.leg_length;
     let frames = (0..=last).map(|frame| {
         let mut origin = of_root(frame);
-        if travels && !has_root {
+        if sampled.travels() && !has_root {
             origin.translation = sampled.hips(frame).extend(0.0);
         }
         sampled.moved(frame as f64 / last.max(1) as f64, origin)

@@ -14,7 +14,7 @@ encode_fields!(Damped { value, velocity });
 
 impl Damping {
     pub(super) fn spring(strength: f64) -> Self {
-        Self { speed_scale: strength, ..Self::default() }
+        Self { speed_function: SpeedFunction::Spring, speed_scale: strength, ..Self::default() }
     }
 }
 

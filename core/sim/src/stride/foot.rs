@@ -1,21 +1,32 @@
 //! One foot: fixed on its last step, or on its way to the next.
 
 use super::ground::Tracer;
-use super::{Build, Cycle, FootSettings, Rig, Stride};
+use super::reach::{MAX_HEEL, Reach};
+use super::timing::Timing;
+use super::{Build, FootSettings, Stride};
 use crate::checksum::encode_fields;
 use crate::math::{TINY, facing, turn_between, wrap_degrees};
-use glam::{DVec2, DVec3, FloatExt};
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// The rest are shares of the leg's length. A swinging ball is at least this high, as soon as it has
-/// left its step by a quarter of that, so that it never scuffs.
+/// A swinging ball is at least this share of the leg's length high, as soon as it has left its
+/// step by a quarter of that, so that it never scuffs.
 const CLEARANCE: f64 = 0.04;
-/// A standing body steps to bring a foot that is further than this from its parked place.
+/// On a short leg, that is still this many centimetres.
+const LEAST_CLEARANCE: f64 = 2.8;
+/// A standing body steps to bring a foot that is further than this share from its parked place.
 const PARKED: f64 = 0.12;
-/// The least share of a cycle that a foot is planted, or swings.
-const LEAST_SPAN: f64 = 0.03;
+/// The most that the body's travel during a swing shapes the foot's path, in legs; a run has 3.
+const MAX_SPAN: f64 = 3.2;
+/// A foot lands ahead of its stance by at most this many times what the clip has. A longer stride
+/// gets its length in the air.
+const MAX_LEAD: f64 = 1.1;
+/// From this share of its swing a foot keeps to its step, or it would skim the ground after it.
+const COMMITTED: f64 = 0.9;
 /// A foot that was lifted over a step sinks back at this many cm/s.
 const SINK_SPEED: f64 = 120.0;
+/// A foot that an action has raised closes on the clip's at this rate a second.
+const FOLLOW_RATE: f64 = 40.0;
 
 /// A place on the ground for the ball.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,9 +44,9 @@ pub(super) struct Foot {
     pub next: Step,
     /// Between the two; on the ground, but for what it has to clear.
     pub base: Step,
-    /// While it swings: where in the clip's swing it began, and its progression.
+    /// While it swings: the share of the swing that is done, and the share of a cycle to go.
     pub swing: Option<DVec2>,
-    /// What the authored offset is scaled by: from the last step to the next, smoothed.
+    /// What the authored offset is scaled by: the body's travel during a swing, smoothed.
     span: DVec2,
     lifted: f64,
     /// How much of its target the leg follows, and how much of that a broken lock leaves.
@@ -52,6 +63,8 @@ pub(super) struct Motion<'a> {
     pub body: DVec3,
     pub root: DVec3,
     pub yaw: f64,
+    /// Over the ground in this frame, and the velocity that the gait answers.
+    pub travel: DVec2,
     pub velocity: DVec2,
     /// The seconds for which that velocity is known to last.
     pub lasts: f64,
@@ -62,67 +75,32 @@ pub(super) struct Motion<'a> {
     pub dt: f64,
 }
 
-/// A foot's cycle in the blend of the gaits.
-pub(super) struct Timing<'a> {
-    /// Each gait, with this foot's touch-down and lift-off in it.
-    gaits: [(&'a Cycle, f64, f64); 2],
-    running: f64,
-    leg: usize,
-    lift: f64,
-    /// The share of a cycle in the air.
-    swing: f64,
+/// A foot's leg, and what the clips ask of it in this frame.
+pub(super) struct Limb<'a> {
+    pub build: &'a Build,
+    pub timing: Timing<'a>,
+    /// In the world.
+    pub reach: Reach,
+    /// The ball of a standing body, in the model's space.
+    pub home: DVec3,
+    /// Whether another foot is down.
+    pub is_supported: bool,
 }
 
-fn swing_between(land: f64, lift: f64) -> f64 {
-    (land - lift).rem_euclid(1.0).clamp(LEAST_SPAN, 1.0 - LEAST_SPAN)
-}
-
-impl<'a> Timing<'a> {
-    pub(super) fn of(rig: &'a Rig, leg: usize, own: &FootSettings, running: f64) -> Self {
-        let gait = |cycle: &'a Cycle, land: Option<f64>, lift: Option<f64>| {
-            (cycle, land.unwrap_or(cycle.feet[leg].land), lift.unwrap_or(cycle.feet[leg].lift))
-        };
-        let walk = gait(&rig.gaits[0], own.walk_land, own.walk_lift);
-        let run = rig.gaits.get(1).map_or(walk, |run| gait(run, own.run_land, own.run_lift));
-        let land = walk.1 + turn_between(walk.1 * 360.0, run.1 * 360.0) / 360.0 * running;
-        let swing = swing_between(walk.1, walk.2).lerp(swing_between(run.1, run.2), running);
-        Self { gaits: [walk, run], running, leg, lift: land - swing, swing }
+impl Limb<'_> {
+    fn clearance(&self) -> f64 {
+        (CLEARANCE * self.build.length).max(LEAST_CLEARANCE)
     }
 
-    /// How far through its swing a phase is; over 1 while it is planted.
-    fn swung(&self, phase: f64) -> f64 {
-        (phase - self.lift).rem_euclid(1.0) / self.swing
+    /// The ball under the body: at home, or halfway through its contact.
+    fn stance(&self, motion: &Motion) -> DVec3 {
+        self.home.lerp(self.timing.stance(), motion.moving)
     }
 
-    pub(super) fn mid_swing(&self) -> f64 {
-        (self.lift + self.swing / 2.0).rem_euclid(1.0)
-    }
-
-    fn blended(&self, of: impl Fn(&Cycle, f64, f64) -> DVec3) -> DVec3 {
-        let ([walk, run], value) = (self.gaits, |(cycle, land, lift)| of(cycle, land, lift));
-        if self.running == 0.0 { value(walk) } else { value(walk).lerp(value(run), self.running) }
-    }
-
-    /// The ball under the body, halfway through its contact.
-    fn stance(&self) -> DVec3 {
-        self.blended(|cycle, land, lift| {
-            let foot = &cycle.feet[self.leg];
-            foot.ball_at(land)
-                .midpoint(foot.ball_at(lift))
-                .with_z(foot.ball_at(lift - (1.0 - swing_between(land, lift)) / 2.0).z)
-        })
-    }
-
-    /// At a share of the swing: the authored progression, and the offset to the right and up.
-    fn authored(&self, share: f64) -> DVec3 {
-        self.blended(|cycle, land, lift| {
-            let (foot, swing) = (&cycle.feet[self.leg], swing_between(land, lift));
-            let at = |share: f64| {
-                foot.ball_at(lift + swing * share) + DVec3::X * (cycle.stride() * swing * share)
-            };
-            let (from, now, to) = (at(0.0), at(share), at(1.0));
-            (now - from.lerp(to, share)).with_x((now.x - from.x) / (to.x - from.x).max(1.0))
-        })
+    /// Whether the ball could stand at `at` on level ground. Steps and slopes are for hip drop.
+    fn reaches(&self, at: DVec2, motion: &Motion, heel: f64) -> bool {
+        self.reach.holds(at.extend(motion.root.z + self.build.parked.z), heel)
+            || at.distance(motion.ahead(self.stance(motion), 0.0)) < PARKED * self.build.length
     }
 }
 
@@ -132,6 +110,8 @@ pub(super) struct Placed {
     pub ball: DVec3,
     pub ray: Option<DVec3>,
     pub landed: bool,
+    /// An action has it in the air.
+    pub is_led: bool,
 }
 
 impl Motion<'_> {
@@ -160,102 +140,141 @@ impl Foot {
     }
 
     /// Whether a standing body has yet to bring it home.
-    pub(super) fn is_astray(&self, motion: &Motion, build: &Build) -> bool {
+    pub(super) fn is_astray(&self, motion: &Motion, home: DVec3, build: &Build) -> bool {
         // On stairs its footing may lie up to a foot's length from there.
         let slack = PARKED * build.length + if motion.tracer.is_some() { build.heel } else { 0.0 };
-        self.swing.is_some()
-            || self.last.at.truncate().distance(motion.ahead(build.parked, 0.0)) > slack
+        self.swing.is_some() || self.last.at.truncate().distance(motion.ahead(home, 0.0)) > slack
     }
 
     pub(super) fn advance(
         &mut self,
         motion: &Motion,
-        timing: &Timing,
-        build: &Build,
+        limb: &Limb,
         (stride, own): (&Stride, &FootSettings),
     ) -> Placed {
-        let (swung, stance) =
-            (timing.swung(motion.phase), build.parked.lerp(timing.stance(), motion.moving));
-        let sole = timing.stance().z;
-        let passed = motion.cycles_per_second * motion.dt / timing.swing;
-        if self.swing.is_none()
-            && swung < 0.7
-            && (motion.velocity != DVec2::ZERO || self.is_astray(motion, build))
-        {
-            (self.swing, self.span) =
-                (Some(DVec2::new((swung - passed).max(0.0), 0.0)), DVec2::ZERO);
-        }
+        let Limb { build, timing, .. } = limb;
+        let (passed, sole) = (motion.cycles_per_second * motion.dt, build.parked.z);
+        let until = timing.until_landing(motion.phase);
+        let span = (motion.velocity * timing.swing / motion.cycles_per_second.max(TINY))
+            .clamp_length_max(MAX_SPAN * build.length);
         if motion.tracer.is_none() {
             [&mut self.last, &mut self.next, &mut self.base]
                 .into_iter()
                 .for_each(|step| step.at.z = motion.root.z);
         }
-        let Some(DVec2 { x: began, y: before }) = self.swing else {
+        let clear = limb.clearance() / 2.0;
+        let raised = ((limb.home.z - sole) * (1.0 - motion.moving) - clear).max(0.0);
+        let is_led = self.swing.is_none() && raised > clear;
+        let placed = |footbase: DVec3, normal: DVec3, ray, landed| Placed {
+            ball: footbase + normal * sole + DVec3::Z * raised,
+            ray,
+            landed,
+            is_led,
+        };
+        if is_led {
+            self.follow_action(motion, limb);
+        } else if self.swing.is_none() && passed > 0.0 && self.lifts(motion, limb) {
+            (self.swing, self.span) = (Some(DVec2::new(0.0, until + passed)), span);
+        }
+        let Some(DVec2 { x: before, y: left }) = self.swing else {
             if stride.node.apply_foot_rotation_limits {
                 let turned = turn_between(motion.yaw, self.last.yaw)
                     .clamp(-own.max_left_rotation, own.max_right_rotation);
                 self.plant(Step { yaw: wrap_degrees(motion.yaw + turned), ..self.last });
             }
-            return Placed {
-                ball: self.last.at + self.last.normal * sole,
-                ray: None,
-                landed: false,
-            };
+            return placed(self.last.at, self.last.normal, None, false);
         };
 
-        // A long frame may have carried the phase through the whole contact, and into the next swing.
-        let (is_over, seconds_per_swing) = (
-            swung >= 1.0 || swung < began || swung < passed && before > 0.0,
-            timing.swing / motion.cycles_per_second.max(TINY),
-        );
-        let to_land = if is_over { (1.0 - swung).clamp(-passed, 0.0) } else { 1.0 - swung }
-            * seconds_per_swing;
-        let (next, ray) = motion.step_at(
-            motion.ahead(stance, to_land + seconds_per_swing * (1.0 / timing.swing - 1.0) / 2.0),
-            build,
-        );
-        // So close to the ground, a step that hops to another tread would throw the foot there.
-        if before < 0.97 || next.at.distance(self.next.at) < 2.0 {
-            self.next = next;
+        // The landing's phase moves with the blend of the gaits, and a long frame may have passed it.
+        let left = until + (left - passed - until).round();
+        let to_land = left.max(-passed) / motion.cycles_per_second.max(TINY);
+        let ray = self.aim(motion, limb, to_land, before >= COMMITTED);
+        if left <= 0.0 {
+            self.land(motion, limb);
+            return placed(self.last.at, self.last.normal, ray, true);
         }
-        if is_over {
-            self.plant(self.next);
-            return Placed { ball: self.last.at + self.last.normal * sole, ray, landed: true };
-        }
-        let share = (swung - began) / (1.0 - began);
-        let progression = (share * share * (3.0 - 2.0 * share)).max(before);
-        // Taking a share of what is left keeps the path whole when the next step moves.
-        let gone = (progression - before) / (1.0 - before).max(TINY);
+        let share = before + (1.0 - before) * passed / (left + passed);
+        self.swing = Some(DVec2::new(share, left));
+        self.span = self.span.lerp(span, (10.0 * motion.dt).min(1.0));
+        // The base rides with the body, so no change of pace leaves it behind. Taking a share of
+        // what is left keeps its path whole when the next step moves.
+        let gone = (eased(share) - eased(before)) / (1.0 - eased(before)).max(TINY);
+        let goal = self.next.at - (motion.velocity * to_land.min(motion.lasts)).extend(0.0);
         self.base = Step {
-            at: self.base.at.lerp(self.next.at, gone),
+            at: (self.base.at + motion.travel.extend(0.0)).lerp(goal, gone),
             yaw: wrap_degrees(self.base.yaw + turn_between(self.base.yaw, self.next.yaw) * gone),
             normal: self.base.normal.lerp(self.next.normal, gone).normalize_or(DVec3::Z),
         };
-        self.swing = Some(DVec2::new(began, progression));
-        let way = self.next.at - self.last.at;
-        self.span = if before == 0.0 {
-            way.truncate()
-        } else {
-            self.span.lerp(way.truncate(), (10.0 * motion.dt).min(1.0))
-        };
+        placed(self.swung_to(share, motion, limb, stride), self.base.normal, ray, false)
+    }
 
-        let (authored, arch) = (timing.authored(share), 4.0 * progression * (1.0 - progression));
-        let middle = motion.ahead(stance, to_land - seconds_per_swing * (1.0 - began) / 2.0)
-            - self.last.at.midpoint(self.next.at).truncate();
-        let curve = middle
-            .reject_from_normalized(self.span.normalize_or(DVec2::X))
-            .clamp_length_max(stride.curve_paths.curve_paths_limit * self.span.length());
-        let offset = self.span * (authored.x - progression)
+    /// A foot lifts when the clip's does, or sooner if the body is leaving it out of reach.
+    fn lifts(&self, motion: &Motion, limb: &Limb) -> bool {
+        let is_due = limb.timing.swung(motion.phase) < 0.7
+            && (motion.velocity != DVec2::ZERO
+                || limb.is_supported && self.is_astray(motion, limb.home, limb.build));
+        is_due || !limb.reaches(self.last.at.truncate(), motion, MAX_HEEL)
+    }
+
+    /// A foot that an action has lifted clear of the ground goes where the clip's does.
+    fn follow_action(&mut self, motion: &Motion, limb: &Limb) {
+        let share = (FOLLOW_RATE * motion.dt).min(1.0);
+        let at = self.last.at.truncate().lerp(motion.ahead(limb.home, 0.0), share);
+        let yaw = wrap_degrees(self.last.yaw + turn_between(self.last.yaw, motion.yaw) * share);
+        self.plant(Step { yaw, ..motion.step_at(at, limb.build).0 });
+    }
+
+    /// Predicts the next step, `to_land` seconds from now. Returns the ray that found it.
+    fn aim(
+        &mut self,
+        motion: &Motion,
+        limb: &Limb,
+        to_land: f64,
+        is_committed: bool,
+    ) -> Option<DVec3> {
+        let (stance, half_contact) = (limb.stance(motion), (1.0 - limb.timing.swing) / 2.0);
+        let under = motion.ahead(stance, to_land);
+        let later = to_land + half_contact / motion.cycles_per_second.max(TINY);
+        let lead = (motion.ahead(stance, later) - under)
+            .clamp_length_max(MAX_LEAD * half_contact * limb.timing.stride());
+        let (next, ray) = motion.step_at(under + lead, limb.build);
+        if !is_committed {
+            self.next = next;
+        }
+        ray
+    }
+
+    /// On the next step, or as near it as the leg reaches with some rise of the heel to spare.
+    fn land(&mut self, motion: &Motion, limb: &Limb) {
+        let (aimed, under) = (self.next.at.truncate(), motion.ahead(limb.stance(motion), 0.0));
+        let mut places = (0..32).map(|step| aimed.lerp(under, f64::from(step) / 32.0));
+        let at = places.find(|&at| limb.reaches(at, motion, MAX_HEEL / 2.0)).unwrap_or(under);
+        self.plant(if at == aimed { self.next } else { motion.step_at(at, limb.build).0 });
+    }
+
+    /// The footbase at a share of its swing: the authored path about the base, clear of the ground.
+    fn swung_to(&mut self, share: f64, motion: &Motion, limb: &Limb, stride: &Stride) -> DVec3 {
+        let Limb { build, timing, .. } = limb;
+        let (authored, progression) = (timing.authored(share), eased(share));
+        let (arch, length) = (4.0 * progression * (1.0 - progression), self.span / timing.swing);
+        let curve = (motion.ahead(limb.stance(motion), 0.0) - self.base.at.truncate())
+            .reject_from_normalized(length.normalize_or(DVec2::X))
+            .clamp_length_max(stride.curve_paths.curve_paths_limit * length.length());
+        let offset = length * (authored.x - progression)
             + facing(motion.yaw).perp() * authored.y
             + curve * stride.curve_paths.curve_foot_paths * arch;
-        let flat = self.base.at.truncate() + offset * motion.moving;
+        // Over the ground, the foot leaves and arrives at rest.
+        let flat =
+            self.base.at.truncate() + self.span * (progression - share) + offset * motion.moving;
 
         let from_steps =
             flat.distance(self.last.at.truncate()).min(flat.distance(self.next.at.truncate()));
-        let own_stride = timing.blended(|cycle, _, _| DVec3::X * cycle.stride()).x;
-        let mut height = (authored.z * stride.step_height.scale(self.span.length() / own_stride))
-            .max((4.0 * from_steps).min(CLEARANCE * build.length));
+        let aloft = (share.min(1.0 - share) / (1.0 - COMMITTED)).min(1.0);
+        let clearance = (4.0 * from_steps).clamp(aloft * limb.clearance() / 2.0, limb.clearance());
+        let mut height = (authored.z * stride.step_height.scale(length.length() / timing.stride()))
+            .max(clearance);
         if stride.curve_paths.enable_vertical_paths {
+            let way = self.next.at - self.last.at;
             let slopes = (self.next.normal - self.last.normal).truncate().dot(way.truncate());
             height += (way.z.abs() + slopes.max(0.0) / 2.0) / 4.0 * arch;
         }
@@ -263,16 +282,15 @@ impl Foot {
             .tracer
             .as_ref()
             .and_then(|tracer| tracer.floor(flat, facing(self.base.yaw), build, motion.body));
-        let needed = floor.map_or(0.0, |floor| {
-            floor + (4.0 * from_steps).min(CLEARANCE * build.length) - self.base.at.z - height
-        });
+        let needed = floor.map_or(0.0, |floor| floor + clearance - self.base.at.z - height);
         self.lifted = (self.lifted - SINK_SPEED * motion.dt).min(from_steps).max(needed).max(0.0);
-        Placed {
-            ball: flat.extend(self.base.at.z + height + self.lifted) + self.base.normal * sole,
-            ray,
-            landed: false,
-        }
+        flat.extend(self.base.at.z + height + self.lifted)
     }
+}
+
+/// Smoothstep.
+fn eased(share: f64) -> f64 {
+    share * share * (3.0 - 2.0 * share)
 }
 
 impl super::StepHeight {

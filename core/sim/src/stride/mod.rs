@@ -10,8 +10,10 @@ mod ik;
 mod legs;
 mod node;
 mod posture;
+mod reach;
 mod rig;
 mod settings;
+mod timing;
 mod walker;
 
 pub use cycle::{Cycle, FootCycle};
@@ -23,7 +25,7 @@ pub use settings::{
     CurvePaths, Damping, FootSettings, GroundIk, HipShift, Ik, JointNames, LockBreaking, Node,
     RootHeightDamping, Solver, SpeedFunction, StepHeight, Stretch, Stride, StridePart, Tilt,
 };
-pub(crate) use walker::{Action, Walker};
+pub(crate) use walker::{Action, FootControl, Walker};
 
 use crate::id::Name;
 use glam::DVec3;

@@ -5,7 +5,7 @@ mod retarget;
 
 use super::foot::{Foot, Motion};
 use super::hips::Hips;
-use super::walker::Walker;
+use super::walker::{FootControl, Walker};
 use super::{Blend, Damped, Damping, FootView, Posture, StrideDecision};
 use crate::checksum::{Encode, encode_fields};
 use crate::clip::Transform;
@@ -49,6 +49,9 @@ struct NodeState {
     stepping: bool,
     /// The rise over the run of the steps being taken, up or down.
     climb: f64,
+    /// What is left of the hips' jump at a cut from one action to the next, in the model's space.
+    #[serde(default)]
+    cut: DVec3,
 }
 
 encode_fields!(NodeState {
@@ -61,7 +64,8 @@ encode_fields!(NodeState {
     was_grounded,
     speed,
     stepping,
-    climb
+    climb,
+    cut
 });
 
 impl Encode for StrideState {
@@ -147,7 +151,10 @@ impl NodeState {
             body: body.position,
             root,
             yaw: walker.yaw,
-            velocity: velocity.unwrap_or_default(),
+            travel: velocity.unwrap_or_default() * dt,
+            velocity: velocity
+                .filter(|_| walker.foot_control() != FootControl::Clip)
+                .unwrap_or_default(),
             lasts: walker.glide_left.unwrap_or(f64::MAX),
             phase: 0.0,
             cycles_per_second: 0.0,

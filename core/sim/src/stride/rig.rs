@@ -38,7 +38,7 @@ pub struct RigSource {
     /// Poses for montages, under a montage's name; or for any, under `attack`, `vault`, `hurdle`
     /// or `mantle`. Each is stretched to the montage's length.
     pub actions: BTreeMap<Name, Clip>,
-    /// Whether its gait only stands in for one. Then actions pose all of it, and its steps are not judged.
+    /// Whether its gait only stands in for one. Then actions turn the locks off, and its steps are not judged.
     pub has_borrowed_gait: bool,
 }
 
@@ -166,6 +166,22 @@ impl Rig {
             Some((_, clip)) => pose.lerp(clip.joint_at(joint, blend.action_time), weight),
             None => pose,
         }
+    }
+
+    /// Where the clips have one of the solved joints, in the model's space.
+    pub(super) fn authored_place(&self, joint: usize, blend: &Blend) -> DVec3 {
+        let lineage = self.skeleton.lineage(joint);
+        lineage.fold(DVec3::ZERO, |at, joint| self.authored_joint(joint, blend, true).point(at))
+    }
+
+    /// Where a standing body has a ball: parked, or where an action puts it.
+    pub(super) fn home(&self, leg: usize, blend: &Blend) -> DVec3 {
+        let parked = self.builds[leg].parked;
+        if blend.action_legs == 0.0 {
+            return parked;
+        }
+        let action = Blend { action_legs: 1.0, moving: 0.0, ..*blend };
+        parked.lerp(self.authored_place(self.legs[leg].ball, &action), blend.action_legs)
     }
 
     fn authored(&self, blend: &Blend) -> Vec<Transform> {

@@ -164,11 +164,11 @@ settings! {
     /// Smooths the hip shift.
     pub struct Damping {
         /// How the shift approaches its target.
-        speed_function: SpeedFunction = SpeedFunction::Spring => "Speed Function", Footwork;
+        speed_function: SpeedFunction = SpeedFunction::NoDamping => "Speed Function", Source;
         /// A spring's angular frequency, or Constant's cm/s.
-        speed_scale: f64 = 12.0 => "Speed Scale", Footwork, STRENGTH;
+        speed_scale: f64 = 1.0 => "Speed Scale", Source, STRENGTH;
         /// An Asymmetric Spring's, on the way to a lower value.
-        speed_scale_falling: f64 = 12.0 => "Speed Scale (Falling)", Footwork, STRENGTH;
+        speed_scale_falling: f64 = 1.0 => "Speed Scale (Falling)", Source, STRENGTH;
         /// Whether the speed is kept between the next two.
         limit_speed: bool = false => "Limit Speed", Footwork;
         /// The slowest that it changes.

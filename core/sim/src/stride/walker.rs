@@ -11,8 +11,18 @@ pub(crate) struct Action {
     /// An index into the rig's actions, and the share of it that has played.
     pub clip: Option<usize>,
     pub time: f64,
-    /// A traversal has the legs too, and turns the locks off.
-    pub has_legs: bool,
+    pub feet: FootControl,
+}
+
+/// What places the feet during a montage.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FootControl {
+    /// The gait steps under a body that travels, and the clip's feet lead once it stands.
+    Gait,
+    /// The travel is the clip's own, so its feet lead throughout.
+    Clip,
+    /// The clip alone, with the locks off.
+    Unlocked,
 }
 
 /// All that one character's node reads during a step.
@@ -39,7 +49,11 @@ impl Walker<'_> {
     }
 
     pub(super) fn stands(&self) -> bool {
-        self.body.floor.is_some() && self.action.as_ref().is_none_or(|action| !action.has_legs)
+        self.body.floor.is_some() && self.foot_control() != FootControl::Unlocked
+    }
+
+    pub(super) fn foot_control(&self) -> FootControl {
+        self.action.as_ref().map_or(FootControl::Gait, |action| action.feet)
     }
 
     pub(super) fn tracer(&self) -> Option<Tracer<'_>> {

@@ -3,7 +3,8 @@
 use super::{ActorState, Decision, Event, Model};
 use crate::body::Mover;
 use crate::id::ActorId;
-use crate::stride::{Action, Walker};
+use crate::stride::{Action, FootControl, Walker};
+use glam::DVec2;
 
 impl Model {
     pub(super) fn step_stride(
@@ -32,26 +33,31 @@ impl Model {
                     .action(&playing.pick.montage, playing.action.key())
                     .filter(|_| time >= 0.0),
                 time,
-                has_legs: true,
+                feet: FootControl::Unlocked,
             }
         });
         let playing = attack
             .playing
             .as_ref()
             .and_then(|playing| Some((playing.time, combat.play(&playing.move_name)?)));
-        let swinging = playing.map(|(time, (own, montage, section))| {
-            let whole = rig.action(&own.montage, "").map(|_| time / montage.settings.length);
-            Action {
-                clip: rig.action(&own.montage, "attack"),
-                time: whole.unwrap_or((time - section.start) / section.seconds()),
-                has_legs: rig.has_borrowed_gait,
-            }
-        });
         let glide_left = playing.and_then(|(time, (_, montage, section))| {
             let open = montage.windows_in(section).filter(|(_, window, span)| {
                 window.approach().is_some() && (span.start..=span.end + dt).contains(&time)
             });
             open.map(|(.., span)| (span.end - time).max(0.0)).reduce(f64::max)
+        });
+        let swinging = playing.map(|(time, (own, montage, section))| {
+            let whole = rig.action(&own.montage, "").map(|_| time / montage.settings.length);
+            let is_steered = glide_left.is_some() || controls.stick != DVec2::ZERO;
+            Action {
+                clip: rig.action(&own.montage, "attack"),
+                time: whole.unwrap_or((time - section.start) / section.seconds()),
+                feet: match whole {
+                    _ if rig.has_borrowed_gait => FootControl::Unlocked,
+                    Some(_) if !is_steered => FootControl::Clip,
+                    _ => FootControl::Gait,
+                },
+            }
         });
         let style = self
             .settings

@@ -2,10 +2,12 @@
 
 use super::{Decide, NodeState};
 use crate::clip::Transform;
-use crate::math::facing;
-use crate::stride::foot::{Motion, Timing};
+use crate::math::{facing, turn_between};
+use crate::stride::foot::{Foot, Limb, Motion};
 use crate::stride::hips::Pull;
 use crate::stride::legs::ease;
+use crate::stride::reach::Reach;
+use crate::stride::timing::Timing;
 use crate::stride::walker::Walker;
 use crate::stride::{FootView, Lock, Posture, StrideDecision};
 use glam::{DQuat, DVec3};
@@ -24,6 +26,8 @@ impl NodeState {
         let (mut pulls, mut turns) =
             (Vec::with_capacity(rig.legs.len()), Vec::with_capacity(rig.legs.len()));
         for (index, (leg, build)) in rig.legs.iter().zip(&rig.builds).enumerate() {
+            let is_down = |other: usize| other != index && self.feet[other].swing.is_none();
+            let is_supported = (0..self.feet.len()).any(is_down);
             let (foot, own, view) =
                 (&mut self.feet[index], walker.foot_settings(index), &mut posture.feet[index]);
             let [thigh, ankle, ball] =
@@ -45,12 +49,26 @@ impl NodeState {
             let mut turn = DQuat::IDENTITY;
             if foot.weight > 0.0 {
                 let was_planted = foot.swing.is_none();
-                let placed = foot.advance(
-                    motion,
-                    &Timing::of(rig, index, own, self.blend.running),
+                // The foot turns about its ball, so that a pivot is no slide.
+                let turned = |foot: &Foot| {
+                    let half = facing(turn_between(motion.yaw, foot.base.yaw) / 2.0);
+                    let whole =
+                        DQuat::from_rotation_arc(DVec3::Z, to_model.rotation * foot.base.normal)
+                            * DQuat::from_xyzw(0.0, 0.0, half.y, half.x);
+                    DQuat::IDENTITY.lerp(whole, foot.weight)
+                };
+                let limb = Limb {
                     build,
-                    (stride, own),
-                );
+                    timing: Timing::of(rig, index, own, self.blend.running),
+                    reach: Reach {
+                        thigh: posture.root.point(thigh + self.cut),
+                        instep: posture.root.rotation * (turned(foot) * (ankle - ball)),
+                        length: build.length,
+                    },
+                    home: rig.home(index, &self.blend),
+                    is_supported,
+                };
+                let placed = foot.advance(motion, &limb, (stride, own));
                 if was_planted && (foot.swing.is_some() || placed.landed) {
                     decide(StrideDecision::Lifted { foot: index });
                 }
@@ -61,21 +79,24 @@ impl NodeState {
                         tag: own.footstep_landed_tag.clone(),
                     });
                 }
-                // The foot turns about its ball, so that a pivot is no slide.
-                let half = facing((foot.base.yaw - motion.yaw) / 2.0);
-                turn = DQuat::from_rotation_arc(DVec3::Z, to_model.rotation * foot.base.normal)
-                    * DQuat::from_xyzw(0.0, 0.0, half.y, half.x);
-                pull.target =
-                    ankle.lerp(to_model.point(placed.ball) + turn * (ankle - ball), foot.weight);
+                turn = turned(foot);
+                let placed_ball = to_model.point(placed.ball);
+                let mut at = ball.lerp(placed_ball, foot.weight);
+                // A lock that is coming on holds at once, and only the height blends in.
+                if is_on {
+                    at = placed_ball.with_z(at.z.max(placed_ball.z));
+                }
+                pull.target = at + turn * (ankle - ball);
                 pull.ground = pull.ground.lerp(to_model.point(foot.base.at), foot.weight);
                 view.ray = placed.ray;
+                view.lock = if placed.is_led { Lock::Swinging } else { Lock::Locked };
             }
             pulls.push(pull);
-            turns.push(turn);
+            turns.push((turn, if is_on { 1.0 } else { foot.weight }));
         }
 
         let (shift, tilt, pivot) = (
-            self.hips.shift(&pulls, stride, dt),
+            self.hips.shift(&pulls, stride, dt) + self.cut,
             self.hips.tilt(&pulls, stride, dt),
             joints[rig.hip].translation,
         );
@@ -111,14 +132,19 @@ impl NodeState {
                 (&mut self.feet[index], feet[index], pulls[index].target);
             chain.clear();
             chain.extend(leg.chain.iter().map(|&joint| joints[joint]));
+            let (mut heel, (turn, hold)) = (DQuat::IDENTITY, turns[index]);
             if foot.weight > 0.0 {
                 stride.stretch(&mut chain, build.length, target);
+                let instep = turn * (ankle.translation - ball.translation);
+                let reach = Reach { thigh: chain[0].translation, instep, length: build.length };
+                (target, heel) = reach.ease(target, foot.swing.map(|swing| swing.x), hold);
             }
             let distance = chain[0].translation.distance(target);
             if let Some(beyond) = foot.test_lock(distance - build.length, stride, dt) {
                 decide(StrideDecision::LockBroke { foot: index, beyond });
             }
-            let turn = DQuat::IDENTITY.lerp(turns[index], foot.weight * foot.grip);
+            let [flat, turn] =
+                [turn, heel * turn].map(|turn| DQuat::IDENTITY.lerp(turn, foot.grip));
             if foot.weight > 0.0 {
                 target = joints[leg.ankle()].translation.lerp(target, foot.grip);
                 // A foot that has let go still keeps out of the ground.
@@ -140,10 +166,12 @@ impl NodeState {
                     )
                 });
                 stride.solve(&mut chain, build.hinge, target);
-                stride.limit_twist(&mut chain, build, turn);
+                stride.limit_twist(&mut chain, build, flat);
                 leg.chain.iter().zip(&chain).for_each(|(&joint, &solved)| joints[joint] = solved);
                 joints[leg.ankle()].rotation = turn * ankle.rotation;
                 joints[leg.ball] = joints[leg.ankle()] * (ankle.inverse() * ball);
+                // The toes stay down as the heel rises.
+                joints[leg.ball].rotation = flat * ball.rotation;
             }
             if let Some(bone) = leg.target_bone {
                 joints[bone] =
@@ -153,7 +181,7 @@ impl NodeState {
                 _ if foot.weight == 0.0 => Lock::Off,
                 Some(_) => Lock::Swinging,
                 None if foot.broken => Lock::Broken,
-                None => Lock::Locked,
+                None => posture.feet[index].lock,
             };
             posture.feet[index] = FootView {
                 lock,
