@@ -9,12 +9,10 @@ use crate::math::{TINY, facing, turn_between, wrap_degrees};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// A swinging ball is at least this share of the leg's length high, as soon as it has left its
-/// step by a quarter of that, so that it never scuffs.
-const CLEARANCE: f64 = 0.04;
-/// On a short leg, that is still this many centimetres.
-const LEAST_CLEARANCE: f64 = 2.8;
-/// A standing body steps to bring a foot that is further than this share from its parked place.
+/// A swinging ball is at least this many centimetres high, as soon as it has left its step by a
+/// quarter of that, so that it never scuffs.
+const CLEARANCE: f64 = 2.5;
+/// A standing body steps to bring a foot that is further than this share of a leg from its place.
 const PARKED: f64 = 0.12;
 /// The most that the body's travel during a swing shapes the foot's path, in legs; a run has 3.
 const MAX_SPAN: f64 = 3.2;
@@ -88,10 +86,6 @@ pub(super) struct Limb<'a> {
 }
 
 impl Limb<'_> {
-    fn clearance(&self) -> f64 {
-        (CLEARANCE * self.build.length).max(LEAST_CLEARANCE)
-    }
-
     /// The ball under the body: at home, or halfway through its contact.
     fn stance(&self, motion: &Motion) -> DVec3 {
         self.home.lerp(self.timing.stance(), motion.moving)
@@ -162,7 +156,7 @@ impl Foot {
                 .into_iter()
                 .for_each(|step| step.at.z = motion.root.z);
         }
-        let clear = limb.clearance() / 2.0;
+        let clear = CLEARANCE / 2.0;
         let raised = ((limb.home.z - sole) * (1.0 - motion.moving) - clear).max(0.0);
         let is_led = self.swing.is_none() && raised > clear;
         let placed = |footbase: DVec3, normal: DVec3, ray, landed| Placed {
@@ -269,8 +263,10 @@ impl Foot {
 
         let from_steps =
             flat.distance(self.last.at.truncate()).min(flat.distance(self.next.at.truncate()));
-        let aloft = (share.min(1.0 - share) / (1.0 - COMMITTED)).min(1.0);
-        let clearance = (4.0 * from_steps).clamp(aloft * limb.clearance() / 2.0, limb.clearance());
+        // Out of reach, it stays up until it lands somewhere nearer.
+        let waits = share >= COMMITTED && !limb.reaches(flat, motion, MAX_HEEL / 2.0);
+        let aloft = if waits { 1.0 } else { (share.min(1.0 - share) / (1.0 - COMMITTED)).min(1.0) };
+        let clearance = (4.0 * from_steps).clamp(aloft * CLEARANCE / 2.0, CLEARANCE);
         let mut height = (authored.z * stride.step_height.scale(length.length() / timing.stride()))
             .max(clearance);
         if stride.curve_paths.enable_vertical_paths {

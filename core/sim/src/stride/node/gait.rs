@@ -1,14 +1,18 @@
 //! Which clips play, and how fast.
 
 use super::NodeState;
+use crate::math::TINY;
 use crate::stride::foot::Motion;
 use crate::stride::legs::ease;
 use crate::stride::timing::Timing;
 use crate::stride::walker::{Action, FootControl, Walker};
-use glam::DVec3;
+use glam::{DVec3, FloatExt};
 
-/// A step under way is finished at no less than this share of the clip's own rate.
+/// A step under way is finished at no less than this share of the clip's own rate. A run, or a body
+/// with no foot down, is never slowed, or it would hang in the air.
 const LEAST_RATE: f64 = 0.6;
+/// A sprinter's cadence is about this many times a jogger's. More speed comes from the stride.
+const MAX_RUN_RATE: f64 = 1.5;
 /// A full stride would span three stairs, so steps are quicker and shorter by this times the slope.
 const CLIMB_HURRY: f64 = 1.6;
 const MAX_CLIMB: f64 = 0.7;
@@ -56,7 +60,9 @@ impl NodeState {
                 Timing::of(rig, leg, walker.foot_settings(leg), blend.running).mid_swing();
         }
         self.stepping = stepping;
-        let least = if speed > 0.0 { LEAST_RATE } else { 1.0 };
+        let has_foot_down = self.feet.iter().any(|foot| foot.swing.is_none());
+        let least =
+            if speed > 0.0 && has_foot_down { LEAST_RATE.lerp(1.0, blend.running) } else { 1.0 };
         // In the air the legs only drift on.
         let rate = if walker.body.floor.is_none() && walker.action.is_none() {
             0.25
@@ -79,7 +85,8 @@ impl NodeState {
             )
         });
         let hurry = 1.0 + CLIMB_HURRY * self.climb + CATCH_UP * leads.fold(0.0, f64::max);
-        motion.cycles_per_second = if stepping { rate * hurry / seconds } else { 0.0 };
+        let rate = (rate * hurry).min(MAX_RUN_RATE / blend.running.max(TINY));
+        motion.cycles_per_second = if stepping { rate / seconds } else { 0.0 };
         blend.phase = (blend.phase + motion.cycles_per_second * dt).fract();
         (motion.phase, motion.moving) = (blend.phase, blend.moving);
     }
