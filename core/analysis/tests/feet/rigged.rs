@@ -1,7 +1,7 @@
 //! The mannequin on flat ground and on stairs.
 
 use crate::tour::{BIPEDS, tour};
-use crate::walks::{DAMPING, TRACING, findings, walk};
+use crate::walks::{DAMPING, TRACING, assert_mended, findings, walk};
 use footwork_analysis::{AttemptKind, Level, Trial, attempts, log_lines};
 use footwork_session::{Changes, Overlay, Scenario};
 
@@ -37,6 +37,14 @@ fn other_peoples_clips_are_sound_by_default() {
 #[test]
 fn stairs_with_tracing_hip_drop_and_damping_are_sound() {
     assert_eq!(findings(&walk(10, &[TRACING[0], TRACING[1], DAMPING])), []);
+}
+
+#[test]
+fn the_fault_of_the_stairs_sample_has_a_fix() {
+    let text = include_str!("../../../../recordings/stairs.toml");
+    let session = Scenario::parse("stairs.toml", text, &[]).unwrap().run(None).unwrap();
+    assert_mended(&session, "foot_floating", "ground_tracing_off");
+    assert_mended(&session, "foot_in_ground", "ground_tracing_off");
 }
 
 #[test]

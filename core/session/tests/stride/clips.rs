@@ -8,8 +8,8 @@ fn with(walk: Walk, rig: &str) -> Walk {
     walk.set(format!("actor.hero.rig='{}'", rig_file(rig)))
 }
 
-fn feet_hold_by_default(rig: &str, tick_rates: &[u32]) -> Vec<String> {
-    let faults = tick_rates.iter().filter_map(|rate| {
+fn feet_hold_by_default(rig: &str) -> Vec<String> {
+    let faults = [30, 60, 144].into_iter().filter_map(|rate| {
         let toured = on_tour(rig).set(format!("tick_rate={rate}")).run();
         let (slide, broken) = (toured.worst_slide(0), toured.broken_share());
         let (steps, knee) = (toured.slides(0).len(), toured.straightest_knee());
@@ -76,7 +76,7 @@ fn every_case(rig: &str) -> Vec<String> {
         .into_iter()
         .chain([0, 19, 38, 57].into_iter().filter_map(|start| stairs_are_climbed(rig, start)))
         .chain(feet_pivot(rig))
-        .chain(feet_hold_by_default(rig, &[30, 60, 144]))
+        .chain(feet_hold_by_default(rig))
         .collect()
 }
 
@@ -92,8 +92,7 @@ fn every_two_legged_clip_passes_every_case_and_the_fox_holds_its_feet() {
         .into_iter()
         .flat_map(every_case)
         .chain(planted_feet_hold("Fox.glb"))
-        // At 30 Hz its shortest contacts last one frame, and a landing in a turn may jump.
-        .chain(feet_hold_by_default("Fox.glb", &[60, 144]))
+        .chain(feet_hold_by_default("Fox.glb"))
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

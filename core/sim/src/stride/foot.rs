@@ -184,7 +184,12 @@ impl Foot {
         let to_land = left.max(-passed) / motion.cycles_per_second.max(TINY);
         let ray = self.aim(motion, limb, to_land, before >= COMMITTED);
         if left <= 0.0 {
-            self.land(motion, limb);
+            // A foot whose step had to move stays up for one more frame, or it would slide there.
+            if self.bring_within_reach(motion, limb) && before < 1.0 {
+                (self.base, self.swing) = (self.next, Some(DVec2::new(1.0, left)));
+                return placed(self.base.at + DVec3::Z * clear, self.base.normal, ray, false);
+            }
+            self.plant(self.next);
             return placed(self.last.at, self.last.normal, ray, true);
         }
         let share = before + (1.0 - before) * passed / (left + passed);
@@ -238,12 +243,15 @@ impl Foot {
         ray
     }
 
-    /// On the next step, or as near it as the leg reaches with some rise of the heel to spare.
-    fn land(&mut self, motion: &Motion, limb: &Limb) {
+    /// Draws the next step in until the leg reaches it with some heel to spare. Returns if it moved.
+    fn bring_within_reach(&mut self, motion: &Motion, limb: &Limb) -> bool {
         let (aimed, under) = (self.next.at.truncate(), motion.ahead(limb.stance(motion), 0.0));
         let mut places = (0..32).map(|step| aimed.lerp(under, f64::from(step) / 32.0));
         let at = places.find(|&at| limb.reaches(at, motion, MAX_HEEL / 2.0)).unwrap_or(under);
-        self.plant(if at == aimed { self.next } else { motion.step_at(at, limb.build).0 });
+        if at != aimed {
+            self.next = motion.step_at(at, limb.build).0;
+        }
+        at != aimed
     }
 
     /// The footbase at a share of its swing: the authored path about the base, clear of the ground.
@@ -263,9 +271,7 @@ impl Foot {
 
         let from_steps =
             flat.distance(self.last.at.truncate()).min(flat.distance(self.next.at.truncate()));
-        // Out of reach, it stays up until it lands somewhere nearer.
-        let waits = share >= COMMITTED && !limb.reaches(flat, motion, MAX_HEEL / 2.0);
-        let aloft = if waits { 1.0 } else { (share.min(1.0 - share) / (1.0 - COMMITTED)).min(1.0) };
+        let aloft = (share.min(1.0 - share) / (1.0 - COMMITTED)).min(1.0);
         let clearance = (4.0 * from_steps).clamp(aloft * CLEARANCE / 2.0, CLEARANCE);
         let mut height = (authored.z * stride.step_height.scale(length.length() / timing.stride()))
             .max(clearance);
