@@ -352,10 +352,13 @@ fn a_hit_in_the_instant_of_its_attack_belongs_to_it() {
 
 #[test]
 fn the_walls_of_one_level_do_not_stand_in_the_next() {
-    let wall = r#"{"type":"level","name":"keep"}
-        {"type":"geometry","boxes":[{"center":[300,0,150],"size":[40,2000,300]}]}"#;
-    for (next, status) in [("keep", 1), ("field", 0)] {
-        let scratch = walk_with(wall, &format!(r#"{{"type":"level","name":"{next}"}}"#));
+    // The level changes at x = 120.
+    for (x, next, status) in [(300, "keep", 1), (300, "field", 0), (60, "field", 1)] {
+        let wall = format!(
+            r#"{{"type":"level","name":"keep"}}
+            {{"type":"geometry","boxes":[{{"center":[{x},-500,150],"size":[20,1060,300]}}]}}"#
+        );
+        let scratch = walk_with(&wall, &format!(r#"{{"type":"level","name":"{next}"}}"#));
         scratch.run("import game.jsonl -o game.mcap").exits(0);
         scratch.run("check game.jsonl").exits(status);
         scratch.run("check game.mcap").exits(status);

@@ -73,10 +73,13 @@ impl Recorder {
         if std::mem::take(&mut self.is_empty) { self.end_block() } else { written }
     }
 
-    /// Other values, from a frame on.
+    /// Other values or another level, from a frame on.
     pub(crate) fn model(&mut self, from_frame: usize, model: &Model) -> Result<()> {
-        let known = &self.model.1.settings;
-        if Arc::ptr_eq(&model.settings, known) || model.settings == *known {
+        let Model { settings, level, .. } = &self.model.1;
+        let is_same_level =
+            Arc::ptr_eq(&model.level, level) || model.level.solids().starts_with(level.solids());
+        if is_same_level && (Arc::ptr_eq(&model.settings, settings) || model.settings == *settings)
+        {
             return Ok(());
         }
         let written = self.write_model();
