@@ -1,4 +1,4 @@
-//! Two crossing blocks of units, beside dodgy_2d's ORCA and DetourCrowd on the same scene.
+//! Crowds that cross, beside dodgy_2d's ORCA and DetourCrowd on the same scenes.
 
 #[path = "crowd/crossing.rs"]
 mod crossing;
@@ -19,22 +19,24 @@ use std::path::Path;
 const WARM_STEPS: usize = 600;
 /// Runners take turns of this many steps, and overlaps are looked for after each.
 const TURN: usize = 10;
-/// The peers would take minutes to finish the timed crossing, so arrivals are counted on one of
-/// this many units, after this many seconds.
-const SMALL_UNITS: usize = 500;
-const SMALL_SECONDS: f64 = 90.0;
+/// The peers would take minutes to finish the timed crossing, so arrivals are timed on smaller
+/// scenes, for at most this many seconds.
+const ARRIVAL_SECONDS: f64 = 150.0;
 
 const NAMES: [&str; 5] =
     ["Two threads", "one thread", "dodgy_2d", "DetourCrowd", "DetourCrowd sampling coarsely"];
 
 pub(crate) fn rows(scale: usize) -> Vec<Row> {
     let (folder, units) = (tempfile::tempdir().unwrap(), 10_000 * scale);
-    let scene = Crossing::after(units, WARM_STEPS);
     // DetourCrowd cannot hold more than 16,383 agents.
     let detour = (scale == 1).then(|| Detour::compile(folder.path()));
-    let mut rows = vec![beside_peers(&scene, detour.as_deref(), (5 / scale).max(2))];
+    let mut rows = vec![beside_peers(units, detour.as_deref(), (5 / scale).max(2))];
     if scale == 1 {
-        rows.extend([arrivals(detour.as_deref()), ten_times(&scene, folder.path())]);
+        rows.extend([
+            arrivals("such a crossing", &Crossing::blocks(500), detour.as_deref()),
+            arrivals("a circle", &Crossing::circle(250), detour.as_deref()),
+            ten_times(&Crossing::after(units, WARM_STEPS), folder.path()),
+        ]);
     }
     rows.push(recording(units, folder.path()));
     rows.extend(growth::rows(scale));
@@ -50,10 +52,17 @@ struct Lane<'a> {
 struct Outcome {
     step_ms: f64,
     deepest_overlap: f64,
-    /// How many end within a radius of their goals.
-    arrived: usize,
-    /// How much nearer to its goal the mean unit has come.
-    gain: f64,
+    /// The seconds at which units first came within a radius of their goals, in order.
+    arrivals: Vec<f64>,
+    /// How fast the mean unit came nearer to its goal, in cm/s.
+    pace: f64,
+}
+
+impl Lane<'_> {
+    fn distances_left(&self) -> Vec<f64> {
+        let each = self.scene.units().zip(self.runner.positions());
+        each.map(|([.., goal], at)| at.distance(goal)).collect()
+    }
 }
 
 /// In the order of [`NAMES`].
@@ -70,21 +79,30 @@ fn lanes<'a>(scene: &'a Crossing, detour: Option<&Path>) -> Vec<Lane<'a>> {
     runners.into_iter().map(|runner| Lane { scene, runner }).collect()
 }
 
+/// A runner stops early once all of its units have arrived.
 fn race(mut lanes: Vec<Lane>, turns: usize) -> Vec<Outcome> {
-    let mut records = vec![(Vec::new(), 0.0_f64); lanes.len()];
-    for _ in 0..turns {
-        for (Lane { runner, .. }, (times, deepest)) in lanes.iter_mut().zip(&mut records) {
-            times.extend((0..TURN).map(|_| runner.step()));
-            *deepest = deepest.max(deepest_overlap(runner.positions()));
+    let starts: Vec<_> = lanes.iter().map(Lane::distances_left).collect();
+    let mut records: Vec<_> =
+        starts.iter().map(|left| (Vec::new(), 0.0_f64, vec![None; left.len()])).collect();
+    for turn in 1..=turns {
+        for (lane, (times, deepest, arrivals)) in lanes.iter_mut().zip(&mut records) {
+            if !arrivals.contains(&None) {
+                continue;
+            }
+            times.extend((0..TURN).map(|_| lane.runner.step()));
+            *deepest = deepest.max(deepest_overlap(lane.runner.positions()));
+            for (arrival, left) in arrivals.iter_mut().zip(lane.distances_left()) {
+                *arrival = arrival.or((left <= RADIUS).then_some((turn * TURN) as f64 * DT));
+            }
         }
     }
-    let outcomes = lanes.iter().zip(records).map(|(lane, (times, deepest_overlap))| {
-        let (ends, mut arrived, mut gain) = (lane.runner.positions(), 0, 0.0);
-        for ([start, _, goal], end) in lane.scene.units().zip(&ends) {
-            arrived += usize::from(end.distance(goal) <= RADIUS);
-            gain += (start.distance(goal) - end.distance(goal)) / ends.len() as f64;
-        }
-        Outcome { step_ms: percentile(times, 0.5) * 1e3, deepest_overlap, arrived, gain }
+    let each = lanes.iter().zip(starts).zip(records);
+    let outcomes = each.map(|((lane, start), (times, deepest_overlap, arrivals))| {
+        let gain = start.iter().sum::<f64>() - lane.distances_left().iter().sum::<f64>();
+        let pace = gain / (start.len() * times.len()) as f64 / DT;
+        let mut arrivals: Vec<f64> = arrivals.into_iter().flatten().collect();
+        arrivals.sort_by(f64::total_cmp);
+        Outcome { step_ms: percentile(times, 0.5) * 1e3, deepest_overlap, arrivals, pace }
     });
     outcomes.collect()
 }
@@ -98,8 +116,16 @@ fn deepest_overlap(mut positions: Vec<DVec2>) -> f64 {
     depths.fold(0.0, f64::max)
 }
 
-fn beside_peers(scene: &Crossing, detour: Option<&Path>, turns: usize) -> Row {
-    let outcomes = race(lanes(scene, detour), turns);
+/// Each runner makes its own way into the crossing, so that none inherits another's jam or lanes.
+fn beside_peers(units: usize, detour: Option<&Path>, turns: usize) -> Row {
+    let scene = Crossing::blocks(units);
+    let mut lanes = lanes(&scene, detour);
+    for lane in &mut lanes {
+        for _ in scene.world.frame..WARM_STEPS {
+            lane.runner.step();
+        }
+    }
+    let outcomes = race(lanes, turns);
     let each = NAMES.iter().zip(&outcomes).enumerate().map(|(index, (name, outcome))| {
         let ratio = match index {
             0 | 1 => String::new(),
@@ -107,35 +133,35 @@ fn beside_peers(scene: &Crossing, detour: Option<&Path>, turns: usize) -> Row {
         };
         format!(
             "{name} {:.2} ms{ratio} (overlap {:.1} cm, {:.0} cm/s toward the goal)",
-            outcome.step_ms,
-            outcome.deepest_overlap,
-            outcome.gain / ((turns * TURN) as f64 * DT)
+            outcome.step_ms, outcome.deepest_overlap, outcome.pace
         )
     });
     [
+        format!("One step of {} units in two crossing blocks", thousands(units)),
         format!(
-            "One step of {} units in two crossing blocks",
-            thousands(scene.world.crowd.units.len())
-        ),
-        format!(
-            "3 times as fast as dodgy_2d{}",
+            "3 times as fast as dodgy_2d{}, at the best peer's pace",
             detour.map_or("", |_| ", 6 times as fast as DetourCrowd")
         ),
         each.collect::<Vec<_>>().join("; "),
     ]
 }
 
-fn arrivals(detour: Option<&Path>) -> Row {
-    // By then every unit has its path, from which the peers take their goals.
-    let scene = Crossing::after(SMALL_UNITS, TURN);
-    let outcomes = race(lanes(&scene, detour), (SMALL_SECONDS / DT) as usize / TURN);
-    let each =
-        NAMES.iter().zip(outcomes).map(|(name, Outcome { arrived, deepest_overlap, .. })| {
-            format!("{name} {arrived} (overlap {deepest_overlap:.1} cm)")
+fn arrivals(what: &str, scene: &Crossing, detour: Option<&Path>) -> Row {
+    let units = scene.world.crowd.units.len();
+    let outcomes = race(lanes(scene, detour), (ARRIVAL_SECONDS / DT) as usize / TURN);
+    let each = NAMES.iter().zip(outcomes).map(|(name, outcome)| {
+        let Outcome { step_ms, deepest_overlap, arrivals, .. } = outcome;
+        let [half, all] = [units / 2, units].map(|count| match arrivals.get(count - 1) {
+            Some(seconds) => format!("{seconds:.0} s"),
+            None => format!("over {ARRIVAL_SECONDS} s"),
         });
+        format!(
+            "{name}: half in {half}, all in {all} ({step_ms:.2} ms a step, overlap {deepest_overlap:.1} cm)"
+        )
+    });
     [
-        format!("Arrivals after {SMALL_SECONDS} s of such a crossing of {SMALL_UNITS}"),
-        "all, with no overlap".into(),
+        format!("Arrival in {what} of {units}"),
+        "as soon as the best peer, with no more overlap".into(),
         each.collect::<Vec<_>>().join("; "),
     ]
 }

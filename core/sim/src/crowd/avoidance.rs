@@ -13,12 +13,18 @@ use glam::DVec2;
 pub(super) const SEPARATION_RADIUS: f64 = 0.9;
 pub(super) const PREDICTION_RADIUS: f64 = 0.65;
 
+/// In a lane a unit keeps this many of its radii clear, closes the rest of a gap at no more than
+/// this rate per second, and makes up for an excess this many times. Bodies that touch would wedge.
+pub(super) const HEADWAY_RADIUS: f64 = 1.6;
+pub(super) const HEADWAY_RATE: f64 = 2.2;
+pub(super) const HEADWAY_GAIN: f64 = 1.2;
+
 /// The tangent of the furthest that a unit veers without backing off.
 const VEER: f64 = 3.0;
 
 /// From 0 at a gap of `over` to 1 at none, squared.
 pub(super) fn closeness(gap: f64, over: f64) -> f64 {
-    let share = (1.0 - gap / over.max(TINY)).clamp(0.0, 1.0);
+    let share = (1.0 - gap * over.max(TINY).recip()).clamp(0.0, 1.0);
     share * share
 }
 
@@ -57,21 +63,30 @@ pub(super) fn prediction(me: &Agent, other: &Agent, settings: &CrowdSettings) ->
     let (radii, speed_squared, closing) =
         (PREDICTION_RADIUS * me.radius + other.radius, v.length_squared(), -p.dot(v));
     let discriminant = closing * closing - speed_squared * (p.length_squared() - radii * radii);
-    let time = (closing - discriminant.max(0.0).sqrt()) / speed_squared.max(TINY);
+    let slowness = speed_squared.max(TINY).recip();
+    let time = (closing - discriminant.max(0.0).sqrt()) * slowness;
     let time = time.clamp(0.0, settings.prediction_time);
     let q = p + v * time;
     let size = settings.prediction_stiffness
         * closeness(q.length() - radii, settings.prediction_distance)
-        * (1.0 - time / settings.prediction_time);
+        * (1.0 - time * settings.prediction_time.recip());
     if size == 0.0 {
         return (DVec2::ZERO, time);
     }
     let aside = if time > 0.0 {
-        v.perp() * (settings.side_preference / speed_squared.sqrt())
+        v.perp() * (settings.side_preference * slowness.sqrt())
     } else {
         DVec2::ZERO
     };
     ((q + aside).normalize_or_zero() * (size * weight(other, settings)), time)
+}
+
+/// The change of velocity that leaves it closing on `other` no faster than their gap allows.
+#[cfg(test)]
+pub(super) fn headway(me: &Agent, other: &Agent, distance: f64) -> DVec2 {
+    let away = away(me, other, distance);
+    let allowed = (distance - HEADWAY_RADIUS * me.radius - other.radius) * HEADWAY_RATE;
+    away * ((other.velocity - me.velocity).dot(away) - allowed).max(0.0)
 }
 
 /// How far the moving bodies that are not leaving are in the way, from 0 to 1.
@@ -88,20 +103,20 @@ pub(super) fn blocking(
         .filter(|&&(other, distance)| distance < distance_left && other.heading != DVec2::ZERO)
         .map(|&(other, distance)| {
             let ahead = -away(me, other, distance).dot(direction);
-            let staying = (1.0 - other.velocity.dot(direction) / speed).clamp(0.0, 1.0);
+            let staying = (1.0 - other.velocity.dot(direction) * speed.recip()).clamp(0.0, 1.0);
             let gap = distance - me.radius - other.radius;
             ahead.max(0.0)
                 * staying
-                * (1.0 - gap / settings.veer_distance.max(TINY)).clamp(0.0, 1.0)
+                * (1.0 - gap * settings.veer_distance.max(TINY).recip()).clamp(0.0, 1.0)
         });
     each.fold(0.0, f64::max)
 }
 
-/// `direction`, turned to the right as far as it is blocked. When all do so, a crush turns into a
+/// `direction`, turned to `side` as far as it is blocked. When all turn right, a crush turns into a
 /// roundabout. By `backing`, from 0 to 1, it turns past square, which takes the pressure off the front.
 #[inline]
-pub(super) fn veer(direction: DVec2, blocking: f64, backing: f64) -> DVec2 {
-    let turn = direction.perp() - direction * backing;
+pub(super) fn veer(direction: DVec2, side: DVec2, blocking: f64, backing: f64) -> DVec2 {
+    let turn = side - direction * backing;
     (direction + turn * (VEER * blocking)).unit_or(DVec2::ZERO)
 }
 

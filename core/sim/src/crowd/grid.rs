@@ -106,9 +106,9 @@ impl Grid {
         [(cell.x as u32).min(self.size[0] - 1), (cell.y as u32).min(self.size[1] - 1)]
     }
 
-    /// Runs of places that hold every body within `reach` of a point.
+    /// Runs of places that hold every body within `reach` of a point, along each axis.
     #[inline]
-    pub(super) fn rows(&self, at: DVec2, reach: f64) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn rows(&self, at: DVec2, reach: DVec2) -> impl Iterator<Item = Range<usize>> {
         let ([left, top], [right, bottom]) = (self.cell_of(at - reach), self.cell_of(at + reach));
         let start = |cell: u32| self.starts[cell as usize] as usize;
         let rows = (top..bottom + 1).map(|row| row * self.size[0]);

@@ -4,7 +4,9 @@
 //! same order, with no fused multiply-add and no approximate reciprocal.
 
 use super::CrowdSettings;
-use super::avoidance::{self, PREDICTION_RADIUS, SEPARATION_RADIUS};
+use super::avoidance::{
+    self, HEADWAY_GAIN, HEADWAY_RADIUS, HEADWAY_RATE, PREDICTION_RADIUS, SEPARATION_RADIUS,
+};
 use super::flat::Flat;
 use super::grid::Agent;
 use super::near::MAX_NEIGHBOURS;
@@ -66,10 +68,10 @@ impl Vectors {
     }
 }
 
-/// From 0 at a gap of `over` to 1 at none.
+/// From 0 at a gap of `over` to 1 at none. A division for each pair would be slow.
 #[inline]
 fn share(gap: f64x2, over: f64) -> f64x2 {
-    (ONE - gap / over.max(TINY)).fast_max(ZERO).fast_min(ONE)
+    (ONE - gap * over.max(TINY).recip()).fast_max(ZERO).fast_min(ONE)
 }
 
 /// Two bodies, as one unit sees them.
@@ -149,6 +151,20 @@ impl Lanes {
         a.max(b)
     }
 
+    /// The change to `velocity` that keeps its headway to the nearest `count`.
+    pub(super) fn headway(&self, me: &Agent, count: usize, velocity: DVec2) -> DVec2 {
+        let (mut change, mut index) = (DVec2::ZERO, f64x2::from_array([0.0, 1.0]));
+        for pair in &self.pairs[..count.div_ceil(2)] {
+            let closing = pair.velocity.minus(Vectors::both(velocity)).dot(pair.away);
+            let allowed = (pair.distance - HEADWAY_RADIUS * me.radius - pair.radius) * HEADWAY_RATE;
+            let counts = index.simd_lt(f64x2::splat(count as f64));
+            change =
+                pair.away.times((closing - allowed).fast_max(ZERO)).only(counts).add_to(change);
+            index += f64x2::splat(2.0);
+        }
+        change * HEADWAY_GAIN
+    }
+
     /// The sums of separation and of prediction over the nearest `count`.
     pub(super) fn forces(
         &self,
@@ -186,15 +202,16 @@ impl Pair {
         let (radii, speed_squared, closing) =
             (self.radius + PREDICTION_RADIUS * me.radius, v.dot(v), -p.dot(v));
         let discriminant = closing * closing - speed_squared * (p.dot(p) - radii * radii);
-        let time = (closing - discriminant.fast_max(ZERO).sqrt())
-            / speed_squared.fast_max(f64x2::splat(TINY));
+        let slowness = ONE / speed_squared.fast_max(f64x2::splat(TINY));
+        let time = (closing - discriminant.fast_max(ZERO).sqrt()) * slowness;
         let time = time.fast_max(ZERO).fast_min(f64x2::splat(settings.prediction_time));
         let q = p.plus(v.times(time));
         let close = share(q.dot(q).sqrt() - radii, settings.prediction_distance);
-        let size =
-            close * close * settings.prediction_stiffness * (ONE - time / settings.prediction_time);
-        let aside =
-            Vectors { x: -v.y, y: v.x }.times(settings.side_preference / speed_squared.sqrt());
+        let size = close
+            * close
+            * settings.prediction_stiffness
+            * (ONE - time * settings.prediction_time.recip());
+        let aside = Vectors { x: -v.y, y: v.x }.times(settings.side_preference * slowness.sqrt());
         let push = q.plus(aside.only(time.simd_gt(ZERO)));
         let scale = ONE / push.dot(push).sqrt();
         let is_sound = scale.simd_lt(f64x2::splat(f64::INFINITY)) & scale.simd_gt(ZERO);
@@ -240,9 +257,10 @@ mod tests {
             near.sort_by(|a, b| a.1.total_cmp(&b.1));
             let (count, left) =
                 (random.random_range(0..=near.len()), random.random_range(0.0..400.0));
-            let mut plain = [DVec2::ZERO; 2];
+            let (mut plain, mut headway) = ([DVec2::ZERO; 2], DVec2::ZERO);
             for &(other, distance) in &near[..count] {
                 plain[0] += avoidance::separation(&me, other, distance, &settings);
+                headway += avoidance::headway(&me, other, distance);
                 let (force, time) = avoidance::prediction(&me, other, &settings);
                 if time * me.velocity.length() <= left {
                     plain[1] += force;
@@ -250,6 +268,7 @@ mod tests {
             }
             lanes.load(&me, near.iter().copied(), &settings);
             assert_eq!(lanes.forces(&me, count, left, &settings), plain);
+            assert_eq!(lanes.headway(&me, count, me.velocity), headway * HEADWAY_GAIN);
             assert_eq!(
                 lanes.blocking(&me, (me.heading, left), 140.0, &settings),
                 avoidance::blocking(&me, (me.heading, left), &near, 140.0, &settings)

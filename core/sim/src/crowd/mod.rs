@@ -21,6 +21,7 @@ mod spawner;
 mod standing;
 mod steering;
 mod tasks;
+mod traffic;
 mod unit;
 
 pub use command::{Command, Job, Ray, Who};

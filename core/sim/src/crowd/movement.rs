@@ -116,6 +116,7 @@ fn step_batch<'a>(
     }
     stage!(look, search);
     stage!(aim);
+    stage!(watch_traffic);
     stage!(veer);
     stage!(avoid);
     stage!(accelerate);

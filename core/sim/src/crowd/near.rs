@@ -2,6 +2,7 @@
 //! search nor the sort branches on it.
 
 use super::grid::{Agent, Grid};
+use glam::DVec2;
 use wide::i32x4;
 
 pub(super) const MAX_NEIGHBOURS: usize = 16;
@@ -61,7 +62,7 @@ impl Search {
         near: &mut Near,
     ) {
         let (at, mut count) = (grid.positions[own], 0);
-        for row in grid.rows(at.truncate(), reach) {
+        for row in grid.rows(at.truncate(), DVec2::splat(reach)) {
             for (other, place) in grid.positions[row.clone()].iter().zip(row) {
                 if count == CANDIDATES {
                     self.sort(grid, count);

@@ -88,6 +88,8 @@ settings! {
         side_preference: f64 = 30.0 => "Side Preference", Footwork, distance(100.0);
         /// A unit veers right from an oncoming body within this gap; 0 is off.
         veer_distance: f64 = 80.0 => "Veer Distance", Footwork, distance(200.0);
+        /// In the open, a unit looks this far ahead for an oncoming crowd, and takes a lane; 0 is off.
+        lane_distance: f64 = 2000.0 => "Lane Distance", Footwork, Range::of("cm", 0.0, 1e4).usually(0.0, 4000.0);
         /// Whether a unit is kept from stepping into another, whatever the forces say.
         hard_separation: bool = true => "Hard Separation", Footwork;
         /// Whether units make way for one that is held up. Of two, the lower id goes first.

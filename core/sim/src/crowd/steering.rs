@@ -7,6 +7,7 @@ use super::lanes::Lanes;
 use super::near::{MAX_NEIGHBOURS, Near, Search};
 use super::route::PROGRESS;
 use super::standing::aside;
+use super::traffic::Traffic;
 use super::unit::Claim;
 use super::{CrowdSettings, Ground, Route, Unit, UnitId, UnitState};
 use crate::id::ActorId;
@@ -25,6 +26,10 @@ const CLAIM_GAP: f64 = 20.0;
 /// With this many moving neighbours in the open, a unit claims only after this many times Patience.
 const CRUSH_MOVERS: usize = 3;
 const CRUSH_PATIENCE: f64 = 8.0;
+/// In the open, a late unit veers by this share of what it would beside a wall.
+const OPEN_VEER: f64 = 0.4;
+/// Headway is judged at a velocity that is this share of the way from the wanted one to its own.
+const HEADWAY_LAG: f64 = 0.7;
 /// A unit that has made no progress for this many seconds shows as blocked.
 const BLOCKED_SECONDS: f64 = 1.0;
 /// A unit turns to face its movement at this rate, per second, once it is over this many cm/s.
@@ -113,9 +118,11 @@ impl<'a> UnitStep<'a> {
     pub(super) fn look(&mut self, unit: &mut Unit, search: &mut Search, scene: &Scene) {
         let Scene { ground: Ground { settings, .. }, grid, dt, .. } = *scene;
         let stride = settings.max_speed.max(self.speed) * dt;
+        let veer_gap =
+            if self.readiness_to_veer(unit) > 0.0 { settings.veer_distance } else { 0.0 };
         let touching = grid.agents[self.place].radius
             + grid.largest_radius
-            + (2.0 * stride).max(CLAIM_GAP).max(settings.veer_distance);
+            + (2.0 * stride).max(CLAIM_GAP).max(veer_gap);
         let mut look = |reach: f64, near: &mut Near| {
             search.run(grid, self.place, reach.max(touching), settings.agent_height, near)
         };
@@ -170,21 +177,51 @@ impl<'a> UnitStep<'a> {
         self.route.is_some() && !unit.claim.yields
     }
 
+    /// From 0 while it makes progress at its own speed, to 1 at half of that.
+    fn lateness(&self, unit: &Unit) -> f64 {
+        (unit.progress.stalled * self.speed / PROGRESS - 1.0).clamp(0.0, 1.0)
+    }
+
+    /// In the open, veering from each slower body ahead would bring a whole crowd to a crawl.
+    fn readiness_to_veer(&self, unit: &Unit) -> f64 {
+        if unit.traffic.is_open { OPEN_VEER * self.lateness(unit) } else { 1.0 }
+    }
+
+    pub(super) fn watch_traffic(&self, unit: &mut Unit, scene: &Scene) {
+        let Scene { ground, grid, dt, .. } = *scene;
+        let Some(route) = self.route.filter(|_| ground.settings.lane_distance > 0.0) else {
+            unit.traffic = Traffic::default();
+            return;
+        };
+        if !Traffic::is_due(grid.agents[self.place].id, unit.progress.age, dt) {
+            return;
+        }
+        if ground.navmesh.is_open_at(unit.spot.position) {
+            let point = unit.last_point.0.unwrap_or_else(|| route.points[unit.waypoint].truncate());
+            let way = point - unit.flat();
+            unit.traffic.look(grid, self.place, way, self.speed, ground.settings);
+        } else {
+            unit.traffic = Traffic::default();
+        }
+    }
+
     pub(super) fn veer(&mut self, unit: &Unit, scene: &Scene) {
         let (me, settings) = (&scene.grid.agents[self.place], scene.ground.settings);
         if !self.avoids(unit) {
             return;
         }
-        self.lanes.load(me, self.near.iter(scene.grid), settings);
-        if unit.claim.seconds == 0.0 {
+        let readiness = self.readiness_to_veer(unit);
+        let count = if readiness > 0.0 { MAX_NEIGHBOURS } else { self.neighbours };
+        self.lanes.load(me, self.near.iter(scene.grid).take(count), settings);
+        if readiness > 0.0 && unit.claim.seconds == 0.0 {
             let Aim { direction, distance } = self.aim;
-            let blocking = self.lanes.blocking(me, (direction, distance), self.speed, settings);
-            // From 0 while it makes progress at its own speed, to 1 at half of that.
-            let late = (unit.progress.stalled * self.speed / PROGRESS - 1.0).clamp(0.0, 1.0);
+            let blocking =
+                readiness * self.lanes.blocking(me, (direction, distance), self.speed, settings);
+            let late = self.lateness(unit);
             let has_room =
                 late * blocking > 0.0 && scene.ground.navmesh.is_open_at(unit.spot.position);
-            self.aim.direction =
-                avoidance::veer(direction, blocking, if has_room { late } else { 0.0 });
+            let (side, backing) = (unit.traffic.side(direction), if has_room { late } else { 0.0 });
+            self.aim.direction = avoidance::veer(direction, side, blocking, backing);
         }
     }
 
@@ -217,6 +254,13 @@ impl<'a> UnitStep<'a> {
         let (settings, dt, aim) = (scene.ground.settings, scene.dt, &self.aim);
         // Half of its acceleration brings it to rest on the point.
         self.wanted = aim.direction * self.speed.min((settings.acceleration * aim.distance).sqrt());
+        let Traffic { against, drift, .. } = unit.traffic;
+        if against > 0.0 && self.avoids(unit) && unit.claim.seconds == 0.0 {
+            self.wanted += unit.heading.perp() * (drift * self.speed);
+            let (me, velocity) =
+                (&scene.grid.agents[self.place], self.wanted.lerp(unit.velocity, HEADWAY_LAG));
+            self.wanted += self.lanes.headway(me, self.neighbours, velocity) * against;
+        }
         self.steering = (self.wanted - unit.velocity) / settings.reaction_time.max(dt);
         let force =
             (self.steering + self.forces.iter().sum::<DVec2>()).at_most(settings.acceleration);
@@ -354,7 +398,8 @@ impl Unit {
     ) {
         let (mut limits, mut count) = ([Limit::default(); MAX_NEIGHBOURS], 0);
         let reach = step.norm();
-        for (other, distance) in near.iter(grid) {
+        let furthest = me.radius + grid.largest_radius + 2.0 * (reach + 1.0);
+        for (other, distance) in near.iter(grid).take_while(|&(_, distance)| distance < furthest) {
             // A character does not keep to its half, and blocks whatever the setting.
             let (gap, is_unit) = (distance - me.radius - other.radius, other.id < grid.units);
             let room = if is_unit { gap / 2.0 } else { gap };

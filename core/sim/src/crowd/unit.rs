@@ -1,6 +1,7 @@
 //! One unit's state.
 
 use super::route::LastPoint;
+use super::traffic::Traffic;
 use super::{Replan, Spot, TaskKind, TaskStatus};
 use crate::checksum::encode_fields;
 use crate::setting::choice;
@@ -57,6 +58,8 @@ pub struct Unit {
     pub(super) progress: Progress,
     pub(super) post: Post,
     pub(super) claim: Claim,
+    #[serde(default)]
+    pub(super) traffic: Traffic,
     /// Where it wants to go, as a unit vector; zero while it stands.
     pub(super) heading: DVec2,
     /// How far it had to look for its neighbours, which is where the next search starts.
@@ -79,6 +82,7 @@ encode_fields!(Unit {
     progress,
     post,
     claim,
+    traffic,
     heading,
     sight,
     last_point

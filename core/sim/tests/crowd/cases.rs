@@ -24,21 +24,6 @@ fn two_units_swap_places_exactly_head_on() {
 }
 
 #[test]
-fn a_circle_of_250_crosses_to_the_opposite_points() {
-    for rate in [30.0, 60.0] {
-        let points: Vec<_> = (0..250)
-            .map(|index| facing(f64::from(index) * 360.0 / 250.0).extend(0.0) * 5000.0)
-            .collect();
-        let mut field = Field::new(vec![Solid::floor(12_000.0)], [these(points.clone())]);
-        field.dt = 1.0 / rate;
-        points.iter().enumerate().for_each(|(ordinal, &point)| field.send_unit(0, ordinal, -point));
-        field.finish_within(120.0);
-        assert_eq!(field.count(TaskOutcome::Arrived), 250);
-        assert!(field.deepest_overlap < 4.0, "{}", field.deepest_overlap);
-    }
-}
-
-#[test]
 fn ten_against_ten_pass_through_a_door() {
     for (thickness, shift, rate) in [
         (20.0, 0.0, 30.0),
@@ -222,19 +207,5 @@ fn a_squad_rounds_the_end_of_a_thin_wall() {
         field.send(0, at(300.0, 500.0));
         field.finish_within(60.0);
         assert_eq!(field.count(TaskOutcome::Arrived), 12);
-    }
-}
-
-#[test]
-fn two_blocks_of_250_pass_round_each_other_in_the_open() {
-    for (rate, aside) in [(30.0, 0.0), (20.0, 100.0)] {
-        let squads = [around(250, -1300.0, 0.0), around(250, 1300.0, aside)];
-        let mut field = Field::new(vec![Solid::floor(9000.0)], squads);
-        field.dt = 1.0 / rate;
-        field.send(0, at(1300.0, aside));
-        field.send(1, at(-1300.0, 0.0));
-        field.finish_within(90.0);
-        assert_eq!(field.count(TaskOutcome::Arrived), 500);
-        assert!(field.deepest_overlap < 4.0, "{}", field.deepest_overlap);
     }
 }

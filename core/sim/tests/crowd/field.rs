@@ -95,11 +95,13 @@ impl Field {
         self.decisions.extend(
             events.iter().filter_map(|event| Some((self.world.time, event.crowd()?.clone()))),
         );
-        let units = &self.world.crowd.units;
+        let mut units: Vec<_> = self.world.crowd.units.iter().collect();
+        units.sort_unstable_by(|a, b| a.spot.position.x.total_cmp(&b.spot.position.x));
         let radius = |squad: usize| self.model.settings.squads[squad].settings.radius;
         for (index, a) in units.iter().enumerate() {
-            for b in units[..index]
+            for b in units[index + 1..]
                 .iter()
+                .take_while(|b| b.spot.position.x - a.spot.position.x < 150.0)
                 .filter(|b| (a.spot.position - b.spot.position).abs().max_element() < 150.0)
             {
                 let depth = radius(a.squad) + radius(b.squad)
