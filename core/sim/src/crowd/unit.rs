@@ -58,7 +58,6 @@ pub struct Unit {
     pub(super) progress: Progress,
     pub(super) post: Post,
     pub(super) claim: Claim,
-    #[serde(default)]
     pub(super) traffic: Traffic,
     /// Where it wants to go, as a unit vector; zero while it stands.
     pub(super) heading: DVec2,

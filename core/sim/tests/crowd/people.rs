@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 const FRAMES_PER_SECOND: f64 = 25.0;
 /// People turn their shoulders to pass, so this is about half the depth of a chest.
-const FITTED_RADIUS: f64 = 12.0;
+const FITTED_RADIUS: f64 = 11.0;
+const FITTED_SPEED: f64 = 90.0;
 
 /// Each person's positions, frame by frame.
 fn tracks() -> Vec<Vec<DVec3>> {
@@ -56,14 +57,14 @@ fn fitted_units_pass_a_gap_at_the_rate_of_people() {
     // The people did not leave by the back of the room.
     let back = wall([-305.0, 670.0], [305.0, 700.0]);
     let solids: Vec<_> = barriers().chain([back, Solid::floor(2000.0)]).collect();
-    // The speeds around the default show that the fit is no accident.
-    for speed in [130.0, 140.0, 150.0] {
+    // The speeds on either side show that the fit is no accident.
+    for speed in [-3.0, 0.0, 3.0].map(|off| FITTED_SPEED + off) {
         let start = these(people.iter().map(|track| track[0]));
         let mut field = Field::with(solids.clone(), [start], |settings| {
             let unit = &mut settings.squads[0].settings;
             (unit.radius, unit.speed) = (FITTED_RADIUS, speed);
-            // The last in the queue wait for a minute.
-            settings.crowd.give_up_seconds = 120.0;
+            // The last in the queue wait for a minute, and do not push in.
+            (settings.crowd.patience, settings.crowd.give_up_seconds) = (60.0, 120.0);
         });
         field.dt = 1.0 / FRAMES_PER_SECOND;
         field.send(0, at(0.0, -620.0));

@@ -57,6 +57,7 @@ impl<'a> Jam<'a> {
         let sides = [
             tuned("side_preference", defaults.side_preference),
             tuned("veer_distance", defaults.veer_distance),
+            tuned("lane_distance", defaults.lane_distance),
         ];
         self.making_way(cause).or_try(sides.into_iter().flatten())
     }
