@@ -57,7 +57,24 @@ fn each_scenario_is_read_with_the_settings_that_its_recording_holds() {
     for name in ["four-systems", "three-machines"] {
         let settings = |kind| scratch.run(&format!("export {name}.{kind} --format json")).exits(0);
         let (read, recorded) = (settings("toml"), settings("mcap"));
-        assert_eq!((read.json(), &*read.err), (recorded.json(), ""), "{name}");
+        assert_eq!(read.err, "", "{name}");
+        let [mut read, mut recorded] = [read.json(), recorded.json()];
+        // The scenarios leave these to the defaults, which now follow the engines.
+        let montages = read["traversal"]["chooser"]["cmc"].as_array().into_iter().flatten();
+        let montages = montages.map(|row| format!("/montage/{}", row["montage"].as_str().unwrap()));
+        let defaults = [
+            "/traversal/chooser",
+            "/traversal/mantle_depth",
+            "/traversal/landing_depth",
+            "/stride/damping",
+        ];
+        for pointer in Vec::from_iter(montages.chain(defaults.map(String::from))) {
+            let (table, key) = pointer.rsplit_once('/').unwrap();
+            for settings in [&mut read, &mut recorded] {
+                settings.pointer_mut(table).and_then(Json::as_object_mut).map(|it| it.remove(key));
+            }
+        }
+        assert_eq!(read, recorded, "{name}");
     }
 }
 

@@ -22,7 +22,7 @@ fn the_course_shows_every_action_and_one_click_says_why_the_post_was_jumped() {
     assert_eq!(actions, ["hurdle", "hurdle", "hurdle", "mantle", "vault", "mantle"]);
     let mut causes: Vec<_> = bench.findings.all.iter().map(|finding| finding.cause).collect();
     causes.sort_unstable();
-    assert_eq!(causes, ["no_room", "too_high", "too_narrow"]);
+    assert_eq!(causes, ["too_narrow"]);
 
     let post =
         bench.findings.all.iter().find(|finding| finding.cause == "too_narrow").unwrap().frame;

@@ -248,8 +248,9 @@ impl ParametersPanel {
                         && entry.setting.key.contains("override")
                         && *recorded == Value::Unset
                 });
-            rows.extend(plain.into_iter().flat_map(rows_of));
             let section = &table[0].1.section;
+            rows.extend((*section == Section::Network).then_some(Row::Link));
+            rows.extend(plain.into_iter().flat_map(rows_of));
             let open = self.unfolded.contains(section);
             let is_unset = |(_, entry): &Keyed| entry.value == Value::Unset;
             let unset = overrides.iter().filter(|keyed| is_unset(keyed)).count();
@@ -260,7 +261,6 @@ impl ParametersPanel {
                 open || !is_unset(keyed) || self.revealed.as_ref() == Some(&keyed.0)
             };
             rows.extend(overrides.into_iter().filter(listed).flat_map(rows_of));
-            rows.extend((*section == Section::Network).then_some(Row::Link));
         }
         rows.extend((!filtering && bench.allows(&EditCommand::TryOnline)).then_some(Row::Link));
         rows

@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn a_body_passes_through_a_beam_of_the_obstacles_own_mesh() {
         // The beam hangs over the run-up, which the room checks pass under but this montage does not.
-        let leap = "montage.hurdle_run.root_motion=[{at=0.3,offset=[150,0,0]},{at=0.4,offset=[200,0,150]},{at=0.84,offset=[380,0,85]},{at=1.1,offset=[480,0,0]}]";
+        let leap = "montage.hurdle_run.root_motion=[{at=0.3,offset=[150,0,0]},{at=0.4,offset=[200,0,230]},{at=0.84,offset=[380,0,85]},{at=1.1,offset=[480,0,0]}]";
         let mut scenario = hurdle().set(leap).scenario().unwrap();
         let beam = Solid::block(DVec3::new(640.0, 0.0, 290.0), DVec3::new(40.0, 300.0, 40.0), 0.0);
         let both = Level::new(vec![scenario.model.level.solids()[1].clone(), beam]);
