@@ -16,6 +16,10 @@ pub enum Cell {
 }
 
 impl Cell {
+    fn of_number(number: f64) -> Self {
+        if number.is_nan() { Self::Empty } else { Self::Number(number) }
+    }
+
     /// Exact: a number reads back as the same bits.
     pub fn to_text(&self, settings: &Settings) -> String {
         match self {
@@ -33,11 +37,19 @@ impl Cell {
 pub struct Field {
     pub name: &'static str,
     pub get: fn(&Sample) -> Cell,
-    /// Flags and actors come back from a recording as numbers.
-    pub(crate) set: fn(&mut Sample, &Cell),
+    /// Adds the samples' numbers to a column. A text or an empty cell is NaN.
+    pub(crate) numbers: fn(&[&Sample], &mut Vec<f64>),
+    pub(crate) texts: fn(&[&Sample]) -> TextChanges,
+    /// Gives all the samples one value. Flags and actors come back from a recording as numbers.
+    pub(crate) fill: fn(&mut [Sample], &Cell),
+    /// Gives each its own, from a column that repeats if it is shorter.
+    pub(crate) set_numbers: fn(&mut [Sample], &[f64]),
     pub(crate) kind: FieldKind,
     pub(crate) in_csv: InCsv,
 }
+
+/// The rows at which a text changes, each with its new text.
+type TextChanges = Vec<(usize, Option<Name>)>;
 
 /// What a field's cells hold when they are not empty.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,19 +72,23 @@ pub(crate) enum InCsv {
     Never,
 }
 
-trait Observed {
+trait Observed: PartialEq + Sized {
     fn to_cell(&self) -> Cell;
-    fn from_cell(cell: &Cell) -> Option<Self>
-    where
-        Self: Sized;
+    fn to_number(&self) -> f64;
+    fn from_cell(cell: &Cell) -> Option<Self>;
 }
 
 macro_rules! observed {
-    ($($ty:ty: |$value:ident| $to:expr, $pattern:pat => $from:expr;)*) => {$(
+    ($($ty:ty: |$value:ident| $to:expr, $number:expr, $pattern:pat => $from:expr;)*) => {$(
         impl Observed for $ty {
             fn to_cell(&self) -> Cell {
                 let $value = self;
                 $to
+            }
+
+            fn to_number(&self) -> f64 {
+                let $value = self;
+                $number
             }
 
             fn from_cell(cell: &Cell) -> Option<Self> {
@@ -88,11 +104,11 @@ thread_local! {
 }
 
 observed! {
-    f64: |n| Cell::Number(*n), Cell::Number(n) => Some(*n);
-    bool: |flag| Cell::Flag(*flag), Cell::Number(n) => Some(*n != 0.0);
-    ActorId: |actor| Cell::Actor(*actor), Cell::Number(n) => Some(*n as ActorId);
-    Name: |name| Cell::Text(name.clone()), Cell::Text(name) => Some(name.clone());
-    Gait: |gait| Cell::Text(GAITS.with(|names| names[*gait as usize].clone())), Cell::Text(key) => Gait::from_key(key);
+    f64: |n| Cell::Number(*n), *n, Cell::Number(n) => Some(*n);
+    bool: |flag| Cell::Flag(*flag), f64::from(*flag), Cell::Number(n) => Some(*n != 0.0);
+    ActorId: |actor| Cell::Actor(*actor), *actor as f64, Cell::Number(n) => Some(*n as ActorId);
+    Name: |_name| Cell::Text(_name.clone()), f64::NAN, Cell::Text(name) => Some(name.clone());
+    Gait: |_gait| Cell::Text(GAITS.with(|names| names[*_gait as usize].clone())), f64::NAN, Cell::Text(key) => Gait::from_key(key);
 }
 
 impl<T: Observed> Observed for Option<T> {
@@ -100,17 +116,51 @@ impl<T: Observed> Observed for Option<T> {
         self.as_ref().map_or(Cell::Empty, T::to_cell)
     }
 
+    fn to_number(&self) -> f64 {
+        self.as_ref().map_or(f64::NAN, T::to_number)
+    }
+
     fn from_cell(cell: &Cell) -> Option<Self> {
         Some(T::from_cell(cell))
     }
 }
 
+fn texts<'a, T: Observed + 'a>(column: impl Iterator<Item = &'a T>) -> TextChanges {
+    let (mut changes, mut last) = (Vec::new(), None);
+    for (row, value) in column.enumerate() {
+        if last.replace(value) != Some(value) {
+            match value.to_cell() {
+                Cell::Text(text) => changes.push((row, Some(text))),
+                _ if row > 0 => changes.push((row, None)),
+                _ => {}
+            }
+        }
+    }
+    changes
+}
+
+fn fill<'a, T: Observed + Clone + Default + 'a>(
+    column: impl Iterator<Item = &'a mut T>,
+    cell: &Cell,
+) {
+    let value = T::from_cell(cell).unwrap_or_default();
+    column.for_each(|own| own.clone_from(&value));
+}
+
+// A whole column takes one call, so that the loop over it is compiled for its field.
 macro_rules! fields {
     ($($name:literal => $($path:ident).+, $kind:ident, $in_csv:ident;)*) => {
         &[$(Field {
             name: $name,
             get: |sample| sample.$($path).+.to_cell(),
-            set: |sample, cell| sample.$($path).+ = Observed::from_cell(cell).unwrap_or_default(),
+            numbers: |all, column| column.extend(all.iter().map(|it| it.$($path).+.to_number())),
+            texts: |all| texts(all.iter().map(|it| &it.$($path).+)),
+            fill: |all, cell| fill(all.iter_mut().map(|it| &mut it.$($path).+), cell),
+            set_numbers: |all, column| {
+                for (it, &number) in all.iter_mut().zip(column.iter().cycle()) {
+                    it.$($path).+ = Observed::from_cell(&Cell::of_number(number)).unwrap_or_default();
+                }
+            },
             kind: FieldKind::$kind,
             in_csv: InCsv::$in_csv,
         }),*]

@@ -57,14 +57,19 @@ impl<R: Read> LineReader<R> {
             self.too_long = false;
         }
         loop {
-            let room = (MAX_LINE_BYTES + 1 - self.line.len()) as u64;
-            let read = (&mut self.reader).take(room).read_until(b'\n', &mut self.line)?;
-            if read == 0 || self.line.ends_with(b"\n") {
-                break;
+            let buffer = match self.reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                read => read?,
+            };
+            let end = memchr::memchr(b'\n', buffer);
+            let taken = end.map_or(buffer.len(), |end| end + 1);
+            self.too_long |= self.line.len() + end.unwrap_or(taken) > MAX_LINE_BYTES;
+            if !self.too_long {
+                self.line.extend_from_slice(&buffer[..taken]);
             }
-            if self.line.len() > MAX_LINE_BYTES {
-                self.line.clear();
-                self.too_long = true;
+            self.reader.consume(taken);
+            if end.is_some() || taken == 0 {
+                break;
             }
         }
         self.finished = true;

@@ -3,6 +3,7 @@
 //! Each format is a folder with an [`Importer`]. It turns its input into records and hands them to a
 //! [`TraceRecorder`], which records an ordinary session.
 
+mod ahead;
 mod axes;
 mod csv;
 mod dates;

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Deref;
 
 /// Times this close, in seconds, are one moment.
 pub(super) const SAME_TIME: f64 = 1e-6;
@@ -95,11 +96,24 @@ fn flag<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
     Ok(json.as_bool().or(json.as_f64().map(|number| number != 0.0)))
 }
 
+/// A string that is borrowed from its line where it can be, even inside an option or a map.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+impl Deref for Text<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
 /// A name, or the number of an enum. Anything else is passed over, as an unknown field is.
-fn label<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+fn label<'de, 'a, D: Deserializer<'de>>(from: D) -> Result<Option<Text<'a>>, D::Error> {
     Ok(match Json::deserialize(from)? {
-        Json::String(text) => Some(text),
-        other => other.as_f64().map(|number| number.to_string()),
+        Json::String(text) => Some(Text(text.into())),
+        other => other.as_f64().map(|number| Text(number.to_string().into())),
     })
 }
 
@@ -168,34 +182,35 @@ pub(super) struct FrameActor<'a> {
     pub forward: Option<[f64; 3]>,
     pub rotation: Option<Vec<f64>>,
     pub velocity: Option<[f64; 3]>,
-    pub mode: Option<String>,
+    #[serde(borrow)]
+    pub mode: Option<Text<'a>>,
     /// In place of what `mode` suggests.
     #[serde(default, deserialize_with = "flag")]
     pub on_ground: Option<bool>,
     #[serde(default, deserialize_with = "label")]
-    pub state: Option<String>,
-    pub gait: Option<String>,
+    pub state: Option<Text<'a>>,
+    pub gait: Option<Text<'a>>,
     /// The move that plays, as `dump` gives it.
     #[serde(rename = "move")]
-    pub move_name: Option<String>,
-    pub montage: Option<String>,
-    pub section: Option<String>,
+    pub move_name: Option<Text<'a>>,
+    pub montage: Option<Text<'a>>,
+    pub section: Option<Text<'a>>,
     pub montage_time: Option<f64>,
     #[serde(default, deserialize_with = "nullable")]
-    pub steering_target: Option<Option<String>>,
+    pub steering_target: Option<Option<Text<'a>>>,
     pub stop_distance: Option<f64>,
     pub alive: Option<bool>,
     #[serde(default)]
-    pub joints: BTreeMap<String, [f64; 3]>,
+    pub joints: BTreeMap<Text<'a>, [f64; 3]>,
     /// What only a `dump` gives: cells by their place in [`crate::data::FIELDS`], and the lock.
     #[serde(skip)]
     pub(super) controls: Vec<(usize, crate::data::Cell)>,
     #[serde(skip)]
-    pub(super) lock: Option<String>,
+    pub(super) lock: Option<Text<'a>>,
     /// A list of the joints that are planted, or a flag for each by name.
-    pub planted: Option<Json>,
+    pub planted: Option<Box<Json>>,
     #[serde(default)]
-    pub values: BTreeMap<String, Option<f64>>,
+    pub values: BTreeMap<Text<'a>, Option<f64>>,
 }
 
 impl FrameActor<'_> {

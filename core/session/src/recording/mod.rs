@@ -20,6 +20,7 @@ mod tracks;
 mod units;
 mod varint;
 mod writer;
+mod writer_thread;
 
 pub(crate) use block::Block;
 pub(crate) use container::BlockPlace;
@@ -28,6 +29,7 @@ pub(crate) use opening::{Opened, open};
 pub(crate) use reader::RecordingFile;
 pub(crate) use syncer::SYNC_INTERVAL;
 pub(crate) use writer::Writer;
+pub(crate) use writer_thread::WriterThread;
 
 use crate::data::{Frame, Mark};
 use crate::limits::FRAMES;

@@ -5,12 +5,13 @@ use super::container::Outcome;
 use super::packed::is_plausible;
 use super::varint::{pack_columns, unpack_columns};
 use super::{check_frames, pack, unpack};
-use crate::data::{Cell, FIELDS, Frame, JOINT_STEPS, Sample, Samples};
+use crate::data::{Cell, FIELDS, FieldKind, Frame, JOINT_STEPS, Sample, Samples};
 use crate::limits::ACTORS;
 use footwork_sim::{ActorId, Name};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -34,9 +35,9 @@ pub(super) struct StoredTracks {
 #[derive(Default, Serialize, Deserialize)]
 struct StoredTrack {
     /// One number per frame, or one for all of them. NaN is empty.
-    numbers: BTreeMap<String, ByteBuf>,
+    numbers: BTreeMap<Cow<'static, str>, ByteBuf>,
     /// The rows at which the text changes, each with its new text.
-    texts: BTreeMap<String, Vec<(usize, Option<Name>)>>,
+    texts: BTreeMap<Cow<'static, str>, Vec<(usize, Option<Name>)>>,
     /// A game's own named numbers, one per frame, and its joints, three per frame.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     values: BTreeMap<Name, ByteBuf>,
@@ -172,27 +173,17 @@ impl StoredTrack {
         }
         let mut numbers = Vec::with_capacity(frames.len());
         for field in FIELDS {
-            numbers.clear();
-            let mut texts: Vec<(usize, Option<Name>)> = Vec::new();
-            for (row, sample) in samples.iter().enumerate() {
-                let (number, text) = match (field.get)(sample) {
-                    Cell::Empty => (f64::NAN, None),
-                    Cell::Number(number) => (number, None),
-                    Cell::Flag(flag) => (f64::from(flag), None),
-                    Cell::Actor(actor) => (actor as f64, None),
-                    Cell::Text(text) => (f64::NAN, Some(text)),
-                };
-                numbers.push(number);
-                if text.as_ref() != texts.last().and_then(|(_, last)| last.as_ref()) {
-                    texts.push((row, text));
-                }
+            if field.kind == FieldKind::Text {
+                let texts = (field.texts)(&samples);
+                track.texts.extend((!texts.is_empty()).then(|| (field.name.into(), texts)));
+                continue;
             }
+            numbers.clear();
+            (field.numbers)(&samples, &mut numbers);
             if numbers.iter().all(|number| number.to_bits() == numbers[0].to_bits()) {
                 numbers.truncate(1);
             }
-            if !texts.is_empty() {
-                track.texts.insert(field.name.into(), texts);
-            } else if numbers.iter().any(|number| !number.is_nan()) {
+            if numbers.iter().any(|number| !number.is_nan()) {
                 track.numbers.insert(field.name.into(), pack(numbers.iter().copied()));
             }
         }
@@ -215,20 +206,18 @@ impl StoredTrack {
                 sample.joints.push((name.clone(), at.into()));
             }
         }
+        let mut numbers = Vec::new();
         for field in FIELDS {
             if let Some(bytes) = self.numbers.get(field.name) {
-                let numbers: Vec<f64> = unpack(bytes).collect();
-                for (sample, &number) in samples.iter_mut().zip(numbers.iter().cycle()) {
-                    let cell = if number.is_nan() { Cell::Empty } else { Cell::Number(number) };
-                    (field.set)(sample, &cell);
-                }
+                numbers.clear();
+                numbers.extend(unpack(bytes));
+                (field.set_numbers)(samples, &numbers);
             }
             let changes = self.texts.get(field.name).map_or(&[][..], Vec::as_slice);
             for (index, (row, text)) in changes.iter().enumerate() {
                 let until = changes.get(index + 1).map_or(usize::MAX, |&(row, _)| row);
-                let cell = text.clone().map_or(Cell::Empty, Cell::Text);
-                for sample in samples.iter_mut().take(until).skip(*row) {
-                    (field.set)(sample, &cell);
+                if let Some(run) = samples.get_mut(*row..until.min(samples.len())) {
+                    (field.fill)(run, &text.clone().map_or(Cell::Empty, Cell::Text));
                 }
             }
         }

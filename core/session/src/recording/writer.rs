@@ -23,8 +23,10 @@ use footwork_sim::crowd::Navmesh;
 use footwork_sim::level::Level;
 use footwork_sim::{Model, Settings};
 use serde::Serialize;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use tempfile::NamedTempFile;
 
 pub(crate) struct Writer {
     chunks: ChunkWriter,
@@ -50,16 +52,32 @@ pub(crate) struct Writer {
 impl Writer {
     pub(crate) fn create(path: &Path, header: &Header, model: &Model) -> Result<Self> {
         let atomic_file = AtomicFile::of(path)?;
-        let chunks = ChunkWriter::create(atomic_file.file()?);
-        let chunks = chunks.map_err(|cause| Error::writing(path, cause))?;
-        let machine = header.machine.clone();
-        let mut writer = Self {
-            chunks,
+        let mut writer = Self::to(atomic_file.file()?, path, header)?;
+        writer.atomic_file = Some(atomic_file);
+        writer.twice(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
+        writer.model(0, model)?;
+        Ok(writer)
+    }
+
+    /// For [`Self::frames`] alone, in a file with no name, which goes when its reader does.
+    pub(crate) fn scratch(header: &Header) -> Result<(Self, RecordingFile)> {
+        let folder = std::env::temp_dir();
+        let files = NamedTempFile::new().and_then(|file| Ok((file.reopen()?, file.into_file())));
+        let (reader, file) = files.map_err(|cause| Error::writing(&folder, cause))?;
+        let mut writer = Self::to(file, &folder, header)?;
+        // The file's own start comes before the first block's place.
+        writer.chunk(|_| Ok(Vec::new()))?;
+        Ok((writer, RecordingFile::new(&folder, reader)))
+    }
+
+    fn to(file: File, path: &Path, header: &Header) -> Result<Self> {
+        Ok(Self {
+            chunks: ChunkWriter::create(file).map_err(|cause| Error::writing(path, cause))?,
             path: path.into(),
-            atomic_file: Some(atomic_file),
+            atomic_file: None,
             grows_in_place: false,
             syncer: None,
-            machine,
+            machine: header.machine.clone(),
             level: None,
             time: 0.0,
             navmesh: None,
@@ -67,10 +85,7 @@ impl Writer {
             settings: None,
             trace: None,
             cast_from: None,
-        };
-        writer.twice(|_| Ok(vec![(Channel::Header, serde_json::to_vec(header)?)]))?;
-        writer.model(0, model)?;
-        Ok(writer)
+        })
     }
 
     /// Reads back what is written. It is asked for before the first block.
@@ -149,10 +164,23 @@ impl Writer {
     }
 
     /// A block, and after it the summary that makes it count.
-    pub(crate) fn block(&mut self, Block { frames, restarts }: &Block) -> Result<BlockPlace> {
+    pub(crate) fn block(&mut self, block: &Block) -> Result<BlockPlace> {
+        let place = self.frames(block)?;
+        self.chunk(|writer| {
+            let all = summaries(&writer.machine, &block.frames).into_iter();
+            all.map(|(machine, summary)| message(Channel::Summary, &machine, summary)).collect()
+        })?;
+        self.atomic_file.take_if(|_| self.grows_in_place).map_or(Ok(()), AtomicFile::persist)?;
+        let synced = self.syncer.as_ref().map_or(Ok(()), Syncer::check);
+        synced.map_err(|cause| Error::writing(&self.path, cause))?;
+        Ok(place)
+    }
+
+    /// A block with no summary.
+    pub(crate) fn frames(&mut self, Block { frames, restarts }: &Block) -> Result<BlockPlace> {
         self.time = frames.first().map_or(self.time, |frame| frame.time);
         let machines = by_machine(frames);
-        let place = self.chunk(|writer| {
+        self.chunk(|writer| {
             let own = &writer.machine;
             let inputs =
                 frames.iter().flat_map(|f| f.inputs.iter().map(|i| StoredInput::of(f.number, i)));
@@ -163,15 +191,7 @@ impl Writer {
                 messages.extend(observed(machine, frames)?);
             }
             Ok(messages)
-        })?;
-        self.chunk(|writer| {
-            let all = summaries(&writer.machine, frames).into_iter();
-            all.map(|(machine, summary)| message(Channel::Summary, &machine, summary)).collect()
-        })?;
-        self.atomic_file.take_if(|_| self.grows_in_place).map_or(Ok(()), AtomicFile::persist)?;
-        let synced = self.syncer.as_ref().map_or(Ok(()), Syncer::check);
-        synced.map_err(|cause| Error::writing(&self.path, cause))?;
-        Ok(place)
+        })
     }
 
     pub(crate) fn finish(mut self) -> Result<()> {

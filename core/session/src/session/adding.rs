@@ -2,8 +2,7 @@
 
 use super::{Contents, Session, Stored};
 use crate::data::{Frame, Gap, Header, Mark, TraceInfo};
-use crate::error::Result;
-use crate::recording::{Block, BlockPlace, Opened, RecordingFile};
+use crate::recording::{BlockPlace, Opened, RecordingFile};
 use footwork_sim::{Model, World};
 use std::sync::Arc;
 
@@ -50,7 +49,7 @@ impl Session {
     /// A block in the file, or the reason why its frames are lost.
     fn add_stored(
         &self,
-        place: std::result::Result<BlockPlace, String>,
+        place: Result<BlockPlace, String>,
         first: usize,
         times: &[f64],
         marks: &[Mark],
@@ -98,7 +97,9 @@ impl Session {
         if let Some((_, Stored::InMemory(block))) = contents.blocks.last_mut() {
             let block = Arc::make_mut(block);
             block.frames.push(Arc::new(frame));
-            block.restarts.add(restarts);
+            if !restarts.is_empty() {
+                block.restarts.add(restarts);
+            }
         }
         drop(contents);
         for (machine, other) in others {
@@ -111,21 +112,12 @@ impl Session {
         }
     }
 
-    /// Hands the last block to `write`, and from then on reads it back from the file.
-    pub(super) fn store_last_block(
-        &self,
-        write: impl FnOnce(&Block) -> Result<BlockPlace>,
-    ) -> Result<()> {
-        let last = self.contents().blocks.last().cloned();
-        if let Some((first, Stored::InMemory(block))) = last {
-            let place = write(&block)?;
-            let mut contents = self.contents();
-            contents.blocks.pop();
-            contents.blocks.push((first, Stored::InFile(place)));
-            drop(contents);
-            self.cache.put(first, block);
+    /// The block that starts at the frame `first` has been written to `place`.
+    pub(super) fn move_block(&self, first: usize, place: Stored) {
+        let blocks = &mut self.contents().blocks;
+        if let Ok(index) = blocks.binary_search_by_key(&first, |&(start, _)| start) {
+            blocks[index].1 = place;
         }
-        Ok(())
     }
 
     pub(crate) fn block_count(&self) -> usize {

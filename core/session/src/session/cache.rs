@@ -2,6 +2,7 @@
 
 use crate::recording::Block;
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -86,6 +87,29 @@ impl Drop for CacheHandle {
     }
 }
 
+/// One reading of frames in order. If they are more than the cache holds, each block would push
+/// out another and be gone before it is wanted again.
+pub(super) struct Scan {
+    frames: usize,
+    /// Read so far.
+    blocks: usize,
+    bytes: usize,
+}
+
+impl Scan {
+    pub(super) fn of(frames: &RangeInclusive<usize>) -> Self {
+        Self { frames: frames.size_hint().0, blocks: 0, bytes: 0 }
+    }
+
+    /// Whether the block after `last` is worth keeping. The first are, since a reader may stop early.
+    pub(super) fn is_cached_after(&mut self, last: &Block) -> bool {
+        let bytes = last.bytes();
+        (self.blocks, self.bytes) = (self.blocks + 1, self.bytes + bytes);
+        let whole = (bytes / last.frames.len().max(1)).saturating_mul(self.frames);
+        whole <= BUDGET || self.blocks <= FEWEST_BLOCKS || self.bytes <= BUDGET / 8
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,6 +135,18 @@ mod tests {
 
         // One as large as five and a half of the others takes the place of six.
         assert_eq!(cache.put((30, 0), block(550), budget).len(), 6);
+    }
+
+    #[test]
+    fn a_scan_that_the_cache_cannot_hold_keeps_only_its_first_blocks() {
+        let block = block(1000);
+        let fitting = BUDGET / block.bytes();
+        let kept = |count: usize| {
+            let mut scan = Scan::of(&(1..=count));
+            (0..count).filter(|_| scan.is_cached_after(&block)).count()
+        };
+        assert_eq!(kept(fitting), fitting);
+        assert_eq!(kept(10 * fitting), fitting / 8);
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod excerpt;
 mod recorder;
 mod replayer;
 mod restarts;
+mod sink;
 
 pub(crate) use excerpt::record_excerpt;
 pub use excerpt::{excerpt, excerpt_while};
@@ -15,7 +16,7 @@ pub use replayer::{Replayed, Replayer};
 use crate::data::{Bookmark, Frame, Gap, Header, Intent, Timeline, TraceInfo};
 use crate::error::{Error, Result};
 use crate::recording::{self, Block, BlockPlace, RecordingFile};
-use cache::CacheHandle;
+use cache::{CacheHandle, Scan};
 use footwork_sim::{Model, Name, Settings};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
@@ -26,6 +27,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 enum Stored {
     InMemory(Arc<Block>),
     InFile(BlockPlace),
+    /// Of a session that has no recording, and is too long for memory.
+    InScratch(Arc<RecordingFile>, BlockPlace),
     Lost,
 }
 
@@ -263,12 +266,12 @@ impl Session {
         let all = self.timeline().frames();
         let (numbers, gaps) =
             (*range.start().max(all.start())..=*range.end().min(all.end()), self.gaps());
-        let mut block = Arc::<Block>::default();
+        let (mut block, mut scan) = (Arc::<Block>::default(), Scan::of(&numbers));
         numbers.filter(move |&n| !gaps.iter().any(|gap| gap.touches(&(n..=n)))).map(move |number| {
             if let Some(frame) = self.frame_in(&block, number) {
                 return Ok(frame);
             }
-            block = self.block(number)?;
+            block = self.read_block(number, scan.is_cached_after(&block))?;
             self.frame_in(&block, number).ok_or_else(|| self.no_frame(number))
         })
     }
@@ -282,35 +285,39 @@ impl Session {
     }
 
     fn block(&self, frame: usize) -> Result<Arc<Block>> {
+        self.read_block(frame, true)
+    }
+
+    fn read_block(&self, frame: usize, is_cached: bool) -> Result<Arc<Block>> {
         let contents = self.contents();
         let index = contents.blocks.partition_point(|&(first, _)| first <= frame).checked_sub(1);
         let found = index.map(|index| contents.blocks[index].clone());
         drop(contents);
-        match (found, &self.source) {
-            (Some((_, Stored::InMemory(block))), _) => Ok(block),
-            (Some((first, Stored::InFile(place))), Some(source)) => {
-                if let Some(block) = self.cache.get(first) {
-                    return Ok(block);
-                }
-                let read = source.block(place, &self.header, &self.settings()).and_then(|block| {
-                    let is_expected = block.frames.first().is_some_and(|own| own.number == first);
-                    is_expected
-                        .then(|| Arc::new(block))
-                        .ok_or("they are missing from the file".into())
-                });
-                match read {
-                    Ok(block) => {
-                        self.cache.put(first, block.clone());
-                        return Ok(block);
-                    }
-                    Err(cause) => self.contents().lose(first, cause),
-                }
-                self.require_intact(&(frame..=frame)).and(Err(self.no_frame(frame)))
+        let lost = || self.require_intact(&(frame..=frame)).and(Err(self.no_frame(frame)));
+        let (first, source, place) = match (&found, &self.source) {
+            (Some((_, Stored::InMemory(block))), _) => return Ok(block.clone()),
+            (Some((first, Stored::InFile(place))), Some(source))
+            | (Some((first, Stored::InScratch(source, place))), _) => (*first, source, *place),
+            (Some((_, Stored::Lost)), _) => return lost(),
+            _ => return Err(self.no_frame(frame)),
+        };
+        if let Some(block) = self.cache.get(first) {
+            return Ok(block);
+        }
+        let read = source.block(place, &self.header, &self.settings()).and_then(|block| {
+            let is_expected = block.frames.first().is_some_and(|own| own.number == first);
+            is_expected.then(|| Arc::new(block)).ok_or("they are missing from the file".into())
+        });
+        match read {
+            Ok(block) if is_cached => {
+                self.cache.put(first, block.clone());
+                Ok(block)
             }
-            (Some((_, Stored::Lost)), _) => {
-                self.require_intact(&(frame..=frame)).and(Err(self.no_frame(frame)))
+            Ok(block) => Ok(block),
+            Err(cause) => {
+                self.contents().lose(first, cause);
+                lost()
             }
-            _ => Err(self.no_frame(frame)),
         }
     }
 

@@ -1,21 +1,23 @@
 //! Adds frames to a session, and writes each block as it fills.
 
 use super::Session;
+use super::sink::Sink;
 use crate::data::{Bookmark, Frame, Header, TraceInfo};
 use crate::error::{Error, Result};
 use crate::limits::FRAMES;
-use crate::recording::{MAX_BLOCK_FRAMES, Writer};
+use crate::recording::{MAX_BLOCK_FRAMES, Writer, WriterThread};
 use footwork_sim::{Model, World};
 use std::path::Path;
 use std::sync::Arc;
 
 /// A little under a second, so that 60 frames at 60 Hz fill a block whatever the rounding.
 const BLOCK_SECONDS: f64 = 1.0 - 1e-6;
+/// An import with no recording keeps so many bytes of frames in memory.
+const IMPORT_MEMORY: usize = 32 << 20;
 
 pub(crate) struct Recorder {
     session: Arc<Session>,
-    /// None for a session that lives in memory alone.
-    writer: Option<Writer>,
+    sink: Sink,
     /// The time and number of the open block's first frame.
     block: Option<(f64, usize)>,
     /// The latest model with its first frame, and whether the file has it as it now is.
@@ -33,7 +35,7 @@ impl Recorder {
         let session = Arc::new(Session::empty(header, model.clone(), source));
         Ok(Self {
             session,
-            writer,
+            sink: writer.map(Box::new).map_or(Sink::Memory, Sink::File),
             block: None,
             model: (0, model.clone(), true),
             trace_written: true,
@@ -45,7 +47,18 @@ impl Recorder {
     pub(crate) fn growing(header: Header, model: &Model, path: Option<&Path>) -> Result<Self> {
         let is_live = header.is_live_capture();
         let mut recorder = Self::new(header, model, path)?;
-        recorder.writer.iter_mut().try_for_each(|writer| writer.grow_in_place(is_live))?;
+        recorder.sink.write(move |writer| writer.grow_in_place(is_live))?;
+        Ok(recorder)
+    }
+
+    /// As [`Self::new`], for frames that come as fast as they are taken. Blocks are written in the
+    /// background, and with no `path` those that memory has no room for go to a scratch file.
+    pub(crate) fn importing(header: Header, model: &Model, path: Option<&Path>) -> Result<Self> {
+        let mut recorder = Self::new(header, model, path)?;
+        recorder.sink = match std::mem::replace(&mut recorder.sink, Sink::Memory) {
+            Sink::File(writer) => Sink::Background(WriterThread::start(*writer)),
+            _ => Sink::MemoryFor(IMPORT_MEMORY),
+        };
         Ok(recorder)
     }
 
@@ -107,44 +120,44 @@ impl Recorder {
     }
 
     pub(crate) fn bookmarks(&mut self, bookmarks: Vec<Bookmark>) -> Result<()> {
-        let written = self.writer.as_mut().map_or(Ok(()), |writer| writer.bookmarks(&bookmarks));
-        self.session.set_bookmarks(bookmarks);
-        written
+        self.session.set_bookmarks(bookmarks.clone());
+        self.sink.write(move |writer| writer.bookmarks(&bookmarks))
     }
 
     /// Writes the open block, after what it needs to be read; the next frame starts another.
     pub(crate) fn end_block(&mut self) -> Result<()> {
-        self.block = None;
+        let was_open = self.block.take().is_some();
         self.write_model()?;
-        let Some(writer) = &mut self.writer else { return Ok(()) };
         if let Some(info) =
             self.session.trace().filter(|_| !std::mem::replace(&mut self.trace_written, true))
         {
-            writer.trace(&info)?;
+            self.sink.write(move |writer| writer.trace(&info))?;
         }
-        self.session.store_last_block(|block| writer.block(block))
+        if was_open { self.sink.store_last_block(&self.session) } else { Ok(()) }
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.end_block()?;
-        self.writer.take().map_or(Ok(()), Writer::finish)?;
+        std::mem::replace(&mut self.sink, Sink::Memory).finish()?;
         self.session.set_complete();
         Ok(())
     }
 
     fn write_model(&mut self) -> Result<()> {
-        let (from_frame, model, written) = &mut self.model;
-        match (&mut self.writer, std::mem::replace(written, true)) {
-            (Some(writer), false) => writer.model(*from_frame, model),
-            _ => Ok(()),
+        if std::mem::replace(&mut self.model.2, true) {
+            return Ok(());
         }
+        let (from_frame, model, _) = self.model.clone();
+        self.sink.write(move |writer| writer.model(from_frame, &model))
     }
 }
 
 impl Drop for Recorder {
     fn drop(&mut self) {
         // Whoever wants to hear of an error calls `finish` first. A temporary file is given up.
-        self.writer.take_if(|writer| !writer.is_in_place());
+        if !matches!(&self.sink, Sink::File(writer) if writer.is_in_place()) {
+            self.sink = Sink::Memory;
+        }
         self.finish().ok();
     }
 }

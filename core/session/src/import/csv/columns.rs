@@ -1,9 +1,9 @@
 //! What a column's name says: its role and its unit.
 
 use super::numbers::parts;
+use super::row_cells::Cells;
 use crate::data::{FIELDS, InCsv};
 use crate::import::options::{AngleUnit, Choice, Decimal, LengthUnit, TimeUnit};
-use csv::StringRecord;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -165,7 +165,7 @@ pub(super) fn has_position(columns: &[Column]) -> bool {
 }
 
 /// Adds a column for each part of a vector that stands in one cell of `row`.
-pub(super) fn open_vectors(columns: &mut Vec<Column>, row: &StringRecord) {
+pub(super) fn open_vectors(columns: &mut Vec<Column>, row: &Cells) {
     for index in 0..columns.len() {
         let Some(Role::Vector(vector)) = columns[index].role else { continue };
         let (whole, cell) = (columns[index].clone(), row.get(index).unwrap_or_default());

@@ -35,8 +35,45 @@ fn is_grouped(whole: &str, mark: char) -> bool {
         && groups.all(|group| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit()))
 }
 
+/// A number as nearly all are written. With at most 15 digits, both sides of the division are exact,
+/// and so it gives the nearest float.
+fn parse_plain(cell: &str, decimal: Decimal) -> Option<f64> {
+    const POWERS: [f64; 16] =
+        [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, rest) = cell.strip_prefix('-').map_or((1.0, cell), |rest| (-1.0, rest));
+    if rest.len() >= POWERS.len() {
+        return None;
+    }
+    let mut digits = 0_i64;
+    let places = match take_digits(rest.as_bytes(), &mut digits) {
+        [] if !rest.is_empty() => 0,
+        [mark, fraction @ ..] if char::from(*mark) == decimal.marks().0 && rest.len() > 1 => {
+            take_digits(fraction, &mut digits).is_empty().then_some(fraction.len())?
+        }
+        _ => return None,
+    };
+    Some(sign * digits as f64 / POWERS[places])
+}
+
+/// Appends the leading digits to `number`, and returns the rest.
+fn take_digits<'a>(mut bytes: &'a [u8], number: &mut i64) -> &'a [u8] {
+    while let [digit @ b'0'..=b'9', rest @ ..] = bytes {
+        (*number, bytes) = (*number * 10 + i64::from(digit - b'0'), rest);
+    }
+    bytes
+}
+
 /// None unless it is a finite number.
+#[inline]
 pub(super) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    match cell.as_bytes() {
+        [] => None,
+        [first, second, ..] if first.is_ascii_alphabetic() && *second != b'=' => None,
+        _ => parse_plain(cell, decimal).or_else(|| parse_written_out(cell, decimal)),
+    }
+}
+
+fn parse_written_out(cell: &str, decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::Point
         && let Ok(number) = cell.parse::<f64>()
     {
@@ -95,8 +132,13 @@ pub(super) struct Marks {
 }
 
 impl Marks {
+    /// From then on, only a cell with a comma can tell more.
+    pub(super) fn has_point(&self) -> bool {
+        self.sure[Decimal::Point as usize].is_some()
+    }
+
     pub(super) fn add(&mut self, line: usize, cell: &str) {
-        let is_known = self.sure[Decimal::Point as usize].is_some() && !cell.contains(',');
+        let is_known = self.has_point() && !cell.contains(',');
         let first = match if is_known { Mark::None } else { mark(cell) } {
             Mark::Sure(mark) => &mut self.sure[mark as usize],
             Mark::Either(mark) => &mut self.either[mark as usize],
@@ -122,4 +164,21 @@ impl Marks {
 pub(super) fn flag(cell: &str) -> Option<bool> {
     let is = |words: [&str; 2]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
     is(["true", "yes"]).then_some(true).or(is(["false", "no"]).then_some(false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn the_short_cuts_read_a_cell_as_the_standard_parser_does(
+            cell in "-?[0-9]{0,9}[.,]?[0-9]{0,9}|[-+0-9.,eXx= ]{0,6}|inf|NaN"
+        ) {
+            for decimal in [Decimal::Point, Decimal::Comma] {
+                let [quick, slow] = [parse, parse_written_out].map(|parse| parse(&cell, decimal));
+                assert_eq!(quick.map(f64::to_bits), slow.map(f64::to_bits));
+            }
+        }
+    }
 }

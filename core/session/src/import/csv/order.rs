@@ -40,7 +40,7 @@ impl Sorted {
             let Ok(row) = read else { return Ok::<_, Fault>(()) };
             let Some(actor) = row_stats.actors.get_index_of(&row.actor) else { return Ok(()) };
             // No text has a zero in it.
-            let cells = Vec::from_iter(&row.cells).join("\0");
+            let cells = Vec::from_iter(row.cells.iter()).join("\0");
             file.write_all(cells.as_bytes()).map_err(failed)?;
             let (actor, length) = (actor as u32, cells.len() as u32);
             entries.push(Entry { round: 0, actor, time: row.time, line: row.line, start, length });
@@ -66,8 +66,7 @@ impl Sorted {
             file.seek(SeekFrom::Start(entry.start))
                 .and_then(|_| file.read_exact(&mut bytes))
                 .map_err(failed)?;
-            row.cells.clear();
-            row.cells.extend(String::from_utf8_lossy(&bytes).split('\0'));
+            row.cells.set(String::from_utf8_lossy(&bytes).split('\0'));
             layout.parse(&mut row).map_err(|cause| (entry.line, cause))?;
             (row.line, row.time) = (entry.line, entry.time);
             visit(&row)?;

@@ -1,17 +1,15 @@
 //! Turns the rows into a trace's records, and imports them.
 
-use super::cells::name_in;
 use super::columns::Role;
-use super::extras::control;
 use super::rows::Row;
+use super::seen::Sources;
 use super::survey::FirstRow;
 use super::table::Fault;
-use super::units::Facing;
 use super::{Tracks, located};
 use crate::error::{Error, Result};
 use crate::import::importer::Imported;
 use crate::import::options::{Choice, LengthUnit};
-use crate::import::record::{ActorRecord, FrameActor, FrameRecord, Record};
+use crate::import::record::{ActorRecord, FrameRecord, Record};
 use crate::import::recorder::TraceRecorder;
 use crate::limits::{ACTORS, NAMES};
 use crate::settings::Overlay;
@@ -42,9 +40,9 @@ impl From<Fault> for Stopped {
 impl Tracks<'_> {
     /// The first rows in order of time. A position is the file's own point of the capsule.
     pub fn preview(&self, count: usize) -> Vec<PreviewRow> {
-        let axes = self.header.axes;
+        let (axes, sources) = (self.header.axes, Sources::of(self));
         let shown = |row: &Row| {
-            let seen = self.seen(row);
+            let seen = sources.seen("", row);
             let (line, time, actor) =
                 (row.line, row.time / self.scales.per_second, row.actor.clone());
             let yaw = seen.facing(axes).map(|(yaw, _)| yaw);
@@ -103,6 +101,7 @@ impl Tracks<'_> {
         // By actor: the time, place and line of its last row.
         let mut last = vec![None; self.row_stats.actors.len()];
         let has_namesakes = self.motion.has_namesakes(&self.layout.table);
+        let sources = Sources::of(self);
         // The rows of one time make one frame. It is held with its first line.
         let mut held: Option<(usize, FrameRecord)> = None;
         let send = |recorder: &mut TraceRecorder, held: Option<(usize, FrameRecord)>| {
@@ -110,7 +109,8 @@ impl Tracks<'_> {
             sent.unwrap_or(Ok(())).map_err(Stopped::Importing)
         };
         let mut add = |recorder: &mut TraceRecorder, row: &Row| {
-            let own = self.row_stats.actors.get_index_of(&row.actor).filter(|_| !has_namesakes);
+            let known = self.row_stats.actors.get_full(&row.actor);
+            let own = known.map(|(actor, ..)| actor).filter(|_| !has_namesakes);
             match own.map(|actor| &mut last[actor]) {
                 Some(Some((time, position, line))) if *time == row.time => {
                     if *position != row.position {
@@ -127,9 +127,14 @@ impl Tracks<'_> {
             let is_over = |(_, frame): &mut (usize, FrameRecord)| {
                 frame.time != time || frame.actors.len() > ACTORS.most
             };
+            // A frame most likely has as many actors as the one before.
+            let room = held.as_ref().map_or(1, |(_, frame)| frame.actors.len());
             send(recorder, held.take_if(is_over))?;
-            let new = || (row.line, FrameRecord { time, ..FrameRecord::default() });
-            held.get_or_insert_with(new).1.actors.push(self.seen(row));
+            let (_, frame) = held.get_or_insert_with(|| {
+                let actors = Vec::with_capacity(room);
+                (row.line, FrameRecord { time, actors, ..FrameRecord::default() })
+            });
+            frame.actors.push(sources.seen(known.map_or("", |(_, name, _)| name), row));
             Ok(())
         };
         if self.sorted.is_none() || self.row_stats.skipped > 0 {
@@ -148,10 +153,15 @@ impl Tracks<'_> {
         send(recorder, held)
     }
 
-    fn length(&self, field: &'static str, number: Option<f64>) -> Option<f64> {
+    /// The centimetres in one unit of a field's column, if there is one.
+    pub(super) fn unit_of(&self, field: &'static str) -> Option<f64> {
         let column = &self.layout.table.columns[self.layout.table.index(Role::Field(field))?];
         let unit = column.unit.as_deref().and_then(LengthUnit::from_word);
-        Some(number? * unit.map_or(self.scales.lengths.x, |unit| unit.0))
+        Some(unit.map_or(self.scales.lengths.x, |unit| unit.0))
+    }
+
+    fn length(&self, field: &'static str, number: Option<f64>) -> Option<f64> {
+        Some(number? * self.unit_of(field)?)
     }
 
     fn actor(&self, name: &str, first: &FirstRow) -> ActorRecord {
@@ -161,67 +171,6 @@ impl Tracks<'_> {
             half_height: self.length("half_height", first.half_height),
             team: first.team.as_ref().map(|team| self.teams[team]),
             ..ActorRecord::default()
-        }
-    }
-
-    fn seen(&self, row: &Row) -> FrameActor<'_> {
-        let (table, scales) = (&self.layout.table, &self.scales);
-        let number = |role| row.numbers[table.index(role)?];
-        let flag = |role| number(role).map(|number| number != 0.0);
-        let vector =
-            |role: fn(usize) -> Role| Some([number(role(0))?, number(role(1))?, number(role(2))?]);
-        let cell = |index: usize| match self.layout.is_dump {
-            true => name_in(&row.cells[index]).into_owned(),
-            false => row.cells[index].to_string(),
-        };
-        let text = |field| table.index(Role::Field(field)).map(cell);
-        let word = |field| text(field).filter(|text| !text.is_empty());
-        let joints = self.extras.joints.iter().filter_map(|(name, columns)| {
-            let [x, y, z] = columns.map(|index| row.numbers[index]);
-            Some((name.clone(), (DVec3::new(x?, y?, z?) * scales.lengths).into()))
-        });
-        let values =
-            self.extras.values.iter().map(|(name, index)| (name.clone(), row.numbers[*index]));
-        let controls = self.extras.controls.iter();
-        let controls =
-            controls.filter_map(|&(field, index)| Some((field, control(row, field, index)?)));
-        let (yaw, side) = match scales.facing.and_then(|(at, how)| Some((row.numbers[at]?, how))) {
-            Some((yaw, Facing::Yaw(degrees))) => (Some(yaw * degrees), None),
-            Some((sign, Facing::Sign)) => {
-                (None, Some([if sign > 0.0 { 1.0 } else { -1.0 }, 0.0, 0.0]))
-            }
-            None => (None, None),
-        };
-        let on_ground = flag(Role::Grounded).or(flag(Role::Airborne).map(|in_air| !in_air));
-        FrameActor {
-            controls: controls.collect(),
-            lock: self.extras.lock.map(cell),
-            name: self
-                .row_stats
-                .actors
-                .get_key_value(&row.actor)
-                .map_or("", |(name, _)| name)
-                .into(),
-            position: (row.position * scales.lengths).into(),
-            yaw,
-            forward: side.or_else(|| vector(Role::Forward)),
-            rotation: (0..4).map(|axis| number(Role::Quaternion(axis))).collect(),
-            velocity: vector(Role::Velocity)
-                .map(|velocity| velocity.map(|part| part * scales.speed)),
-            mode: word("mode").or((on_ground == Some(false)).then(|| "Falling".into())),
-            on_ground,
-            state: word("state"),
-            gait: word("gait"),
-            move_name: word("move"),
-            montage: word("montage"),
-            section: word("section"),
-            montage_time: number(Role::Field("montage_time")),
-            steering_target: text("steering_target").map(Some),
-            stop_distance: self.length("stop_distance", number(Role::Field("stop_distance"))),
-            alive: flag(Role::Field("alive")).or(flag(Role::Dead).map(|dead| !dead)),
-            joints: joints.collect(),
-            planted: None,
-            values: values.collect(),
         }
     }
 }

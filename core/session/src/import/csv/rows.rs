@@ -4,11 +4,12 @@ use super::body::Records;
 use super::cells::name_in;
 use super::columns::Role;
 use super::numbers::{flag, parse, parts, words};
-use super::table::{Fault, Table, filled};
+use super::row_cells::Cells;
+use super::table::{Fault, Table};
+use crate::import::ahead::for_each_ahead;
 use crate::import::dates;
 use crate::import::options::Decimal;
 use crate::import::text::is_non_finite;
-use csv::StringRecord;
 use glam::DVec3;
 use std::collections::HashMap;
 use std::path::Path;
@@ -35,7 +36,7 @@ pub(super) struct Row {
     pub position: DVec3,
     /// By column; a flag is 0 or 1.
     pub numbers: Vec<Option<f64>>,
-    pub cells: StringRecord,
+    pub cells: Cells,
 }
 
 /// How the records of a table become rows.
@@ -59,30 +60,38 @@ impl Layout {
         path: &Path,
         mut visit: impl FnMut(Read) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut records, mut row) = (Records::of(path, &self.table)?, Row::default());
+        let (records, mut row) = (Records::of(path, &self.table)?, Row::default());
         // Without a clock column: the frame in which each actor was last seen, and the latest.
         let (mut frames, mut frame) = (HashMap::<String, f64>::new(), 0.0);
-        while let Some(line) = records.next(&mut row.cells)? {
-            if self.only.as_ref().is_some_and(|(index, kept)| row.cells.get(*index) != Some(kept)) {
-                continue;
+        for_each_ahead(records.batches(), |batch| {
+            let (batch, mut indices) = (batch?, 0..);
+            while let Some(line) = indices.next().and_then(|index| batch.get(index, &mut row.cells))
+            {
+                if self
+                    .only
+                    .as_ref()
+                    .is_some_and(|(index, kept)| row.cells.get(*index) != Some(kept))
+                {
+                    continue;
+                }
+                row.line = line;
+                let read = self.parse(&mut row);
+                if read.is_ok() && !matches!(self.clock, Clock::Column(_)) {
+                    let next = frames.get(&row.actor).map_or(0.0, |last| last + 1.0);
+                    frame = if self.clock == Clock::Blocks { next } else { next.max(frame) };
+                    row.time = frame;
+                    frames.insert(row.actor.clone(), frame);
+                }
+                visit(read.map(|()| &row).map_err(|cause| (&row, cause)))?;
             }
-            row.line = line;
-            let read = self.parse(&mut row);
-            if read.is_ok() && !matches!(self.clock, Clock::Column(_)) {
-                let next = frames.get(&row.actor).map_or(0.0, |last| last + 1.0);
-                frame = if self.clock == Clock::Blocks { next } else { next.max(frame) };
-                row.time = frame;
-                frames.insert(row.actor.clone(), frame);
-            }
-            visit(read.map(|()| &row).map_err(|cause| (&row, cause)))?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Fills in the rest of `row` from its cells.
     pub(super) fn parse(&self, row: &mut Row) -> Result<(), String> {
         let (table, cells, numbers) = (&self.table, &row.cells, &mut row.numbers);
-        if cells.len() < table.width.max(table.named) || filled(cells) > table.width {
+        if cells.len() < table.width.max(table.named) || cells.filled() > table.width {
             return Err(format!("it has {} cells, not {}", cells.len(), table.width));
         }
         numbers.clear();

@@ -5,6 +5,7 @@ use super::numbers::Marks;
 use super::rows::{Layout, Read, Row};
 use super::table::{Fault, Table};
 use crate::import::step_stats::{LastSeen, StepStats};
+use foldhash::fast::RandomState;
 use glam::DVec3;
 use indexmap::{IndexMap, IndexSet};
 
@@ -46,7 +47,7 @@ pub(super) struct RowStats {
     pub first_skipped: Option<Fault>,
     pub marks: Marks,
     pub columns: Vec<ColumnSurvey>,
-    pub actors: IndexMap<String, FirstRow>,
+    pub actors: IndexMap<String, FirstRow, RandomState>,
     pub teams: IndexSet<String>,
     /// The least and the greatest coordinates.
     pub extent: Option<[DVec3; 2]>,
@@ -62,9 +63,11 @@ impl RowStats {
     pub(super) fn add(&mut self, layout: &Layout, read: &Read) {
         let (Ok(row) | Err((row, _))) = read;
         let table = &layout.table;
-        for (cell, column) in row.cells.iter().zip(&table.columns) {
-            if column.role != Some(Role::Actor) && !column.name.is_empty() {
-                self.marks.add(row.line, cell);
+        if !self.marks.has_point() || row.cells.has_comma() {
+            for (cell, column) in row.cells.iter().zip(&table.columns) {
+                if column.role != Some(Role::Actor) && !column.name.is_empty() {
+                    self.marks.add(row.line, cell);
+                }
             }
         }
         if let Err((row, cause)) = read {
@@ -78,7 +81,7 @@ impl RowStats {
             column.add(
                 row.line,
                 *number,
-                row.cells.get(index).is_some_and(|cell| !cell.is_empty()),
+                number.is_some() || row.cells.get(index).is_some_and(|cell| !cell.is_empty()),
             );
         }
         if row.position.is_finite() {

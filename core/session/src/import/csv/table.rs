@@ -3,8 +3,8 @@
 use super::body::split;
 use super::columns::{Column, Role, has_position, open_vectors, settle_roles, unit_word};
 use super::numbers::{parse_any, parts};
+use super::row_cells::Cells;
 use crate::import::options::Decimal;
-use csv::StringRecord;
 
 /// In the order in which they are tried: a comma may also be a decimal mark.
 const DELIMITERS: [u8; 5] = *b"\t;|, ";
@@ -39,15 +39,10 @@ pub(super) fn comment(line: &str) -> Option<&str> {
         .find_map(|mark| Some(line.strip_prefix(mark)?.trim_start_matches(['#', ' '])))
 }
 
-/// How many cells there are before any empty ones at the end.
-pub(super) fn filled(row: &StringRecord) -> usize {
-    row.len() - row.iter().rev().take_while(|cell| cell.is_empty()).count()
-}
-
 fn header(line: &str, delimiter: u8) -> Vec<Column> {
     let row = split(comment(line).unwrap_or(line), delimiter);
     let mut names: Vec<String> = Vec::new();
-    for cell in row.iter().take(filled(&row)) {
+    for cell in row.iter().take(row.filled()) {
         match names.last_mut() {
             Some(name) if delimiter == b' ' && cell.starts_with(['(', '[']) => *name += cell,
             _ => names.push(cell.into()),
@@ -65,7 +60,7 @@ fn delimiter_of(line: &str, columns: &[Column]) -> Option<u8> {
             Some(Role::Vector(0)) => parts(cell, Decimal::Point).count() > 1,
             _ => true,
         };
-        row.len() >= columns.len() && columns.iter().zip(&row).all(is_place)
+        row.len() >= columns.len() && columns.iter().zip(row.iter()).all(is_place)
     };
     DELIMITERS.into_iter().find(is_row).filter(|_| comment(line).is_none())
 }
@@ -115,7 +110,7 @@ impl Table {
         let heading = head.as_ref().map(|_| top[start - 1].1.to_string());
         let rows = top[start..].iter().filter(|(_, text)| comment(text).is_none());
         let rows = rows.map(|&(number, text)| (number, split(text, delimiter)));
-        let mut rows = rows.filter(|(_, row)| filled(row) > 0).peekable();
+        let mut rows = rows.filter(|(_, row)| row.filled() > 0).peekable();
         let mut columns = head.map(|(_, columns, _)| columns).unwrap_or_default();
         let width = if columns.is_empty() {
             rows.peek().map_or(0, |(_, row)| row.len())
@@ -144,6 +139,7 @@ impl Table {
         Ok(Self { columns, named, roles, line, delimiter, preamble, heading, first_row, width })
     }
 
+    #[inline]
     pub(super) fn index(&self, role: Role) -> Option<usize> {
         self.roles.iter().find(|(own, _)| *own == role).map(|&(_, index)| index)
     }
@@ -181,7 +177,7 @@ impl Table {
 }
 
 /// Returns whether `row` is one of units, under the header.
-fn take_units(columns: &mut [Column], row: &StringRecord) -> bool {
+fn take_units(columns: &mut [Column], row: &Cells) -> bool {
     let units: Vec<_> = row.iter().map(|cell| unit_word(&cell.to_lowercase())).collect();
     let is_units =
         units.iter().flatten().count() >= 2 && row.iter().all(|c| parse_any(c).is_none());

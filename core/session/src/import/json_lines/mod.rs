@@ -6,6 +6,7 @@ mod parse;
 
 pub use machines::{import_machines, machine_of};
 
+use super::ahead::{BATCH_BYTES, for_each_ahead};
 use super::importer::{ImportRequest, Imported, Importer};
 use super::lines::{Line, LineReader};
 use super::record::{HeaderRecord, Record, Unreadable};
@@ -18,12 +19,6 @@ use serde_json::Value as Json;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::mpsc::sync_channel;
-
-/// A file is imported about this many bytes at a time, and their records are handed from thread to
-/// thread in this many parts.
-const BATCH_BYTES: usize = 1 << 20;
-const BATCH_PARTS: usize = 32;
 
 pub struct JsonLinesImporter;
 
@@ -87,28 +82,35 @@ pub fn import_lines(path: &Path, overlays: &[Overlay], output: Option<&Path>) ->
     let text = decoded(path).map_err(|cause| Error::reading(path, cause))?;
     let mut lines = LineReader::new(text);
     let mut recorder = TraceRecorder::new(&path.display().to_string(), overlays, output)?;
-    let (mut batch, mut number) = (Batch::default(), 0);
-    while !batch.is_last {
-        batch.refill(&mut lines).map_err(|cause| Error::reading(path, cause))?;
-        // One thread parses while this one records.
-        std::thread::scope(|scope| {
-            let ((sender, parsed), batch) = (sync_channel(BATCH_PARTS), &batch);
-            scope.spawn(move || {
-                batch.lines.chunks(batch.lines.len() / BATCH_PARTS + 1).all(|part| {
-                    let records = part.iter().map(|place| Record::of_line(&batch.line(place)));
-                    sender.send(records.collect::<Vec<_>>()).is_ok()
-                })
-            });
-            parsed.into_iter().flatten().try_for_each(|record| {
+    let (mut number, mut has_ended) = (0, false);
+    let batches = std::iter::from_fn(|| {
+        let batch = (!has_ended).then(|| Batch::read(&mut lines))?;
+        has_ended = batch.as_ref().map_or(true, |batch| batch.is_last);
+        Some(batch.map(|batch| Parsed::new(batch, |batch| batch.records())))
+    });
+    for_each_ahead(batches, |parsed| {
+        parsed.map_err(|cause| Error::reading(path, cause))?.with_dependent_mut(|_, records| {
+            records.drain(..).try_for_each(|record| {
                 number += 1;
                 recorder.add_parsed(0, number, record).map(drop)
             })
-        })?;
-    }
+        })
+    })?;
     recorder.finish()
 }
 
-#[derive(Default)]
+/// One for each line.
+type Records<'a> = Vec<std::result::Result<Option<Record<'a>>, Unreadable>>;
+
+self_cell::self_cell! {
+    /// Records, with the text that they borrow from.
+    struct Parsed {
+        owner: Batch,
+        #[not_covariant]
+        dependent: Records,
+    }
+}
+
 struct Batch {
     bytes: Vec<u8>,
     /// None for one that is too long.
@@ -117,24 +119,26 @@ struct Batch {
 }
 
 impl Batch {
-    fn refill(&mut self, reader: &mut LineReader<impl Read>) -> io::Result<()> {
-        self.bytes.clear();
-        self.lines.clear();
+    fn read(reader: &mut LineReader<impl Read>) -> io::Result<Self> {
+        let (mut bytes, mut lines, mut is_last) =
+            (Vec::with_capacity(2 * BATCH_BYTES), Vec::new(), false);
         // Empty lines take room too.
-        while !self.is_last && self.bytes.len() + 32 * self.lines.len() < BATCH_BYTES {
+        while !is_last && bytes.len() + 32 * lines.len() < BATCH_BYTES {
             match reader.next_line()? {
                 Line::Whole(line) => {
-                    self.lines.push(Some(self.bytes.len()..self.bytes.len() + line.len()));
-                    self.bytes.extend_from_slice(line);
+                    lines.push(Some(bytes.len()..bytes.len() + line.len()));
+                    bytes.extend_from_slice(line);
                 }
-                Line::TooLong => self.lines.push(None),
-                Line::End => self.is_last = true,
+                Line::TooLong => lines.push(None),
+                Line::End => is_last = true,
             }
         }
-        Ok(())
+        Ok(Self { bytes, lines, is_last })
     }
 
-    fn line(&self, place: &Option<Range<usize>>) -> Line<'_> {
-        place.clone().map_or(Line::TooLong, |place| Line::Whole(&self.bytes[place]))
+    fn records(&self) -> Records<'_> {
+        let line = |place: Range<usize>| Line::Whole(&self.bytes[place]);
+        let lines = self.lines.iter().map(|place| place.clone().map_or(Line::TooLong, line));
+        lines.map(|line| Record::of_line(&line)).collect()
     }
 }

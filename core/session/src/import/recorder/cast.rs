@@ -1,15 +1,17 @@
 //! The actors of a trace, and each one's sample in a frame.
 
+use super::names::Names;
 use super::namesakes::{self, Candidate};
 use super::setup::Setup;
 use crate::data::{FIELDS, Frame, Given, Sample, Samples, TraceInfo};
 use crate::document::Place;
 use crate::error::{Error, Result};
-use crate::import::axes::{Origin, is_position};
-use crate::import::record::{ActorRecord, FrameActor, HeaderRecord};
+use crate::import::axes::{Axes, Origin, is_position};
+use crate::import::record::{ActorRecord, FrameActor, HeaderRecord, Text};
 use crate::import::step_stats::{LastSeen, StepStats};
 use crate::import::text::has_word;
 use crate::limits::{COLUMNS, JOINTS, NAMES};
+use foldhash::fast::RandomState;
 use footwork_sim::body::Gait;
 use footwork_sim::math::yaw_of;
 use footwork_sim::{ActorId, Name};
@@ -42,7 +44,7 @@ const SIDE_ON: [f64; 2] = [100.0, 50.0];
 
 #[derive(Default)]
 pub(super) struct Cast {
-    ids: HashMap<Name, ActorId>,
+    ids: HashMap<Name, ActorId, RandomState>,
     members: Vec<Member>,
     /// By the id of the first that had the name.
     namesakes: HashMap<ActorId, Namesakes>,
@@ -50,7 +52,10 @@ pub(super) struct Cast {
     /// The least and the greatest coordinates so far.
     extent: Option<[DVec3; 2]>,
     /// Whether each mode is off the ground.
-    modes: HashMap<String, bool>,
+    modes: HashMap<String, bool, RandomState>,
+    names: Names,
+    /// What [`given`] said of the last sample, and the trace's info therefore has.
+    noted: [bool; PARTS.len()],
     /// The file has no coordinate for depth.
     pub is_2d: bool,
 }
@@ -127,6 +132,10 @@ impl Cast {
     /// The actors that now have the name that `id` had first.
     pub(super) fn bearers(&self, id: ActorId) -> Vec<ActorId> {
         self.namesakes.get(&id).map_or_else(|| vec![id], |namesakes| namesakes.recent.clone())
+    }
+
+    pub(super) fn has_namesakes(&self) -> bool {
+        !self.namesakes.is_empty()
     }
 
     pub(super) fn is_shared(&self, id: ActorId) -> bool {
@@ -238,19 +247,22 @@ impl Cast {
         self.members.iter_mut().for_each(|member| member.last = None);
     }
 
+    /// Fills in a default `sample`, which is too large to be moved about.
     pub(super) fn sample(
         &mut self,
-        (id, seen): (ActorId, FrameActor),
+        (id, sample): (ActorId, &mut Sample),
+        seen: &FrameActor,
         time: f64,
         header: &HeaderRecord,
         setup: &mut Setup,
         info: &mut TraceInfo,
-    ) -> Result<Sample> {
+    ) -> Result<()> {
         let axes = header.axes;
-        note_given(id, &seen, info);
-        let position = feet(&seen, id, header, setup);
+        self.note_given(id, seen, info);
+        let position = feet(seen, id, header, setup);
         let (facing, pitch) = seen.facing(axes).filter(|(yaw, _)| yaw.is_finite()).unzip();
-        let steering_target = self.named(seen.steering_target.flatten().as_deref(), setup)?;
+        let steering_target = seen.steering_target.as_ref().and_then(Option::as_deref);
+        sample.steering_target = self.named(steering_target, setup)?;
         let lock = self.named(seen.lock.as_deref(), setup)?;
         let member = &mut self.members[id];
         let moved = member
@@ -276,59 +288,80 @@ impl Cast {
         let [least, most] = *self.extent.insert([least.min(position), most.max(position)]);
         info.depth_axis = if self.is_2d { Some(1) } else { depth_axis(most - least) };
 
-        let name = |text: Option<String>| {
-            text.filter(|text| !text.is_empty() && text != "None").map(Name::from)
-        };
-        let in_air = |mode: &String| match self.modes.get(mode) {
-            Some(&known) => known,
-            None => *self.modes.entry(mode.clone()).or_insert(has_word(mode, &IN_AIR)),
-        };
-        let values = seen.values.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        let values = values
-            .chain(planted(seen.planted))
-            .map(|(name, value)| (listed(name, &mut info.values), value));
-        let mut values: Vec<_> = values.collect();
-        values.sort_by(|a, b| a.0.cmp(&b.0));
-        let joints = seen
-            .joints
-            .into_iter()
-            .map(|(name, at)| (listed(name, &mut info.joints), axes.point(at)));
-        let joints = joints.filter(|(_, at)| is_position(*at)).collect();
-        // Each name is a column of every block that has it.
-        let columns = JOINTS.check(info.joints.len()).and(COLUMNS.check(info.values.len()));
-        columns.map_err(|cause| Error::new(format!("the actor `{}`", seen.name), cause))?;
-        let mut sample = Sample {
-            position,
-            yaw,
-            velocity,
-            pitch: pitch.flatten(),
-            grounded: seen.on_ground.unwrap_or_else(|| !seen.mode.as_ref().is_some_and(in_air)),
-            alive: seen.alive.unwrap_or(!member.dead),
-            aim: yaw,
-            gait: seen
-                .gait
-                .and_then(|gait| Gait::from_key(&gait.to_lowercase()))
-                .unwrap_or_default(),
-            lock: lock.or(member.lock),
-            move_name: name(seen.move_name),
-            montage_time: seen.montage_time,
-            steering_target,
-            stop_distance: seen
-                .stop_distance
-                .filter(|&stop| stop >= 0.0)
-                .map(|stop| stop * axes.cm_per_unit),
-            mode: name(seen.mode),
-            state: name(seen.state),
-            montage: name(seen.montage),
-            section: name(seen.section),
-            values,
-            joints,
-            ..Sample::default()
-        };
-        for (field, cell) in seen.controls {
-            (FIELDS[field].set)(&mut sample, &cell);
+        (sample.position, sample.velocity) = (position, velocity);
+        (sample.yaw, sample.aim, sample.pitch) = (yaw, yaw, pitch.flatten());
+        sample.alive = seen.alive.unwrap_or(!member.dead);
+        sample.lock = lock.or(member.lock);
+        sample.stop_distance =
+            seen.stop_distance.filter(|&stop| stop >= 0.0).map(|stop| stop * axes.cm_per_unit);
+        self.add_animation(seen, sample);
+        self.add_columns(seen, axes, sample, info)
+            .map_err(|cause| Error::new(format!("the actor `{}`", seen.name), cause))?;
+        for (field, cell) in &seen.controls {
+            (FIELDS[*field].fill)(std::slice::from_mut(sample), cell);
         }
-        Ok(sample)
+        Ok(())
+    }
+
+    fn add_animation(&mut self, seen: &FrameActor, sample: &mut Sample) {
+        let in_air = |mode: &str| match self.modes.get(mode) {
+            Some(&known) => known,
+            None => *self.modes.entry(mode.into()).or_insert(has_word(mode, &IN_AIR)),
+        };
+        sample.grounded =
+            seen.on_ground.unwrap_or_else(|| !seen.mode.as_deref().is_some_and(in_air));
+        let gait = seen.gait.as_ref().and_then(|gait| Gait::from_key(&gait.to_lowercase()));
+        (sample.gait, sample.montage_time) = (gait.unwrap_or_default(), seen.montage_time);
+        let mut name = |text: &Option<Text>| {
+            let text = text.as_deref().filter(|&text| !text.is_empty() && text != "None");
+            text.map(|text| self.names.of(text))
+        };
+        sample.move_name = name(&seen.move_name);
+        sample.mode = name(&seen.mode);
+        sample.state = name(&seen.state);
+        sample.montage = name(&seen.montage);
+        sample.section = name(&seen.section);
+    }
+
+    /// The game's own values and joints. Each name is a column of every block that has it.
+    fn add_columns(
+        &mut self,
+        seen: &FrameActor,
+        axes: Axes,
+        sample: &mut Sample,
+        info: &mut TraceInfo,
+    ) -> std::result::Result<(), String> {
+        let mut listed = |name: &str, known: &mut BTreeSet<String>| {
+            if !known.contains(name) {
+                known.insert(name.into());
+            }
+            self.names.of(name)
+        };
+        if !seen.values.is_empty() || seen.planted.is_some() {
+            let planted = planted(seen.planted.as_deref());
+            let values = seen.values.iter().filter_map(|(name, value)| Some((&**name, (*value)?)));
+            let values = values.chain(planted.iter().map(|(name, value)| (&**name, *value)));
+            sample.values.reserve_exact(seen.values.len() + planted.len());
+            sample.values.extend(values.map(|(name, it)| (listed(name, &mut info.values), it)));
+            sample.values.sort_by(|a, b| a.0.cmp(&b.0));
+        }
+        if !seen.joints.is_empty() {
+            let joints = seen.joints.iter();
+            let joints = joints.map(|(name, &at)| (listed(name, &mut info.joints), axes.point(at)));
+            sample.joints = joints.collect();
+            sample.joints.retain(|(_, at)| is_position(*at));
+        }
+        JOINTS.check(info.joints.len()).and(COLUMNS.check(info.values.len()))
+    }
+
+    fn note_given(&mut self, id: ActorId, seen: &FrameActor, info: &mut TraceInfo) {
+        let given @ [faces, ..] = given(seen);
+        if !faces {
+            info.unfaced.insert(id);
+        }
+        if std::mem::replace(&mut self.noted, given) != given {
+            info.given.extend(PARTS.into_iter().zip(given).filter(|it| it.1).map(|it| it.0));
+        }
     }
 }
 
@@ -383,15 +416,8 @@ pub(super) fn flaw(seen: &FrameActor) -> Option<String> {
     Some(format!("the actor `{}` {cause}", seen.name))
 }
 
-fn listed(name: String, known: &mut BTreeSet<String>) -> Name {
-    if !known.contains(&name) {
-        known.insert(name.clone());
-    }
-    name.into()
-}
-
 /// As values named `planted.JOINT`, which are 1 while it is.
-fn planted(json: Option<Json>) -> Vec<(String, f64)> {
+fn planted(json: Option<&Json>) -> Vec<(String, f64)> {
     let flag = |name: &str, on: bool| (format!("planted.{name}"), f64::from(on));
     match json {
         Some(Json::Array(items)) => {
@@ -409,20 +435,27 @@ fn planted(json: Option<Json>) -> Vec<(String, f64)> {
     }
 }
 
-fn note_given(id: ActorId, seen: &FrameActor, info: &mut TraceInfo) {
-    let faces = seen.yaw.is_some() || seen.forward.is_some() || seen.rotation.is_some();
-    if !faces {
-        info.unfaced.insert(id);
-    }
-    let parts = [
-        (Given::Facing, faces),
-        (Given::Velocity, seen.velocity.is_some()),
-        (Given::Mode, seen.mode.is_some() || seen.on_ground.is_some()),
-        (Given::MontageTime, seen.montage_time.is_some()),
-        (Given::SteeringTarget, seen.steering_target.is_some()),
-        (Given::StopDistance, seen.stop_distance.is_some()),
-        (Given::Joints, !seen.joints.is_empty()),
-        (Given::Values, !seen.values.is_empty()),
-    ];
-    info.given.extend(parts.into_iter().filter(|&(_, given)| given).map(|(part, _)| part));
+const PARTS: [Given; 8] = [
+    Given::Facing,
+    Given::Velocity,
+    Given::Mode,
+    Given::MontageTime,
+    Given::SteeringTarget,
+    Given::StopDistance,
+    Given::Joints,
+    Given::Values,
+];
+
+/// Whether it has each of [`PARTS`].
+fn given(seen: &FrameActor) -> [bool; PARTS.len()] {
+    [
+        seen.yaw.is_some() || seen.forward.is_some() || seen.rotation.is_some(),
+        seen.velocity.is_some(),
+        seen.mode.is_some() || seen.on_ground.is_some(),
+        seen.montage_time.is_some(),
+        seen.steering_target.is_some(),
+        seen.stop_distance.is_some(),
+        !seen.joints.is_empty(),
+        !seen.values.is_empty(),
+    ]
 }

@@ -7,14 +7,14 @@ use super::resample::Track;
 use super::server_clock::ServerClock;
 use super::setup::Setup;
 use super::warnings::Warnings;
-use crate::data::{Frame, Observation, ObservedEvent, TraceInfo};
+use crate::data::{Frame, Observation, ObservedEvent, Sample, TraceInfo};
 use crate::document::Place;
 use crate::error::{Error, Result};
 use crate::import::axes::is_position;
 use crate::import::inference::Inference;
 use crate::import::record::{FrameActor, FrameRecord, HeaderRecord, SAME_TIME};
 use crate::limits::ACTORS;
-use footwork_sim::Name;
+use footwork_sim::{ActorId, Name};
 use std::collections::VecDeque;
 use std::fmt::Display;
 
@@ -168,35 +168,15 @@ impl Feed {
     ) -> Result<()> {
         frame.server_time = record.server_time.or(frame.server_time);
         frame.game_input = record.input.map(|json| json.get().into()).or(frame.game_input);
-        let ids = record.actors.iter().map(|seen| self.cast.id(&seen.name, setup));
-        let mut ids = ids.collect::<Result<Vec<_>>>()?;
-        let mut order: Vec<usize> = (0..ids.len()).collect();
-        order.sort_by_key(|&at| ids[at]);
-        let (named, mut lost) = (ids.clone(), Vec::new());
-        for same in order.chunk_by(|&a, &b| named[a] == named[b]) {
-            let first = named[same[0]];
-            let place = |&at: &usize| cast::feet(&record.actors[at], first, header, setup);
-            // A game may send a line for each actor.
-            let earlier = Some(&frame.actors[first]).filter(|it| !it.absent && named.len() == 1);
-            let is_elsewhere =
-                earlier.is_some_and(|it| it.position.distance(place(&same[0])) > NEAR);
-            if same.len() > 1 || is_elsewhere || self.cast.is_shared(first) {
-                let places: Vec<_> = same.iter().map(place).collect();
-                let now = (frame.time, &frame.actors);
-                let apart = self.cast.tell_apart(first, &places, now, setup, &mut self.info)?;
-                same.iter().zip(apart).for_each(|(&at, id)| ids[at] = id);
-            }
-        }
-        let mut samples = Vec::with_capacity(ids.len());
-        for (id, seen) in ids.into_iter().zip(record.actors) {
+        let ids = self.identify(&record.actors, &frame, header, setup)?;
+        let (mut samples, mut lost) = (Vec::with_capacity(ids.len()), Vec::new());
+        for (id, seen) in ids.into_iter().zip(&record.actors) {
             if is_position(header.axes.point(seen.position)) {
-                samples.push((
-                    id,
-                    self.cast.sample((id, seen), frame.time, header, setup, &mut self.info)?,
-                ));
+                let (_, sample) = samples.push_mut((id, Sample::default()));
+                self.cast.sample((id, sample), seen, frame.time, header, setup, &mut self.info)?;
             } else if self.cast.lose(id) {
-                let values =
-                    seen.values.into_iter().filter_map(|(name, value)| Some((name, value?)));
+                let values = seen.values.iter();
+                let values = values.filter_map(|(name, value)| Some((name.to_string(), (*value)?)));
                 let what = ObservedEvent::NotANumber {
                     values: values.filter(|it| it.1.is_finite()).collect(),
                 };
@@ -211,6 +191,42 @@ impl Feed {
         self.latest = Some((frame.number, frame.time, frame.dt));
         self.pending = Some(frame);
         Ok(())
+    }
+
+    /// The id of each of `actors`, which add to `frame`.
+    fn identify(
+        &mut self,
+        actors: &[FrameActor],
+        frame: &Frame,
+        header: &HeaderRecord,
+        setup: &mut Setup,
+    ) -> Result<Vec<ActorId>> {
+        let mut ids = Vec::with_capacity(actors.len());
+        for seen in actors {
+            ids.push(self.cast.id(&seen.name, setup)?);
+        }
+        let are_distinct =
+            ids.is_sorted_by(|a, b| a < b) && frame.actors.present().next().is_none();
+        if are_distinct && !self.cast.has_namesakes() {
+            return Ok(ids);
+        }
+        let (named, mut order) = (ids.clone(), Vec::from_iter(0..ids.len()));
+        order.sort_by_key(|&at| ids[at]);
+        for same in order.chunk_by(|&a, &b| named[a] == named[b]) {
+            let first = named[same[0]];
+            let place = |&at: &usize| cast::feet(&actors[at], first, header, setup);
+            // A game may send a line for each actor.
+            let earlier = Some(&frame.actors[first]).filter(|it| !it.absent && named.len() == 1);
+            let is_elsewhere =
+                earlier.is_some_and(|it| it.position.distance(place(&same[0])) > NEAR);
+            if same.len() > 1 || is_elsewhere || self.cast.is_shared(first) {
+                let places: Vec<_> = same.iter().map(place).collect();
+                let now = (frame.time, &frame.actors);
+                let apart = self.cast.tell_apart(first, &places, now, setup, &mut self.info)?;
+                same.iter().zip(apart).for_each(|(&at, id)| ids[at] = id);
+            }
+        }
+        Ok(ids)
     }
 
     /// Puts the pending frame on the track. Only a merged feed's clock can be at fault.

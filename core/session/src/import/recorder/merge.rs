@@ -50,7 +50,9 @@ impl TraceRecorder {
                 self.merge_clock.last =
                     Some(Tick { number, time, moment: next.moment, by_main: true });
                 self.merge_clock.passed = Some(next.moment);
-                self.record(main, vec![(main, next.frame)])?;
+                let mut frame = next.frame;
+                self.infer(main, &mut frame);
+                self.add_to_session(main, frame)?;
             }
             return Ok(());
         }
@@ -203,14 +205,21 @@ impl TraceRecorder {
     fn record(&mut self, main: FeedId, frames: Vec<(FeedId, Frame)>) -> Result<()> {
         let (mut whole, mut machines) = (Frame::default(), Vec::new());
         for (id, mut frame) in frames {
-            let feed = &mut self.feeds[id];
-            feed.inference.follow(&mut frame, &feed.machine, &self.setup.settings, &feed.info);
+            self.infer(id, &mut frame);
             match id == main {
                 true => whole = frame,
-                false => machines.push((feed.machine.clone(), Arc::new(frame))),
+                false => machines.push((self.feeds[id].machine.clone(), Arc::new(frame))),
             }
         }
-        let frame = Frame { machines, ..whole };
+        self.add_to_session(main, Frame { machines, ..whole })
+    }
+
+    fn infer(&mut self, id: FeedId, frame: &mut Frame) {
+        let feed = &mut self.feeds[id];
+        feed.inference.follow(frame, &feed.machine, &self.setup.settings, &feed.info);
+    }
+
+    fn add_to_session(&mut self, main: FeedId, frame: Frame) -> Result<()> {
         if let Some(recorder) = self.recorder.take() {
             return self.hand_over(recorder, frame);
         }
@@ -218,8 +227,11 @@ impl TraceRecorder {
         let header = Header { machine, ..Header::simulated(&self.source, 0) };
         let (path, renamed) = self.output.claim()?;
         renamed.into_iter().for_each(|words| self.warnings.add_whatever_the_count(words));
-        let start =
-            if self.merge_clock.patience.is_some() { Recorder::growing } else { Recorder::new };
+        let start = if self.merge_clock.patience.is_some() {
+            Recorder::growing
+        } else {
+            Recorder::importing
+        };
         start(header, self.setup.model(), path.as_deref())
             .and_then(|recorder| self.hand_over(recorder, frame))
             .inspect_err(|_| self.output.release(path.as_deref()))

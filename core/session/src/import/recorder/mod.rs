@@ -8,6 +8,7 @@ mod geometry;
 mod live;
 mod machines;
 mod merge;
+mod names;
 mod namesakes;
 mod output;
 mod resample;
