@@ -179,7 +179,7 @@ fn ten_times(scene: &Crossing, folder: &Path) -> Row {
     };
     [
         format!("The same with {}", thousands(10 * units)),
-        "at most 12 times the time and the memory".into(),
+        "under 33 ms, and at most 12 times the time and the memory".into(),
         format!(
             "{step_ms:.1} ms, {:.1} times (overlap {deepest_overlap:.1} cm); {memory}",
             step_ms / outcomes[0].step_ms

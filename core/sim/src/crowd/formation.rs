@@ -2,11 +2,33 @@
 
 use super::{CrowdSettings, Navmesh, Spot, Squad, SquadStart};
 use glam::{DVec2, DVec3};
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+// These maps are never iterated, so their order cannot change a result.
+use rustc_hash::FxHashMap;
+use std::cmp::{Ordering, Reverse};
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// Up to this many units get the best assignment there is. More are first halved by position.
 const EXACT_UNITS: usize = 100;
+
+/// A set of grid points, with a word for each block of 8 by 8, so that a large one stays in the cache.
+#[derive(Default)]
+struct Seen(FxHashMap<[i64; 2], u64>);
+
+impl Seen {
+    fn block_and_bit([x, y]: [i64; 2]) -> ([i64; 2], u64) {
+        ([x >> 3, y >> 3], 1 << (8 * (y & 7) + (x & 7)))
+    }
+
+    fn contains(&self, node: [i64; 2]) -> bool {
+        let (block, bit) = Self::block_and_bit(node);
+        self.0.get(&block).is_some_and(|bits| bits & bit != 0)
+    }
+
+    fn insert(&mut self, node: [i64; 2]) {
+        let (block, bit) = Self::block_and_bit(node);
+        *self.0.entry(block).or_default() |= bit;
+    }
+}
 
 pub(super) struct Formation<'a> {
     pub navmesh: &'a Navmesh,
@@ -30,9 +52,9 @@ impl Formation<'_> {
         &self,
         taken: impl Iterator<Item = (DVec3, f64)>,
         rings: f64,
-    ) -> BTreeMap<[i64; 2], Vec<f64>> {
+    ) -> FxHashMap<[i64; 2], Vec<f64>> {
         let (spacing, origin) = (self.spacing(), self.center.position.truncate());
-        let mut blocked: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut blocked: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (at, radius) in taken {
             let reach = radius
                 + self.radius
@@ -58,15 +80,17 @@ impl Formation<'_> {
         taken: impl Iterator<Item = (DVec3, f64)> + Clone,
     ) -> Vec<Spot> {
         // Only the bodies as far out as it has spread are looked at closely.
-        let (mut covered, mut blocked) = (-1, BTreeMap::new());
+        let (mut covered, mut blocked) = (-1, FxHashMap::default());
         let (mut slots, mut reached) = (Vec::new(), vec![self.center]);
         let (mut seen, mut frontier) =
-            (BTreeSet::from([[0, 0]]), BinaryHeap::from([Reverse((0, [0, 0], 0))]));
+            (Seen::default(), BinaryHeap::from([Reverse((0, [0, 0], 0))]));
+        seen.insert([0, 0]);
         while slots.len() < count
             && let Some(Reverse((squared, node @ [x, y], index))) = frontier.pop()
         {
             if squared > covered {
-                covered = 16 * squared + 4 * count as i64;
+                // In the open, the slots reach to a squared distance of `count` / π.
+                covered = 4 * squared + count as i64 / 3 + 16;
                 blocked = self.blocked(taken.clone(), (covered as f64).sqrt() + 1.0);
             }
             let spot: Spot = reached[index];
@@ -85,7 +109,7 @@ impl Formation<'_> {
                 [x - 1, y + 1],
                 [x - 1, y - 1],
             ] {
-                if seen.contains(&next) {
+                if seen.contains(next) {
                     continue;
                 }
                 let end = self.navmesh.walk(spot, self.point(next) - spot.position.truncate());
@@ -104,49 +128,90 @@ impl Formation<'_> {
     }
 }
 
+/// A unit or a slot.
+#[derive(Clone, Copy)]
+struct Point {
+    index: usize,
+    at: DVec3,
+    /// How far it is along the axis of the last cut.
+    along: f64,
+}
+
+impl Point {
+    fn order(&self, other: &Self) -> Ordering {
+        self.along.total_cmp(&other.along).then(self.index.cmp(&other.index))
+    }
+}
+
 /// For each unit, the index of its slot, with a low total squared distance. There are as many of each.
 pub(super) fn assign(units: &[DVec3], slots: &[DVec3]) -> Vec<usize> {
+    let [mut units, mut slots] = [units, slots].map(|all| {
+        Vec::from_iter(all.iter().enumerate().map(|(index, &at)| Point { index, at, along: 0.0 }))
+    });
+    pair_up(&mut units, &mut slots);
     let mut chosen = vec![0; units.len()];
-    let (mut these, mut those): (Vec<_>, Vec<_>) =
-        (0..units.len()).map(|index| (index, index)).unzip();
-    assign_part((units, slots), &mut these, &mut those, &mut chosen);
+    units.iter().zip(slots).for_each(|(unit, slot)| chosen[unit.index] = slot.index);
     chosen
 }
 
-fn assign_part(
-    all @ (units, slots): (&[DVec3], &[DVec3]),
-    these: &mut [usize],
-    those: &mut [usize],
-    chosen: &mut [usize],
-) {
-    if these.len() <= EXACT_UNITS {
-        // Moving either set changes no choice, and the solver is quickest when they lie together.
-        let shift = (those.iter().map(|&slot| slots[slot]).sum::<DVec3>()
-            - these.iter().map(|&unit| units[unit]).sum::<DVec3>())
-            / these.len().max(1) as f64;
-        let costs = these.iter().flat_map(|&unit| {
-            those.iter().map(move |&slot| (units[unit] + shift).distance_squared(slots[slot]))
-        });
-        let in_order = |_| ((0..these.len()).collect(), (0..these.len()).collect());
-        let (rows, columns) =
-            lsap::solve(these.len(), those.len(), &costs.collect(), false).unwrap_or_else(in_order);
-        rows.into_iter().zip(columns).for_each(|(row, column)| chosen[these[row]] = those[column]);
-        return;
+/// Reorders both, so that each unit is at the same place in its list as its slot.
+fn pair_up(units: &mut [Point], slots: &mut [Point]) {
+    if units.len() <= EXACT_UNITS {
+        return pair_up_exactly(units, slots);
     }
-    let (low, high) = those.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &slot| {
-        (low.min(slots[slot]), high.max(slots[slot]))
-    });
+    let (low, high) = slots
+        .iter()
+        .fold((DVec3::MAX, DVec3::MIN), |(low, high), slot| (low.min(slot.at), high.max(slot.at)));
     // A little askew, so that the rows of a grid are cut the same way in both sets.
     let axis = if high.x - low.x > high.y - low.y {
         DVec3::new(1.0, 1e-4, 0.0)
     } else {
         DVec3::new(1e-4, 1.0, 0.0)
     };
-    these.sort_by(|&a, &b| units[a].dot(axis).total_cmp(&units[b].dot(axis)));
-    those.sort_by(|&a, &b| slots[a].dot(axis).total_cmp(&slots[b].dot(axis)));
-    let half = these.len() / 2;
-    assign_part(all, &mut these[..half], &mut those[..half], chosen);
-    assign_part(all, &mut these[half..], &mut those[half..], chosen);
+    let half = units.len() / 2;
+    let [units, slots] = [units, slots].map(|points| {
+        points.iter_mut().for_each(|point| point.along = point.at.dot(axis));
+        points.select_nth_unstable_by(half, Point::order);
+        points.split_at_mut(half)
+    });
+    rayon::join(|| pair_up(units.0, slots.0), || pair_up(units.1, slots.1));
+}
+
+fn pair_up_exactly(units: &mut [Point], slots: &mut [Point]) {
+    // The solver breaks ties by this order.
+    units.sort_unstable_by(Point::order);
+    slots.sort_unstable_by(Point::order);
+    // Moving either set changes no choice, and the solver is quickest when they lie together.
+    let sum = |points: &[Point]| points.iter().map(|point| point.at).sum::<DVec3>();
+    let shift = (sum(slots) - sum(units)) / units.len().max(1) as f64;
+    let cost = |unit: &Point, slot: &Point| (unit.at + shift).distance_squared(slot.at);
+    let solve = || {
+        let mut costs = Vec::with_capacity(units.len() * slots.len());
+        units.iter().for_each(|unit| costs.extend(slots.iter().map(|slot| cost(unit, slot))));
+        // The rows come back in order.
+        lsap::solve(units.len(), slots.len(), &costs, false).ok().map(|(_, columns)| columns)
+    };
+    if let Some(columns) = nearest_slots(units, slots, shift).or_else(solve) {
+        let chosen: Vec<_> = columns.into_iter().map(|column| slots[column]).collect();
+        slots.copy_from_slice(&chosen);
+    }
+}
+
+/// Each shifted unit's nearest slot, unless two share one. No assignment is better, and units that
+/// stand in formation already have one.
+fn nearest_slots(units: &[Point], slots: &[Point], shift: DVec3) -> Option<Vec<usize>> {
+    let mut is_taken = [false; EXACT_UNITS];
+    let nearest = units.iter().map(|unit| {
+        let (at, mut best) = (unit.at + shift, (f64::INFINITY, 0));
+        for (column, slot) in slots.iter().enumerate() {
+            let cost = at.distance_squared(slot.at);
+            if cost < best.0 {
+                best = (cost, column);
+            }
+        }
+        (!std::mem::replace(&mut is_taken[best.1], true)).then_some(best.1)
+    });
+    nearest.collect()
 }
 
 /// Why a squad cannot start where it is told to.
@@ -242,6 +307,13 @@ fn refuse_overlaps(squads: &[Squad], places: &[Vec<Spot>], height: f64) -> Resul
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn units_that_are_nearest_to_one_slot_keep_their_order() {
+        let [units, slots] =
+            [[10.0, -10.0, 0.0], [-300.0, 0.0, 300.0]].map(|all| all.map(|x| DVec3::X * x));
+        assert_eq!(assign(&units, &slots), [2, 0, 1]);
+    }
 
     #[test]
     fn a_block_that_is_moved_keeps_its_shape_at_any_size() {

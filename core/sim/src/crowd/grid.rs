@@ -10,6 +10,10 @@ use std::ops::Range;
 pub const GRID_CELL: f64 = 150.0;
 /// Fewer bodies than this are copied sooner than another thread wakes.
 pub(super) const COPIES_PER_TASK: usize = 1024;
+/// The same for their positions alone.
+const POINTS_PER_TASK: usize = 16_384;
+/// A unit is asked for this many places before it is copied.
+const PREFETCH_AHEAD: usize = 12;
 
 /// A unit or a character, as the step began.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,19 +57,32 @@ impl Grid {
         self.cover_unsorted();
         self.unsorted.extend(ground.characters.iter().map(|each| each.position));
         self.sort();
-        let agents = self.order.par_iter().with_min_len(COPIES_PER_TASK);
-        agents
-            .map(|&index| snapshot(units, ground, index as usize))
-            .collect_into_vec(&mut self.agents);
+        self.positions.resize(self.order.len(), DVec3::ZERO);
+        // The first touch of so much new memory is worth sharing out.
+        self.agents.truncate(self.order.len());
+        let more = rayon::iter::repeat_n(Agent::default(), self.order.len() - self.agents.len());
+        self.agents.par_extend(more.with_min_len(POINTS_PER_TASK));
+        let bodies = (&self.order, &mut self.positions, &mut self.agents).into_par_iter();
+        let bodies = bodies.with_min_len(COPIES_PER_TASK).with_max_len(4 * COPIES_PER_TASK);
+        bodies.enumerate().for_each(|(place, (&index, position, agent))| {
+            let ahead = self.order.get(place + PREFETCH_AHEAD);
+            if let Some(unit) = ahead.and_then(|&index| units.get(index as usize)) {
+                unit.prefetch();
+            }
+            *position = agent.copy(units, ground, index as usize);
+        });
         let radii = ground.squads.iter().map(|squad| squad.settings.radius);
         let radii = radii.chain(ground.characters.iter().map(|each| each.radius));
         (self.units, self.largest_radius) = (units.len(), radii.fold(0.0, f64::max));
     }
 
     fn cover_unsorted(&mut self) {
-        let (low, high) = self.unsorted.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), at| {
-            (low.min(at.truncate()), high.max(at.truncate()))
-        });
+        let none = (DVec2::MAX, DVec2::MIN);
+        let both = |a: (DVec2, DVec2), b: (DVec2, DVec2)| (a.0.min(b.0), a.1.max(b.1));
+        let parts = self.unsorted.par_chunks(POINTS_PER_TASK);
+        let (low, high) = parts
+            .map(|part| part.iter().map(|at| (at.truncate(), at.truncate())).fold(none, both))
+            .reduce(|| none, both);
         let (extent, mut cell) = ((high - low).max(DVec2::ZERO), GRID_CELL);
         while (extent / cell + 1.0).element_product() > 8.0 * self.unsorted.len() as f64 + 1024.0 {
             cell *= 2.0;
@@ -77,11 +94,11 @@ impl Grid {
     /// A counting sort. `places` holds each body's cell until its place is known.
     fn sort(&mut self) {
         let (mut places, count) = (std::mem::take(&mut self.places), self.unsorted.len());
-        places.clear();
-        places.extend(self.unsorted.iter().map(|at| {
+        let cells = self.unsorted.par_iter().with_min_len(POINTS_PER_TASK).map(|at| {
             let [x, y] = self.cell_of(at.truncate());
             y * self.size[0] + x
-        }));
+        });
+        cells.collect_into_vec(&mut places);
         self.starts.clear();
         self.starts.resize((self.size[0] * self.size[1]) as usize + 2, 0);
         places.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
@@ -91,11 +108,9 @@ impl Grid {
             *start = sum;
         }
         self.order.resize(count, 0);
-        self.positions.resize(count, DVec3::ZERO);
-        for ((index, place), &at) in (0..).zip(&mut places).zip(&self.unsorted) {
+        for (index, place) in (0..).zip(&mut places) {
             let next = &mut self.starts[*place as usize + 1];
-            (*place, *next) = (*next, *next + 1);
-            (self.order[*place as usize], self.positions[*place as usize]) = (index, at);
+            (self.order[*next as usize], *place, *next) = (index, *next, *next + 1);
         }
         self.places = places;
     }
@@ -116,27 +131,33 @@ impl Grid {
     }
 }
 
-#[inline]
-fn snapshot(units: &[Unit], ground: &Ground, index: usize) -> Agent {
-    let Some(unit) = units.get(index) else {
-        let character = ground.characters[index - units.len()];
-        return Agent {
-            id: units.len() + character.actor,
-            position: character.position.truncate(),
-            velocity: character.velocity,
-            radius: character.radius,
-            heading: character.velocity.normalize_or_zero(),
-            ..Agent::default()
+impl Agent {
+    /// Takes on a body's state in place, and returns its feet. `index` counts the units and then
+    /// the characters.
+    #[inline]
+    fn copy(&mut self, units: &[Unit], ground: &Ground, index: usize) -> DVec3 {
+        let Some(unit) = units.get(index) else {
+            let character = ground.characters[index - units.len()];
+            *self = Self {
+                id: units.len() + character.actor,
+                position: character.position.truncate(),
+                velocity: character.velocity,
+                radius: character.radius,
+                heading: character.velocity.normalize_or_zero(),
+                ..Self::default()
+            };
+            return character.position;
         };
-    };
-    Agent {
-        id: index,
-        position: unit.flat(),
-        velocity: unit.velocity,
-        radius: ground.unit_settings(unit.squad).radius,
-        ghost: (!unit.state.is_on_path()).then_some(unit.post.ghost),
-        heading: unit.heading,
-        claim: unit.claim,
+        *self = Self {
+            id: index,
+            position: unit.flat(),
+            velocity: unit.velocity,
+            radius: ground.unit_settings(unit.squad).radius,
+            ghost: (!unit.state.is_on_path()).then_some(unit.post.ghost),
+            heading: unit.heading,
+            claim: unit.claim,
+        };
+        unit.spot.position
     }
 }
 
@@ -149,6 +170,7 @@ impl Grid {
         grid.sort();
         let agents = grid.order.iter().map(|&id| Agent { id: id as usize, ..Agent::default() });
         grid.agents = agents.collect();
+        grid.positions = grid.order.iter().map(|&id| points[id as usize]).collect();
         grid
     }
 }

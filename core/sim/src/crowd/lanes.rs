@@ -92,6 +92,7 @@ struct Pair {
 #[derive(Default)]
 pub(super) struct Lanes {
     pairs: [Pair; MAX_NEIGHBOURS / 2],
+    contacts: [Contact; MAX_NEIGHBOURS / 2],
     count: usize,
 }
 
@@ -166,8 +167,11 @@ impl Lanes {
     }
 
     /// The sums of separation and of prediction over the nearest `count`.
+    ///
+    /// A prediction is a long chain of square roots and divisions. Each link is made for all pairs
+    /// before the next, so that the processor works on them at once.
     pub(super) fn forces(
-        &self,
+        &mut self,
         me: &Agent,
         count: usize,
         distance_left: f64,
@@ -175,10 +179,17 @@ impl Lanes {
     ) -> [DVec2; 2] {
         let (mut separation, mut prediction) = (DVec2::ZERO, DVec2::ZERO);
         let (speed, mut index) = (me.velocity.norm(), f64x2::from_array([0.0, 1.0]));
-        for pair in &self.pairs[..count.div_ceil(2)] {
+        let pairs = &self.pairs[..count.div_ceil(2)];
+        for (pair, contact) in pairs.iter().zip(&mut self.contacts) {
+            contact.find(pair, me, settings);
+        }
+        for (pair, contact) in pairs.iter().zip(&mut self.contacts) {
+            contact.measure(pair, me, settings);
+        }
+        for (pair, contact) in pairs.iter().zip(&self.contacts) {
             let counts = index.simd_lt(f64x2::splat(count as f64));
             separation = pair.separation(me, settings).only(counts).add_to(separation);
-            let (force, time) = pair.prediction(me, settings);
+            let (force, time) = (contact.force(pair, me, settings), contact.time);
             // A contact that would come after the goal will not happen.
             let in_time = (time * speed).simd_le(f64x2::splat(distance_left));
             prediction = force.only(counts & in_time).add_to(prediction);
@@ -195,27 +206,53 @@ impl Pair {
         let close = share(gap, settings.separation_distance);
         self.away.times(close * close * settings.separation_stiffness * self.weight)
     }
+}
 
+/// Where a unit and a pair will first touch, or else be closest.
+#[derive(Clone, Copy, Default)]
+struct Contact {
+    time: f64x2,
+    /// The reciprocal of the speed between them.
+    slowness: f64x2,
+    /// Between their centres then.
+    distance: f64x2,
+    push: Vectors,
+    push_length: f64x2,
+}
+
+impl Contact {
     #[inline]
-    fn prediction(&self, me: &Agent, settings: &CrowdSettings) -> (Vectors, f64x2) {
-        let (p, v) = (self.offset, Vectors::both(me.velocity).minus(self.velocity));
+    fn find(&mut self, pair: &Pair, me: &Agent, settings: &CrowdSettings) {
+        let (p, v) = (pair.offset, Vectors::both(me.velocity).minus(pair.velocity));
         let (radii, speed_squared, closing) =
-            (self.radius + PREDICTION_RADIUS * me.radius, v.dot(v), -p.dot(v));
+            (pair.radius + PREDICTION_RADIUS * me.radius, v.dot(v), -p.dot(v));
         let discriminant = closing * closing - speed_squared * (p.dot(p) - radii * radii);
         let slowness = ONE / speed_squared.fast_max(f64x2::splat(TINY));
         let time = (closing - discriminant.fast_max(ZERO).sqrt()) * slowness;
-        let time = time.fast_max(ZERO).fast_min(f64x2::splat(settings.prediction_time));
-        let q = p.plus(v.times(time));
-        let close = share(q.dot(q).sqrt() - radii, settings.prediction_distance);
+        self.time = time.fast_max(ZERO).fast_min(f64x2::splat(settings.prediction_time));
+        self.slowness = slowness.sqrt();
+    }
+
+    #[inline]
+    fn measure(&mut self, pair: &Pair, me: &Agent, settings: &CrowdSettings) {
+        let v = Vectors::both(me.velocity).minus(pair.velocity);
+        let q = pair.offset.plus(v.times(self.time));
+        let aside = Vectors { x: -v.y, y: v.x }.times(settings.side_preference * self.slowness);
+        self.push = q.plus(aside.only(self.time.simd_gt(ZERO)));
+        (self.distance, self.push_length) = (q.dot(q).sqrt(), self.push.dot(self.push).sqrt());
+    }
+
+    #[inline]
+    fn force(&self, pair: &Pair, me: &Agent, settings: &CrowdSettings) -> Vectors {
+        let radii = pair.radius + PREDICTION_RADIUS * me.radius;
+        let close = share(self.distance - radii, settings.prediction_distance);
         let size = close
             * close
             * settings.prediction_stiffness
-            * (ONE - time * settings.prediction_time.recip());
-        let aside = Vectors { x: -v.y, y: v.x }.times(settings.side_preference * slowness.sqrt());
-        let push = q.plus(aside.only(time.simd_gt(ZERO)));
-        let scale = ONE / push.dot(push).sqrt();
+            * (ONE - self.time * settings.prediction_time.recip());
+        let scale = ONE / self.push_length;
         let is_sound = scale.simd_lt(f64x2::splat(f64::INFINITY)) & scale.simd_gt(ZERO);
-        (push.times(scale).only(is_sound).times(size * self.weight), time)
+        self.push.times(scale).only(is_sound).times(size * pair.weight)
     }
 }
 

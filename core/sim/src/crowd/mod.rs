@@ -14,6 +14,7 @@ mod movement;
 mod navmesh;
 mod near;
 mod orders;
+mod prefetch;
 mod route;
 mod selection;
 mod settings;

@@ -2,6 +2,7 @@
 
 use super::grid::Grid;
 use super::near::Search;
+use super::prefetch::prefetch;
 use super::steering::{Scene, UnitStep};
 use super::{Crowd, Ground, Inspection, Unit, UnitId};
 use crate::checksum::Encode;
@@ -10,6 +11,8 @@ use std::sync::{Mutex, PoisonError};
 
 /// Fewer units than this are not worth another thread.
 const UNITS_PER_TASK: usize = 256;
+/// A large crowd is parted into this many tasks for each thread.
+const TASKS_PER_THREAD: usize = 32;
 /// Each stage runs for this many units before the next begins. One unit's step is a long chain of
 /// square roots and divisions, and this lets the processor work on several chains at once.
 const BATCH: usize = 16;
@@ -62,11 +65,16 @@ impl Crowd {
             by_place[place as usize] = Some(unit);
         }
         let (scene, due) = (Scene { ground, grid, routes: &self.routes, dt }, Mutex::new(due));
-        by_place.par_chunks_mut(UNITS_PER_TASK).enumerate().for_each(|(task, units)| {
+        // Left to itself, rayon makes a few long tasks, and one thread waits for the other's last.
+        let size = by_place.len() / (TASKS_PER_THREAD * rayon::current_num_threads());
+        let size = size.max(UNITS_PER_TASK);
+        let tasks = by_place.par_chunks_mut(size).with_max_len(1);
+        tasks.enumerate().for_each(|(task, units)| {
             let (mut turns, mut search) = (<[UnitStep; BATCH]>::default(), Search::new());
-            for (batch, units) in units.chunks_mut(BATCH).enumerate() {
-                let first = task * UNITS_PER_TASK + batch * BATCH;
-                step_batch(units, first, (&mut turns, &mut search), &scene);
+            for start in (0..units.len()).step_by(BATCH) {
+                let (first, rest) = (task * size + start, &mut units[start..]);
+                let (units, next) = rest.split_at_mut(BATCH.min(rest.len()));
+                step_batch((units, next), first, (&mut turns, &mut search), &scene);
                 for (unit, agent) in units.iter().zip(&scene.grid.agents[first..]) {
                     if unit.as_ref().is_some_and(|unit| unit.is_due(ground.settings)) {
                         due.lock().unwrap_or_else(PoisonError::into_inner).push(agent.id);
@@ -84,7 +92,7 @@ impl Crowd {
         let (scene, mut turns) =
             (Scene { ground, grid: &grid, routes: &self.routes, dt }, [UnitStep::default()]);
         step_batch(
-            &mut [Some(&mut unit)],
+            (&mut [Some(&mut unit)], &[]),
             grid.places[id] as usize,
             (&mut turns, &mut Search::new()),
             &scene,
@@ -93,18 +101,18 @@ impl Crowd {
     }
 }
 
-/// `units` are those from the place `first` on.
+/// `units` are those from the place `first` on, and `next` those after them.
 fn step_batch<'a>(
-    units: &mut [Option<&mut Unit>],
+    (units, next): (&mut [Option<&mut Unit>], &[Option<&mut Unit>]),
     first: usize,
     (turns, search): (&mut [UnitStep<'a>], &mut Search),
     scene: &Scene<'a>,
 ) {
     macro_rules! stage {
-        ($stage:ident $(, $more:expr)?) => {
+        ($stage:ident) => {
             for (turn, unit) in turns.iter_mut().zip(units.iter_mut()) {
                 if let Some(unit) = unit {
-                    turn.$stage(unit, $($more,)? scene);
+                    turn.$stage(unit, scene);
                 }
             }
         };
@@ -114,7 +122,17 @@ fn step_batch<'a>(
             turn.begin(unit, place, scene);
         }
     }
-    stage!(look, search);
+    let mut next = next.iter().zip(&scene.grid.agents[first + units.len()..]);
+    for (turn, unit) in turns.iter_mut().zip(units.iter_mut()) {
+        // One at a time, since the processor can wait for only a few lines at once.
+        if let Some((Some(unit), agent)) = next.next() {
+            unit.prefetch();
+            prefetch(&scene.routes[agent.id]);
+        }
+        if let Some(unit) = unit {
+            turn.look(unit, search, scene);
+        }
+    }
     stage!(aim);
     stage!(watch_traffic);
     stage!(veer);
@@ -122,4 +140,5 @@ fn step_batch<'a>(
     stage!(accelerate);
     stage!(travel);
     stage!(end);
+    stage!(face);
 }

@@ -90,6 +90,10 @@ impl Crowd {
         for (index, (&id, leg)) in units.iter().zip(legs).enumerate() {
             self.open(ground.frame, self.units[id].squad, Some(kind), decide);
             let back = backs.as_ref().map(|backs| backs[index]);
+            // Most queues never hold a second task, and a first push would make room for four.
+            if self.queues[id].is_empty() {
+                self.queues[id].reserve_exact(1);
+            }
             self.queues[id].push_back(Task {
                 id: first_task + index,
                 order: ground.frame,
@@ -133,8 +137,9 @@ impl Crowd {
             let Some(center) = navmesh.nearest(goal, Some(island)) else { continue };
             let radius = |id: UnitId| ground.unit_settings(self.units[id].squad).radius;
             let largest = members.iter().map(|&index| radius(units[index])).fold(0.0, f64::max);
-            let others =
-                (0..self.units.len()).filter(|id| units.binary_search(id).is_err() && !leaves(*id));
+            let mut ordered = units.iter().peekable();
+            let others = (0..self.units.len())
+                .filter(move |id| ordered.next_if_eq(&id).is_none() && !leaves(*id));
             let taken = others.map(|id| (self.last_stop(id), radius(id)));
             let formation = Formation { navmesh, settings, center, radius: largest };
             let slots = if members.len() == 1 {

@@ -27,7 +27,8 @@ encode_fields!(Route { task, order, points });
 
 impl Route {
     /// The flat distance to go from `at`, by way of the point `waypoint`.
-    #[inline]
+    // Inlined, it has the route read from memory even by a unit that knows its last point.
+    #[inline(never)]
     pub fn distance_left(&self, at: DVec2, waypoint: usize) -> f64 {
         let ahead = self.points.iter().skip(waypoint).map(|point| point.truncate());
         ahead.fold((0.0, at), |(sum, last), point| (sum + (point - last).norm(), point)).0
@@ -50,6 +51,12 @@ impl Encode for LastPoint {
 }
 
 impl Unit {
+    /// Whether following its route for `dt` takes more than the copy of its last point.
+    #[inline]
+    pub(super) fn reads_route(&self, dt: f64) -> bool {
+        self.last_point.0.is_none() || self.progress.next_look <= dt
+    }
+
     /// Passes waypoints and notes its progress. Returns the direction and the distance left.
     pub(super) fn follow(
         &mut self,
@@ -63,7 +70,7 @@ impl Unit {
         let looks = self.progress.next_look <= 0.0;
         let point = match self.last_point.0 {
             Some(point) if !looks => point,
-            _ => self.pass_waypoints(id, &route.points, ground, looks),
+            _ => self.pass_waypoints(id, route, ground, looks),
         };
         let left = self.distance_left(route);
         let progress = &mut self.progress;
@@ -91,10 +98,11 @@ impl Unit {
     }
 
     /// Returns the waypoint to make for. One that `looks` also checks that it is on its path.
+    #[inline(never)]
     fn pass_waypoints(
         &mut self,
         id: usize,
-        points: &[DVec3],
+        Route { points, .. }: &Route,
         ground: &Ground,
         looks: bool,
     ) -> DVec2 {

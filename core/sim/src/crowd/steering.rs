@@ -5,6 +5,7 @@ use super::flat::Flat;
 use super::grid::{Agent, Grid};
 use super::lanes::Lanes;
 use super::near::{MAX_NEIGHBOURS, Near, Search};
+use super::prefetch::prefetch;
 use super::route::PROGRESS;
 use super::standing::aside;
 use super::traffic::Traffic;
@@ -102,6 +103,8 @@ pub(super) struct UnitStep<'a> {
     wanted: DVec2,
     steering: DVec2,
     step: DVec2,
+    /// Where it went, if fast enough to turn that way.
+    course: Option<DVec2>,
 }
 
 impl<'a> UnitStep<'a> {
@@ -109,14 +112,17 @@ impl<'a> UnitStep<'a> {
         let route = scene.routes[scene.grid.agents[place].id].as_deref();
         (self.place, self.route) = (place, route.filter(|_| unit.state.is_on_path()));
         self.speed = scene.ground.unit_settings(unit.squad).speed;
-        // Reading these now, for a whole batch, overlaps their waits for memory.
-        let route = self.route.filter(|_| unit.last_point.0.is_none());
-        std::hint::black_box((*unit, route.and_then(|route| route.points.last().copied())));
+        if let Some(route) = self.route.filter(|_| unit.reads_route(scene.dt)) {
+            prefetch(&route.points);
+        }
     }
 
     /// Finds its neighbours, and everyone whom a step could touch.
     pub(super) fn look(&mut self, unit: &mut Unit, search: &mut Search, scene: &Scene) {
         let Scene { ground: Ground { settings, .. }, grid, dt, .. } = *scene;
+        if let Some(route) = self.route.filter(|_| unit.reads_route(dt)) {
+            route.points.get(unit.waypoint).into_iter().for_each(prefetch);
+        }
         let stride = settings.max_speed.max(self.speed) * dt;
         let veer_gap =
             if self.readiness_to_veer(unit) > 0.0 { settings.veer_distance } else { 0.0 };
@@ -127,7 +133,9 @@ impl<'a> UnitStep<'a> {
             search.run(grid, self.place, reach.max(touching), settings.agent_height, near)
         };
         let (wanted, radius) = (settings.neighbours as usize, settings.neighbour_radius);
-        let guess = (unit.sight + 2.0 * stride).min(radius);
+        // One that has never looked begins halfway.
+        let sight = if unit.sight > 0.0 { unit.sight } else { radius / 2.0 };
+        let guess = (sight + 2.0 * stride).min(radius);
         look(guess, &mut self.near);
         if wanted > 0 && self.near.distance_of(wanted).is_none() && guess < radius {
             look(radius, &mut self.near);
@@ -273,15 +281,11 @@ impl<'a> UnitStep<'a> {
         unit.travel(self.step, &grid.agents[self.place], (&self.near, grid), ground, dt);
     }
 
-    /// Notes its velocity, its facing and its state.
-    pub(super) fn end(&self, unit: &mut Unit, scene: &Scene) {
+    /// Notes its velocity and its state.
+    pub(super) fn end(&mut self, unit: &mut Unit, scene: &Scene) {
         unit.velocity = (unit.flat() - scene.grid.agents[self.place].position) / scene.dt;
-        if unit.velocity.norm() > FACING_SPEED {
-            let (direction, facing) = (unit.velocity.unit_or(DVec2::X), unit.facing);
-            // A nudge to the side, so that it also comes round from dead astern.
-            let pull = direction + facing.perp() * 0.05 * facing.dot(direction).min(0.0);
-            unit.facing = facing.lerp(pull, (FACING_RATE * scene.dt).min(1.0)).unit_or(direction);
-        }
+        self.course =
+            (unit.velocity.norm() > FACING_SPEED).then(|| unit.velocity.unit_or(DVec2::X));
         if let Some(route) = self.route {
             unit.progress.arrived =
                 unit.distance_left(route) <= scene.ground.settings.arrival_radius;
@@ -291,6 +295,13 @@ impl<'a> UnitStep<'a> {
                 false => UnitState::Moving,
             };
         }
+    }
+
+    pub(super) fn face(&self, unit: &mut Unit, scene: &Scene) {
+        let (Some(course), facing) = (self.course, unit.facing) else { return };
+        // A nudge to the side, so that it also comes round from dead astern.
+        let pull = course + facing.perp() * 0.05 * facing.dot(course).min(0.0);
+        unit.facing = facing.lerp(pull, (FACING_RATE * scene.dt).min(1.0)).unit_or(course);
     }
 
     /// The terms of the step that `unit` has just taken.

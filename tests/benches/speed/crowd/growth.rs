@@ -23,7 +23,7 @@ fn row(work: &str, size: usize, time: fn(usize) -> f64) -> Row {
         [size / 10, size].map(|size| percentile((0..3).map(|_| time(size)).collect(), 0.5));
     [
         work.replace('N', &thousands(size)),
-        "about 10 times the time of a tenth".into(),
+        "at most 11 times the time of a tenth".into(),
         format!("{:.0} ms, {:.1} times", large * 1e3, large / small),
     ]
 }
