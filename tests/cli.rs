@@ -26,6 +26,8 @@ mod learn;
 mod limits;
 #[path = "cli/manual.rs"]
 mod manual;
+#[path = "cli/playtests.rs"]
+mod playtests;
 #[path = "cli/rig.rs"]
 mod rig;
 #[path = "cli/saved.rs"]

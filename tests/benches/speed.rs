@@ -16,6 +16,8 @@ mod duel;
 mod game;
 #[path = "speed/hour.rs"]
 mod hour;
+#[path = "speed/jam.rs"]
+mod jam;
 #[path = "speed/learning.rs"]
 mod learning;
 #[path = "speed/stride.rs"]
@@ -36,7 +38,7 @@ type Row = [String; 3];
 /// Measures its rows at a multiple of their size.
 type Part = fn(usize) -> Vec<Row>;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 14] = [
     ("what_ifs", what_ifs::rows),
     ("learning", learning::rows),
     ("game", game::rows),
@@ -45,8 +47,10 @@ const PARTS: [(&str, Part); 12] = [
     ("archive", archive::rows),
     ("assets", assets::rows),
     ("crowd", crowd::rows),
+    ("jam", jam::rows),
     ("window", window::rows),
     ("traces", traces::rows),
+    ("playtests", traces::archive_rows),
     ("traversal", traversal::rows),
     ("stride", stride::rows),
 ];

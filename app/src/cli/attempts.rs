@@ -1,7 +1,9 @@
 //! `attempts`: everything that was tried, with its outcome.
 
-use super::{Machine, Outcome, Overrides, Status, table};
+use super::parquet::{ParquetFlags, columns};
+use super::{Force, Machine, Outcome, Overrides, Status, table};
 use crate::files::open::Opened;
+use crate::files::parquet::ColumnType::{self, Flag, Integer, Number, Text};
 use clap::Args;
 use footwork_analysis::OrderOutcome;
 use footwork_analysis::words::{rounded, whole};
@@ -26,8 +28,12 @@ pub(super) struct Attempts {
     #[arg(long)]
     json: bool,
     /// Plays each attack and jump at round trips of 0 to 400 ms, and lists where it starts to fail
-    #[arg(long)]
+    #[arg(long, conflicts_with = "parquet")]
     lag: bool,
+    #[command(flatten)]
+    table: ParquetFlags,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -40,6 +46,7 @@ pub(super) type Row = (Attempt, footwork_analysis::Outcome);
 
 impl Attempts {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        self.table.protect(&self.session, &self.overrides, &self.force)?;
         let Opened { session, changes, .. } = self.overrides.open(&self.session)?;
         let session = self.machine.view(session)?;
         self.game.attach(&session, &changes)?;
@@ -47,6 +54,21 @@ impl Attempts {
             return super::lag::run(&session, &changes, self.json, out);
         }
         let rows = runs(&session, &changes)?;
+        if let Some(mut table) = self.table.create(table_columns())? {
+            let (origin, timeline) =
+                (self.table.origin(&self.session, &session), session.timeline());
+            for row @ (Attempt { actor, start_frame, .. }, _) in &rows {
+                let frame = session.frame(*start_frame)?;
+                let place = frame.actors.get(*actor).map(|sample| sample.position);
+                for mut entry in to_json(row, &session) {
+                    entry["time"] =
+                        tidy(Some(frame.time - timeline.time_of(*timeline.frames().start())))
+                            .into();
+                    table.push_object(origin.row(entry, *start_frame, place))?;
+                }
+            }
+            table.finish()?;
+        }
         if self.json {
             super::terminal::json(
                 out,
@@ -54,11 +76,27 @@ impl Attempts {
             )?;
         } else if rows.is_empty() {
             writeln!(out, "{}: no attempts", session.name())?;
-        } else {
+        } else if self.table.parquet.is_none() {
             print_table(&rows, &session.settings(), out)?;
         }
         Ok(Status::Fine)
     }
+}
+
+/// The keys of every kind of attempt, so that the files of all sessions have one schema.
+fn table_columns() -> impl Iterator<Item = (&'static str, ColumnType)> {
+    let texts = "move style target meant_for stop_distance_source action reason montage group_name \
+                 task outcome status failure";
+    let numbers = "stop_distance gap_at_swing travelled height depth width start_time play_rate \
+                   warp_error worst_slide travel off_goal path_length distance_left model_error \
+                   goal_x goal_y goal_z slot_x slot_y slot_z at_x at_y at_z";
+    columns("kind actor", Text)
+        .chain(columns("start_frame end_frame", Integer))
+        .chain(columns("time x y z", Number))
+        .chain(columns(texts, Text))
+        .chain(columns(numbers, Number))
+        .chain(columns("swing_frame tries steps handle", Integer))
+        .chain(columns("hit interrupted", Flag))
 }
 
 /// Each attempt as recorded or, if there are `changes`, as their what-if.

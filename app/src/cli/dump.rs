@@ -1,13 +1,16 @@
-//! `dump`: the tracks as CSV.
+//! `dump`: the tracks as CSV or Parquet.
 
 use super::cast::Cast;
-use super::{Failure, Machine, Outcome, Shown, Status};
+use super::parquet::ParquetFlags;
+use super::{Failure, Force, Machine, Outcome, Shown, Status};
+use crate::files::parquet::ColumnType;
 use clap::Args;
 use footwork_session::trace::TraceInfo;
 use footwork_session::trace::csv::{text_cell, value_heading};
-use footwork_session::{Cell, Error, FIELDS, Sample, Session};
+use footwork_session::{Cell, Error, FIELDS, Field, FieldKind, Sample, Session};
 use footwork_sim::Name;
 use footwork_sim::stride::Rig;
+use serde_json::Value as Json;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -33,6 +36,10 @@ pub(super) struct Dump {
     joints: Vec<String>,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    table: ParquetFlags,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl From<csv::Error> for Failure {
@@ -48,23 +55,80 @@ fn named<T: Copy>(list: &[(Name, T)], name: &str) -> Option<T> {
     list.iter().find(|(own, _)| **own == *name).map(|&(_, value)| value)
 }
 
+/// An actor in a frame.
+struct Row<'a> {
+    frame: usize,
+    time: f64,
+    actor: &'a str,
+    /// Its fields, its joints' coordinates and the game's own values.
+    cells: &'a mut dyn Iterator<Item = Cell>,
+}
+
+fn fields() -> impl Iterator<Item = &'static Field> {
+    FIELDS.iter().filter(|field| field.name != "absent")
+}
+
 impl Dump {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
+        self.table.protect(&self.session.path, &self.session.overrides, &self.force)?;
         let session = self.machine.view(self.session.open()?)?;
-        let (settings, cast) = (session.settings(), Cast::named(&session, &self.actor)?);
-        let (actors, range) = (cast.actors(&settings), self.range(&session)?);
-        let trace = session.trace().unwrap_or_default();
+        let (settings, trace) = (session.settings(), session.trace().unwrap_or_default());
+        let (cast, range) = (Cast::named(&session, &self.actor)?, self.range(&session)?);
         self.check_joints(&session, &trace)?;
-        let fields: Vec<_> = FIELDS.iter().filter(|field| field.name != "absent").collect();
-        let own: Vec<_> =
-            ["frame", "time", "actor"].into_iter().chain(fields.iter().map(|f| f.name)).collect();
-        let axes = |joint: &String| {
-            ["x", "y", "z"].map(|axis| text_cell(&format!("{joint}.{axis}")).into_owned())
-        };
-        let joints = self.joints.iter().flat_map(axes);
+        let joints = self
+            .joints
+            .iter()
+            .flat_map(|joint| ["x", "y", "z"].map(|axis| format!("{joint}.{axis}")));
+        let further = joints.clone().map(|name| format!("joint_{name}"));
+        let further =
+            Vec::from_iter(further.chain(trace.values.iter().map(|name| format!("value_{name}"))));
+        if let Some(mut table) = self.table.create(table_columns(&further))? {
+            let origin = self.table.origin(&self.session.path, &session);
+            self.each_row(&session, &cast, range, |Row { frame, time, actor, cells }| {
+                let cells = cells.map(|cell| match cell {
+                    Cell::Empty => Json::Null,
+                    Cell::Number(number) => number.into(),
+                    Cell::Flag(flag) => flag.into(),
+                    Cell::Actor(_) | Cell::Text(_) => cell.to_text(&settings).into(),
+                });
+                let first = origin.cells(frame).into_iter().chain([
+                    frame.into(),
+                    time.into(),
+                    actor.into(),
+                ]);
+                Ok(table.push(first.chain(cells))?)
+            })?;
+            table.finish()?;
+            return Ok(Status::Fine);
+        }
+        let own = Vec::from_iter(
+            ["frame", "time", "actor"].into_iter().chain(fields().map(|it| it.name)),
+        );
+        let joints = joints.map(|name| text_cell(&name).into_owned());
         let values = trace.values.iter().map(|name| value_heading(name, &own));
         let mut csv = csv::Writer::from_writer(out);
         csv.write_record(own.iter().map(|&name| name.into()).chain(joints).chain(values))?;
+        self.each_row(&session, &cast, range, |Row { frame, time, actor, cells }| {
+            let cells = cells.map(|cell| match cell {
+                Cell::Actor(_) | Cell::Text(_) => text_cell(&cell.to_text(&settings)).into(),
+                _ => cell.to_text(&settings),
+            });
+            let first = [frame.to_string(), time.to_string(), text_cell(actor).into()];
+            Ok(csv.write_record(first.into_iter().chain(cells))?)
+        })?;
+        csv.flush()?;
+        Ok(Status::Fine)
+    }
+
+    fn each_row(
+        &self,
+        session: &Session,
+        cast: &Cast,
+        range: RangeInclusive<usize>,
+        mut write: impl FnMut(Row) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let (settings, trace) = (session.settings(), session.trace().unwrap_or_default());
+        let actors = cast.actors(&settings);
         for frame in session.frames(range) {
             let frame = frame?;
             // Sums of `dt` carry noise far below a nanosecond.
@@ -84,23 +148,15 @@ impl Dump {
                 .filter(|&(&member, _)| cast.has_unit(&settings, member))
                 .map(|(&member, unit)| (settings.unit_name(member), Cow::Owned(unit.to_sample())));
             for (name, sample) in samples.chain(units).filter(|(_, sample)| !sample.absent) {
-                let row = [frame.number.to_string(), time.to_string(), text_cell(&name).into()];
-                let cells = fields.iter().map(|field| match (field.get)(&sample) {
-                    cell @ (Cell::Actor(_) | Cell::Text(_)) => {
-                        text_cell(&cell.to_text(&settings)).into()
-                    }
-                    cell => cell.to_text(&settings),
-                });
                 let joints = self.joints.iter().map(|name| named(&sample.joints, name));
                 let joints = joints.flat_map(|at| [0, 1, 2].map(|axis| Some(at?[axis])));
                 let values = trace.values.iter().map(|name| named(&sample.values, name));
                 let numbers = joints.chain(values).map(|n| n.map_or(Cell::Empty, Cell::Number));
-                let numbers = numbers.map(|cell| cell.to_text(&settings));
-                csv.write_record(row.into_iter().chain(cells).chain(numbers))?;
+                let cells = &mut fields().map(|field| (field.get)(&sample)).chain(numbers);
+                write(Row { frame: frame.number, time, actor: &name, cells })?;
             }
         }
-        csv.flush()?;
-        Ok(Status::Fine)
+        Ok(())
     }
 
     /// Adds the skeleton's joints, after the landmarks, so that a landmark keeps its name.
@@ -142,4 +198,15 @@ impl Dump {
         };
         Err(Error::new(session.name(), cause))
     }
+}
+
+fn table_columns(further: &[String]) -> impl Iterator<Item = (&str, ColumnType)> {
+    use ColumnType::{Flag, Integer, Number, Text};
+    let own = fields().map(|field| match field.kind {
+        FieldKind::Number => (field.name, Number),
+        FieldKind::Flag => (field.name, Flag),
+        FieldKind::Actor | FieldKind::Text => (field.name, Text),
+    });
+    let first = [("frame", Integer), ("time", Number), ("actor", Text)];
+    first.into_iter().chain(own).chain(further.iter().map(|name| (&**name, Number)))
 }

@@ -22,6 +22,7 @@ mod lag;
 mod learn;
 mod listen;
 mod mark;
+mod parquet;
 mod rerun;
 mod rig;
 mod rules;

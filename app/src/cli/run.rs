@@ -8,6 +8,7 @@ use crate::files::output::Kind;
 use crate::interrupt;
 use clap::Args;
 use footwork_analysis::words::{cast_size, rounded};
+use footwork_analysis::{Progress, review};
 use footwork_session::{Changes, Error, Session, is_recording, replay_while};
 use std::io::Write;
 use std::path::PathBuf;
@@ -98,7 +99,8 @@ fn conclude(session: &Arc<Session>, out: &mut dyn Write) -> Outcome {
 pub(super) fn summarise(session: &Arc<Session>, out: &mut dyn Write) -> Result<(), Failure> {
     let timeline = session.timeline();
     let count = footwork_analysis::attempts(session).len();
-    let findings = footwork_analysis::check(session, &Changes::new())?;
+    let findings =
+        review(session, &Changes::new(), &Progress::default())?.unwrap_or_default().findings;
     writeln!(
         out,
         "{}: {} s, frames {} to {}, {}, {}, {}",

@@ -165,16 +165,28 @@ fn asked_for(file: &Path, opened: &Opened, overlays: &[Overlay]) -> Result<Chang
 
 /// Runs `work` under a progress bar, which shows only on a terminal.
 pub(super) fn watched<T>(doing: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    watched_within(doing, Duration::MAX, work)
+}
+
+/// As [`watched`], and cancels the work after `limit`. The bar shows whichever ends it first.
+pub(super) fn watched_within<T>(
+    doing: &str,
+    limit: Duration,
+    work: impl FnOnce(&Progress) -> T,
+) -> T {
     let style = ProgressStyle::with_template(&format!("{doing} {{wide_bar}} {{percent}}%"));
-    let bar = ProgressBar::new(1).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let bar = ProgressBar::new(100).with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let (progress, (working, ended)) = (&Progress::default(), std::sync::mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let timeout = Err(std::sync::mpsc::RecvTimeoutError::Timeout);
             while ended.recv_timeout(Duration::from_millis(100)) == timeout {
                 let (done, total) = progress.steps();
-                bar.set_length(total.max(1) as u64);
-                bar.set_position(done as u64);
+                let spent = bar.elapsed().div_duration_f64(limit);
+                bar.set_position((100.0 * spent.max(done as f64 / total.max(1) as f64)) as u64);
+                if spent >= 1.0 {
+                    progress.cancel();
+                }
             }
             bar.finish_and_clear();
         });

@@ -5,6 +5,7 @@ pub(crate) mod inputs;
 pub(crate) mod json;
 pub(crate) mod open;
 pub(crate) mod output;
+pub(crate) mod parquet;
 pub(crate) mod playtests;
 pub(crate) mod samples;
 pub(crate) mod ticket;

@@ -25,6 +25,8 @@ pub(crate) enum Kind {
     Png,
     Gif,
     Tracks,
+    Parquet,
+    Normal,
 }
 
 impl Kind {
@@ -42,6 +44,8 @@ impl Kind {
             Self::Png => "a PNG picture",
             Self::Gif => "a GIF",
             Self::Tracks => "a table of tracks from Footwork",
+            Self::Parquet => "a Parquet file",
+            Self::Normal => "a file from --save-normal",
         }
     }
 
@@ -64,6 +68,8 @@ impl Kind {
             Self::Junit => second_line.starts_with("<testsuites name=\"footwork"),
             Self::Rerun => head.starts_with(b"RRF"),
             Self::Png => head.starts_with(b"\x89PNG"),
+            Self::Parquet => head.starts_with(b"PAR1"),
+            Self::Normal => second_line.contains("\"footwork_normal\""),
             Self::Gif => head.starts_with(b"GIF8"),
             // A game's own log would name the actor, or start with a coordinate.
             Self::Tracks => {

@@ -68,7 +68,7 @@ impl Ticket {
         draw_gif: DrawGif,
         progress: &Progress,
     ) -> Result<Option<Contents>> {
-        seek_fixes(&self.session, &Changes::new(), [&mut self.finding])?;
+        seek_fixes(&self.session, &Changes::new(), [&mut self.finding], &Progress::default())?;
         let (recording, is_found) = self.cut(progress)?;
         if progress.is_cancelled() {
             return Ok(None);

@@ -38,8 +38,9 @@ mod systems;
 pub mod words;
 
 pub use base::coverage::Coverage;
-pub use base::group::{Circumstances, Group, GroupKey, group};
+pub use base::group::{Alike, Circumstances, Group, GroupKey, group, regroup};
 pub use base::habit::{Habit, HabitKind, Review};
+pub use base::normal::OrdinaryPlay;
 pub use base::{
     AttackOutcome, Attempt, AttemptKind, AttemptWatch, Correction, Evidence, Finding, GameRun,
     Harm, Level, LogLine, MachineRun, Measures, Moment, MovementOutcome, OrderOutcome, OrderRun,

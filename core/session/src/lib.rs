@@ -47,9 +47,9 @@ pub use compare::{
     AlignedComparison, Comparison, Difference, apart, compare, compare_aligned, counterpart, verify,
 };
 pub use data::{
-    Activity, ActivityKind, BadStretch, Bookmark, Cell, CrowdFrame, FIELDS, Field, Frame, Gap,
-    Header, Intent, Note, Observation, ObservedEvent, Pose, Quantity, Sample, Samples, SavedRule,
-    Snapshot, Subject, Timeline, TraversalCheck, UnitSample,
+    Activity, ActivityKind, BadStretch, Bookmark, Cell, CrowdFrame, FIELDS, Field, FieldKind,
+    Frame, Gap, Header, Intent, Note, Observation, ObservedEvent, Pose, Quantity, Sample, Samples,
+    SavedRule, Snapshot, Subject, Threshold, Thresholds, Timeline, TraversalCheck, UnitSample,
 };
 pub use document::{from_json, key, nearest, to_json};
 pub use error::{Error, Result};

@@ -1,7 +1,7 @@
 //! `footwork.toml`: what is said once for a game, and holds for the sessions in its folder and below.
 
 use crate::assets::catalog::{Assets, Role, Roles};
-use crate::data::{Intent, SavedRule};
+use crate::data::{Intent, SavedRule, Thresholds};
 use crate::document::{Content, Node, Place, Table, key};
 use crate::error::{Error, Result};
 use crate::file::{AtomicFile, read_text};
@@ -11,8 +11,8 @@ use footwork_sim::setting::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, Item, value};
 
-const KEYS: [&str; 7] =
-    ["import", "params", "assets", "notifies", "intended", "not_intended", "rules"];
+const KEYS: [&str; 8] =
+    ["import", "normal", "params", "assets", "notifies", "intended", "not_intended", "rules"];
 const IMPORT_KEYS: [&str; 13] = [
     "engine",
     "units",
@@ -97,7 +97,9 @@ impl Project {
             return Ok(None);
         }
         top.allow_only(&KEYS)?;
+        let normal = top.text("normal")?.map(|name| Thresholds::read(&root.place.path(&name)));
         let intent = Intent {
+            normal: normal.transpose()?.map(Into::into),
             intended: top.texts("intended")?,
             not_intended: top.texts("not_intended")?,
             rules: read_rules(&top)?,

@@ -129,7 +129,15 @@ pub(crate) fn measure(
     window.app.play(false);
     let scrubbing = window.scrub();
     let far = (1..=50).map(|click| first + (last - first) * (click * 19 % 51) / 51);
-    let jumping = far.map(|frame| window.after(|app| app.seek(frame), |_| true)).collect();
+    let jumping = far.map(|frame| {
+        let seconds = window.after(|app| app.seek(frame), |_| true);
+        // The trails and the plots fill in before the next click.
+        while window.app.is_skimming() {
+            window.paced(Vec::new());
+        }
+        seconds
+    });
+    let jumping = jumping.collect();
     let [attack, walk, order] = [
         (AttemptKind::Attack, "style.default.stop_distance"),
         (AttemptKind::Stride, "stride.lock_breaking.tolerance"),

@@ -136,6 +136,28 @@ fn playtest(length: u32) -> (f64, Option<f64>) {
     command(&["check".as_ref(), trace.as_ref()])
 }
 
+/// A folder of recordings of four actors, in each of which one pops.
+pub(crate) fn archive_rows(scale: usize) -> Vec<Row> {
+    let folder = tempfile::tempdir().unwrap();
+    let (trace, recording) = (folder.path().join("one.jsonl"), folder.path().join("one.mcap"));
+    std::fs::write(&trace, crowd(4, 300)).unwrap();
+    import_lines(&trace, &[], Some(&recording)).unwrap();
+    let counts = [100, 1000].map(|count| count * scale);
+    let [few, many] = counts.map(|count| {
+        let plays = folder.path().join(count.to_string());
+        std::fs::create_dir(&plays).unwrap();
+        (0..count).for_each(|it| {
+            std::fs::hard_link(&recording, plays.join(format!("{it}.mcap"))).unwrap()
+        });
+        let table = plays.with_extension("parquet");
+        let (seconds, peak) =
+            command(&["check".as_ref(), plays.as_ref(), "--parquet".as_ref(), table.as_ref()]);
+        format!("{}, {}", time(seconds), memory(peak))
+    });
+    let work = format!("`check --parquet` on {} five-minute sessions; on {}", counts[0], counts[1]);
+    vec![row(work, "flat memory", format!("{few}; {many}"))]
+}
+
 /// Frames a second until the last is on disk, and the delay of a frame that no other pushes out.
 fn link(actors: u32) -> (f64, f64) {
     let file = tempfile::NamedTempFile::new().unwrap();

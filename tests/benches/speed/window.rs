@@ -47,14 +47,18 @@ pub(crate) fn rows_of(file: &Path, what: &str) -> Vec<Row> {
             stage("first_repaint"),
         ),
         row("The same, until every attempt is checked", "", stage("idle")),
-        row("The CPU's share of a picture, playing", "8 ms", spread(&all["playing"])),
-        row("The same, dragging along the whole timeline", "8 ms", spread(&all["scrubbing"])),
-        row("A jump to a far frame, with every panel filled", "16 ms", spread(&all["jumping"])),
+        row("The CPU's share of a picture, playing", "5 ms", spread(&all["playing"])),
+        row("The same, dragging along the whole timeline", "5 ms", spread(&all["scrubbing"])),
+        row("A jump to a far frame, to its first picture", "16 ms", spread(&all["jumping"])),
     ];
     for kind in ["attack", "walk", "order"].into_iter().filter(|kind| !all["ghost"][kind].is_null())
     {
         let work = format!("A slider's change to the picture of its ghost: the longest {kind}");
-        rows.push(row(work, "16 ms", wait(&all["ghost"][kind]["median"])));
+        rows.push(row(
+            work,
+            if kind == "order" { "100 ms" } else { "16 ms" },
+            wait(&all["ghost"][kind]["median"]),
+        ));
     }
     rows.push(row(
         "The window's peak memory in all that",

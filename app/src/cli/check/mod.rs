@@ -1,26 +1,34 @@
 //! `check`: the findings of sessions, scenarios and folders.
 
+mod crowd_fixes;
+mod files;
 mod junit;
+mod listing;
 mod print;
 mod shard;
 
+use super::parquet::ParquetFlags;
+use super::search::watched_within;
 use super::{
     Force, GameFlag, Machine, Outcome, Overrides, Status, counted, report, report_error, warn,
 };
-use crate::files::open::{Opened, files_in, open};
+use crate::files::json::write_json;
+use crate::files::open::{Opened, open};
 use crate::files::output::Kind;
+use crate::files::parquet::ParquetFile;
 use clap::Args;
-use footwork_analysis::{Coverage, Progress, Review, attempts, review};
-use footwork_session::AtomicFile;
-use footwork_session::{Error, Overlay, Result, is_parameter_file};
-use indicatif::{ProgressBar, ProgressStyle};
-use print::{Found, Listing};
+use footwork_analysis::{Coverage, OrdinaryPlay, Progress, Review, attempts, review, seek_fixes};
+use footwork_session::{AtomicFile, Error, Intent, Overlay, Result, Thresholds};
+use listing::{Found, Listing};
 use shard::Shard;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+/// The default of --fix-seconds for the text, which prints the fixes after the findings.
+const FIX_SECONDS: u32 = 30;
 
 /// Lists what went wrong, worst first; on a recording, --set and --params are tried as a what-if
 #[derive(Args)]
@@ -38,6 +46,17 @@ pub(super) struct Check {
     /// Also writes a JUnit report for a build server
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    table: ParquetFlags,
+    /// Judges by what --save-normal learnt, and not by each session alone
+    #[arg(long, value_name = "FILE")]
+    normal: Option<PathBuf>,
+    /// Learns what is normal in the game from all these sessions, and writes it
+    #[arg(long, value_name = "FILE")]
+    save_normal: Option<PathBuf>,
+    /// How long to seek fixes in crowds of over 300 units [default: 30, or 0 with --json or --parquet]
+    #[arg(long, value_name = "N")]
+    fix_seconds: Option<u32>,
     #[command(flatten)]
     force: Force,
     /// Checks only part I of N of the files, from 1; the split is the same on every machine
@@ -70,16 +89,34 @@ struct Results {
     skipped: Vec<(usize, Error)>,
 }
 
+/// What every file adds to.
+struct Gathered {
+    listing: Listing,
+    table: Option<Result<ParquetFile>>,
+    ordinary: OrdinaryPlay,
+}
+
+/// What every file is opened with.
+struct Given {
+    overlays: Vec<Overlay>,
+    normal: Option<Arc<Thresholds>>,
+}
+
 impl Check {
     pub(super) fn run(self, out: &mut dyn Write) -> Outcome {
-        let overlays = self.overrides.overlays()?;
-        let listing = Mutex::new(Listing::new(self.all || self.json));
+        let normal = self.normal.as_deref().map(Thresholds::read).transpose()?.map(Arc::new);
+        let given = Given { overlays: self.overrides.overlays()?, normal };
         let files = self.files()?;
-        self.force.check(self.junit.as_deref(), Kind::Junit)?;
+        self.outputs().into_iter().try_for_each(|(path, kind)| self.force.check(path, kind))?;
         self.game.game()?;
-        let checked = in_parallel(&files, |index, (file, path)| Checked {
+        let gathered = Mutex::new(Gathered {
+            listing: Listing::new(self.all || self.json, files.len() > 1 && !self.json),
+            table: self.table.create(print::table_columns())?.map(Ok),
+            ordinary: OrdinaryPlay::default(),
+        });
+        let checked = files::in_parallel(&files, |index, (file, path)| Checked {
             file: file.clone(),
-            results: path.clone().and_then(|path| self.check(index, &path, &overlays, &listing)),
+            results: path.clone().and_then(|path| self.check(index, &path, &given, &gathered)),
         });
         self.game.check()?;
         for each in &checked {
@@ -99,8 +136,17 @@ impl Check {
             let xml = junit::report(&checked).map_err(|cause| Error::writing(path, cause))?;
             AtomicFile::write(path, &xml)
         });
-        let listing = listing.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let found = listing.count();
+        let Gathered { listing, table, ordinary } =
+            gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // With nothing read, what an earlier run wrote is worth more.
+        let has_results = !read.is_empty() || checked.is_empty();
+        let table = table.filter(|_| has_results).map_or(Ok(()), |table| table?.finish());
+        let normal = self.save_normal.as_deref().filter(|_| has_results);
+        let written = written
+            .and(table)
+            .and(normal.map_or(Ok(()), |path| write_json(path, &ordinary.thresholds())));
+        let mut groups = listing.into_groups();
+        let found = groups.iter().map(|group| group.count).sum();
         let left_out = checked.iter().filter_map(|each| {
             let parts = &each.results.as_ref().ok()?.coverage.left_out;
             (!parts.is_empty())
@@ -123,9 +169,9 @@ impl Check {
         let left_out = replays.into_iter().chain(left_out);
         if self.json {
             left_out.for_each(|words| report("note", &words));
-            listing.json(out)?;
-        } else if !read.is_empty() || checked.is_empty() {
-            listing.text(out)?;
+            print::json(&groups, out)?;
+        } else if has_results {
+            print::text(&groups, out)?;
             let (findings, sessions) = (counted(found, "finding"), counted(read.len(), "session"));
             let habits = BTreeSet::from_iter(read.iter().flat_map(|results| &results.habits));
             if !habits.is_empty() {
@@ -156,6 +202,22 @@ impl Check {
             writeln!(out, "{findings} in {sessions}")?;
         }
         written?;
+        if self.follows_up() {
+            let open = |index: usize| {
+                let (opened, _) = self.open(&files[index].1.clone()?, &given)?;
+                Ok((opened.session, opened.changes))
+            };
+            // A pipe cannot be read again.
+            groups
+                .iter_mut()
+                .for_each(|group| group.members.retain(|it| Path::new(&*it.file).is_file()));
+            crowd_fixes::follow_up(
+                &mut groups,
+                self.fix_seconds.unwrap_or(FIX_SECONDS),
+                open,
+                out,
+            )?;
+        }
         let has_bad_rule = read.iter().any(|it| !it.coverage.refused_rules.is_empty());
         Ok(match (read.len() < checked.len() || has_bad_rule, found == 0) {
             (true, _) => Status::Refused,
@@ -164,55 +226,26 @@ impl Check {
         })
     }
 
-    /// Each file's name and path; for a folder that cannot be walked, its name and the error. Every
-    /// shard reports what is missing, since another machine may not miss it.
-    fn files(&self) -> Result<Vec<(String, Result<PathBuf>)>> {
-        let mut files = Vec::new();
-        for given in &self.sessions {
-            let (name, mut is_empty) = (given.display().to_string(), true);
-            for file in files_in(given) {
-                let Ok(path) = &file else {
-                    files.push((name.clone(), file));
-                    is_empty = false;
-                    continue;
-                };
-                self.overrides.protect(path, self.junit.as_deref())?;
-                let is_own =
-                    self.shard.is_none_or(|shard| shard.has(given, path) || !given.exists());
-                if !is_own && !is_empty {
-                    continue;
-                }
-                let is_session = path == given || !is_parameter_file(path);
-                is_empty &= !is_session;
-                if is_own && is_session {
-                    files.push((path.display().to_string(), file));
-                } else if is_own {
-                    let why = "it has no actor with a position and no inputs";
-                    report(
-                        "note",
-                        &format!("{}: passed over as a parameter file: {why}", path.display()),
-                    );
-                }
-            }
-            if is_empty {
-                let error = Error::new(&name, "the folder holds no recording or scenario");
-                files.push((name, Err(error)));
-            }
-        }
-        Ok(files)
+    fn outputs(&self) -> [(Option<&Path>, Kind); 3] {
+        [
+            (self.junit.as_deref(), Kind::Junit),
+            (self.table.parquet.as_deref(), Kind::Parquet),
+            (self.save_normal.as_deref(), Kind::Normal),
+        ]
     }
 
-    /// Adds the findings of the file with this `index` to `listing`.
-    fn check(
-        &self,
-        index: usize,
-        path: &Path,
-        overlays: &[Overlay],
-        listing: &Mutex<Listing>,
-    ) -> Result<Results> {
+    /// Whether fixes in large crowds are printed after the findings. Other output needs them first.
+    fn follows_up(&self) -> bool {
+        !self.json
+            && self.table.parquet.is_none()
+            && (self.junit.is_none() || self.fix_seconds.is_none())
+    }
+
+    /// With the overlays, by index, that it has nothing for.
+    fn open(&self, path: &Path, given: &Given) -> Result<(Opened, Vec<(usize, Error)>)> {
         let mut skipped: Vec<(usize, Error)> = Vec::new();
-        let Opened { session, changes, warnings, .. } = loop {
-            let kept = overlays.iter().enumerate();
+        let mut opened = loop {
+            let kept = given.overlays.iter().enumerate();
             let kept: Vec<_> = kept.filter(|(i, _)| skipped.iter().all(|(s, _)| s != i)).collect();
             let laid: Vec<_> = kept.iter().map(|&(_, overlay)| overlay.clone()).collect();
             match open(path, &laid) {
@@ -223,13 +256,37 @@ impl Check {
                 },
             }
         };
-        let session = self.machine.view(session)?;
-        self.game.attach(&session, &changes)?;
+        opened.session = self.machine.view(opened.session)?;
+        if let normal @ Some(_) = given.normal.clone() {
+            opened.session.set_intent(Intent { normal, ..opened.session.intent() });
+        }
+        self.game.attach(&opened.session, &opened.changes)?;
+        Ok((opened, skipped))
+    }
+
+    /// Adds the findings of the file with this `index` to what is `gathered`.
+    fn check(
+        &self,
+        index: usize,
+        path: &Path,
+        given: &Given,
+        gathered: &Mutex<Gathered>,
+    ) -> Result<Results> {
+        let (Opened { session, changes, warnings, .. }, skipped) = self.open(path, given)?;
         let (settings, timeline) = (session.settings(), session.timeline());
-        let Review { mut findings, habits, coverage } =
+        let Review { mut findings, habits, mut coverage } =
             review(&session, &changes, &Progress::default())?.unwrap_or_default();
+        let (of_crowds, others): (Vec<_>, Vec<_>) =
+            findings.iter_mut().partition(|it| it.awaits_crowd_fix());
         if self.all {
-            footwork_analysis::seek_fixes(&session, &changes, &mut findings)?;
+            seek_fixes(&session, &changes, others, &Progress::default())?;
+        }
+        if let Some(seconds @ 1..) =
+            self.fix_seconds.filter(|_| !self.follows_up() && !of_crowds.is_empty())
+        {
+            watched_within(crowd_fixes::DOING, Duration::from_secs(seconds.into()), |progress| {
+                seek_fixes(&session, &changes, of_crowds, progress)
+            })?;
         }
         if coverage.is_blind && findings.is_empty() {
             let reasons = coverage.left_out.join("; ");
@@ -244,12 +301,30 @@ impl Check {
         };
         let (file, machine): (Arc<str>, Arc<str>) =
             (path.display().to_string().into(), (&*session.header().machine).into());
-        let mut listing = listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let (origin, trace) =
+            (self.table.origin(path, &session), session.trace().unwrap_or_default());
+        let places = findings
+            .iter()
+            .map(|it| self.table.parquet.as_ref().and_then(|_| it.position(&session)));
+        let places = Vec::from_iter(places);
+        let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
+        let Gathered { listing, table, ordinary } = &mut *gathered;
+        ordinary.add(std::mem::take(&mut coverage.ordinary));
         for (rank, finding) in findings.into_iter().enumerate() {
             let (file, machine, who) =
                 (file.clone(), machine.clone(), finding.who(&settings).into());
-            let times = finding.times(&timeline);
-            listing.add(Found { place: (index, rank), file, machine, who, times, finding });
+            let (times, level) =
+                (finding.times(&timeline), trace.level_at(finding.frame).map(String::from));
+            let found = Found { place: (index, rank), file, machine, level, who, times, finding };
+            if let Some(Ok(rows)) = table {
+                let mut row = origin.row(print::entry(&found), found.finding.frame, places[rank]);
+                row["severity"] = found.finding.severity.into();
+                row["state"] = found.finding.circumstances.state().into();
+                if let Err(error) = rows.push_object(row) {
+                    *table = Some(Err(error));
+                }
+            }
+            listing.add(found);
         }
         Ok(Results {
             cases,
@@ -279,30 +354,4 @@ impl Check {
         }
         Ok(())
     }
-}
-
-/// In the order of `files`. A thread takes one file at a time, which bounds the sessions in memory;
-/// under a parallel iterator, a thread that waits for its attempts would open further files.
-fn in_parallel<F: Sync, T: Send>(files: &[F], work: impl Fn(usize, &F) -> T + Sync) -> Vec<T> {
-    let bar = ProgressBar::new(files.len() as u64);
-    if let Ok(style) =
-        ProgressStyle::with_template("Checking {wide_bar} {pos}/{len} files, {eta} left")
-    {
-        bar.set_style(style);
-    }
-    bar.tick();
-    let next = AtomicUsize::new(0);
-    let shares = rayon::broadcast(|_| {
-        let run = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let done = work(index, files.get(index)?);
-            bar.inc(1);
-            Some((index, done))
-        };
-        std::iter::from_fn(run).collect::<Vec<_>>()
-    });
-    bar.finish_and_clear();
-    let mut done: Vec<_> = shares.into_iter().flatten().collect();
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, done)| done).collect()
 }

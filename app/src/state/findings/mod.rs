@@ -123,8 +123,9 @@ impl Findings {
         let session = inputs.sessions.all[found.session].session.clone();
         let mut finding = found.finding.clone();
         self.mending = Some(found.clone());
-        let work = move |_: &Progress| {
-            seek_fixes(&session, &Changes::new(), [&mut finding]).map_err(|e| e.to_string())?;
+        let work = move |progress: &Progress| {
+            seek_fixes(&session, &Changes::new(), [&mut finding], progress)
+                .map_err(|e| e.to_string())?;
             Ok(Some(finding))
         };
         jobs.start_latest(MENDING, work, move |bench, mended| {

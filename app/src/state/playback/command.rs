@@ -13,8 +13,6 @@ pub(crate) enum PlaybackCommand {
     GoToStart,
     GoToEnd,
     Seek(usize),
-    /// As `Seek`, for a pointer that is still on its way.
-    DragTo(usize),
     Next(Stop),
     Previous(Stop),
     SetSpeed(f64),
@@ -55,9 +53,7 @@ impl Action for PlaybackCommand {
             Self::StartRange => key("Start Range Here", "I"),
             Self::EndRange => key("End Range Here", "O"),
             Self::ClearRange => key("Clear Range", "L").shift(),
-            Self::Seek(_) | Self::DragTo(_) | Self::SetSpeed(_) | Self::SetRange(_) => {
-                Caption::NONE
-            }
+            Self::Seek(_) | Self::SetSpeed(_) | Self::SetRange(_) => Caption::NONE,
         }
     }
 
@@ -85,10 +81,9 @@ impl Action for PlaybackCommand {
             }
             Self::StepBack => bench.seek(cursor.saturating_sub(1)),
             Self::StepForward => bench.seek(cursor + 1),
-            Self::GoToStart => bench.seek(0),
-            Self::GoToEnd => bench.seek(usize::MAX),
-            Self::Seek(frame) => bench.seek(frame),
-            Self::DragTo(frame) => {
+            Self::GoToStart => return Self::Seek(0).perform(bench),
+            Self::GoToEnd => return Self::Seek(usize::MAX).perform(bench),
+            Self::Seek(frame) => {
                 if bench.playback.skim_to(bench.sessions.current(), frame) {
                     bench.what_if.forget_unless_order();
                 }

@@ -1,11 +1,11 @@
 //! Which frames a repaint reads. A large recording is decoded as it is shown, so the next blocks
-//! are read ahead, and a fast drag reads only the frame under the cursor.
+//! are read ahead, and a far jump at first reads only the frame under the cursor.
 
 use super::Playback;
 use crate::draw;
 use crate::draw::crowd::CrowdDraw;
 use crate::state::View;
-use footwork_session::{Result, Session};
+use footwork_session::Session;
 use footwork_sim::Settings;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ const BLOCK: usize = 60;
 const AHEAD: usize = 600;
 /// Skimming ends when the cursor has made no jump for this many seconds.
 const REST: f64 = 0.15;
+/// The frames around it are read in the background once it has made none for this many.
+const PAUSE: f64 = 0.025;
 
 #[derive(Default)]
 pub(crate) struct Prefetch {
@@ -31,11 +33,12 @@ pub(crate) struct Prefetch {
 fn is_large(session: &Session, cursor: usize) -> bool {
     let units = session.frame(cursor).map_or(0, |frame| frame.crowd.units.len());
     let samples = session.timeline().frame_count() * (session.settings().actors.len() + units);
-    session.path().is_some() && samples > LARGE
+    // A long trace is kept in a scratch file.
+    (session.path().is_some() || session.trace().is_some()) && samples > LARGE
 }
 
 impl Playback {
-    /// Whether the cursor is being dragged over a large recording by seconds at a time.
+    /// Whether the cursor is crossing a large recording by seconds at a time.
     pub(crate) fn is_skimming(&self) -> bool {
         self.prefetch.skims_for > 0.0
     }
@@ -51,7 +54,7 @@ impl Playback {
         self.cursor.saturating_sub(earlier)..=self.cursor
     }
 
-    /// Returns whether a drag from the cursor to `frame` skims.
+    /// Returns whether a jump from the cursor to `frame` skims.
     pub(super) fn skim_to(&mut self, session: &Session, frame: usize) -> bool {
         let skims = frame.abs_diff(self.cursor) > BLOCK && is_large(session, self.cursor);
         if skims {
@@ -72,7 +75,7 @@ impl Playback {
         let is_due = |(block, thread): &(usize, JoinHandle<()>)| {
             *block != cursor / BLOCK && thread.is_finished()
         };
-        if self.is_skimming()
+        if self.prefetch.skims_for > REST - PAUSE
             || !self.prefetch.ahead.as_ref().is_none_or(is_due)
             || !is_large(&session, cursor)
         {
@@ -80,10 +83,12 @@ impl Playback {
         }
         // Few blocks of a crowd fit in the cache.
         let ahead = if session.settings().squads.is_empty() { AHEAD } else { 2 * BLOCK };
+        let behind = if session.settings().actors.is_empty() { BLOCK } else { draw::HISTORY };
+        let first = cursor.saturating_sub(if self.is_skimming() { behind } else { 0 });
         let read = move || {
             // Damage is reported from the session's gaps.
-            for frame in session.frames(cursor..=cursor + ahead).map_while(Result::ok) {
-                if frame.number <= cursor + 2 * BLOCK {
+            for frame in (first..=cursor + ahead).map_while(|number| session.frame(number).ok()) {
+                if (cursor..=cursor + 2 * BLOCK).contains(&frame.number) {
                     let unpacked = frame.actors.iter().map(|sample| sample.posture.as_deref());
                     unpacked.for_each(|posture| _ = std::hint::black_box(posture));
                 }

@@ -26,11 +26,12 @@ fn a_long_recording_is_skimmed_and_its_whole_log_is_read_only_on_request() {
     let late = 605 * 60;
     let last_line = |bench: &Workbench| bench.log.line(bench.log.counts().0 - 1).frame;
     bench.apply(PlaybackCommand::Seek(30));
+    bench.advance(1.0);
     assert!(bench.log.is_partial() && last_line(&bench) < 60);
 
-    bench.apply(PlaybackCommand::DragTo(31));
+    bench.apply(PlaybackCommand::Seek(31));
     assert!(!bench.playback.is_skimming() && bench.what_if.runs.is_some());
-    bench.apply(PlaybackCommand::DragTo(late + 30));
+    bench.apply(PlaybackCommand::Seek(late + 30));
     assert!(bench.what_if.runs.is_none());
     assert_eq!(bench.playback.history(&bench.view, bench.edits.settings()), late + 30..=late + 30);
     bench.advance(1.0);

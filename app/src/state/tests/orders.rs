@@ -42,3 +42,26 @@ fn an_orders_ghost_comes_from_a_job_and_is_of_the_last_change() {
     let seconds = bench.ghost().unwrap().outcome().order().unwrap().seconds;
     assert!((9.5..12.0).contains(&seconds), "6 m at 60 cm/s took {seconds} s");
 }
+
+#[test]
+fn an_orders_ghost_is_streamed_frame_by_frame_and_can_be_stopped() {
+    let bench = bench();
+    let trial =
+        footwork_analysis::Trial::new(bench.session(), &bench.sessions.attempts[0]).unwrap();
+    let changes = Changes::from([("units.red.speed".into(), Value::Number(60.0))]);
+    let mut parts = Vec::new();
+    let stopped = trial.stream_what_if(&changes, |so_far| {
+        parts.push(so_far());
+        parts.len() < 60
+    });
+    assert!(stopped.is_err() && parts.len() == 60);
+    let whole = trial.what_if(&changes).unwrap();
+    let [early, late] = [&parts[29], &parts[59]].map(|part| {
+        let end = part.attempt.end_frame.unwrap();
+        let [so_far, in_the_end] =
+            [part, &whole].map(|run| run.order.as_ref().unwrap().positions_at(end));
+        assert_eq!(so_far, in_the_end);
+        so_far[0].x
+    });
+    assert!((late - early - 60.0).abs() < 1.0, "a second took it from {early} to {late}");
+}

@@ -10,15 +10,21 @@ use footwork_analysis::{Attempt, AttemptKind, Baseline, Progress, Run, Trial};
 use footwork_session::{Changes, Result, changes_between, with_changes};
 use footwork_sim::{ActorId, Settings};
 use proof::Proofs;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 const REPLAYING: &str = "Playing the order again";
 const ASKING: &str = "Asking the game";
+/// How often the ghost of an order hands over the frames that it has so far.
+const STREAM_EVERY: Duration = Duration::from_millis(100);
 
 /// Reads an attempt once, and plays it again only when the settings change.
 pub(crate) struct Runs {
     trial: Trial,
     ghost: Option<Run>,
+    /// The first frames of an order's ghost, while the rest are played, and where later ones arrive.
+    streamed: Option<Run>,
+    arriving: Arc<Mutex<Option<Run>>>,
     /// The settings that `ghost` stands for.
     edited: Arc<Settings>,
 }
@@ -44,6 +50,18 @@ impl WhatIf {
 
     pub(crate) fn attempt(&self) -> Option<&Attempt> {
         self.recorded().map(|run| &run.attempt)
+    }
+
+    pub(super) fn take_in_streamed(&mut self) {
+        if let Some(Runs { streamed, arriving, .. }) = &mut self.runs {
+            let latest = arriving.lock().unwrap_or_else(PoisonError::into_inner).take();
+            *streamed = latest.or(streamed.take());
+        }
+    }
+
+    /// What there is of an order's ghost while it is played. It has no verdict.
+    pub(crate) fn streamed(&self) -> Option<&Run> {
+        self.runs.as_ref()?.streamed.as_ref()
     }
 
     /// An order is in memory, and its what-if is too slow to throw away.
@@ -107,11 +125,24 @@ impl WhatIf {
         if inputs.is_driving() {
             return;
         }
+        if !Arc::ptr_eq(&runs.edited, inputs.edits.settings()) {
+            jobs.cancel(REPLAYING);
+        }
         let Some(changes) = runs.follow_edits(inputs.edits) else { return };
         let (trial, edited) = (trial.clone(), runs.edited.clone());
-        let work = move |_: &Progress| {
-            let ghost = trial.what_if(&changes).map_err(|error| error.to_string())?;
-            Ok(Some((trial, ghost)))
+        let (arriving, wake) = (runs.arriving.clone(), jobs.waker());
+        let work = move |progress: &Progress| {
+            let mut due = Instant::now();
+            let ghost = trial.stream_what_if(&changes, |so_far| {
+                if Instant::now() >= due {
+                    let run = so_far();
+                    *arriving.lock().unwrap_or_else(PoisonError::into_inner) = Some(run);
+                    due = Instant::now() + STREAM_EVERY;
+                    wake();
+                }
+                !progress.is_cancelled()
+            });
+            Ok(Some((trial, ghost.map_err(|error| error.to_string())?)))
         };
         jobs.start_latest(REPLAYING, work, move |bench, (trial, ghost)| {
             if let Some(runs) = &mut bench.what_if.runs
@@ -127,7 +158,13 @@ impl WhatIf {
 impl Runs {
     fn of(trial: Trial) -> Self {
         trial.recorded().remember();
-        Self { edited: trial.recorded().settings().clone(), trial, ghost: None }
+        Self {
+            edited: trial.recorded().settings().clone(),
+            trial,
+            ghost: None,
+            streamed: None,
+            arriving: Arc::default(),
+        }
     }
 
     pub(crate) fn recorded(&self) -> &Run {
@@ -180,6 +217,7 @@ impl Runs {
             return None;
         }
         (self.edited, self.ghost) = (edits.settings().clone(), None);
+        (self.streamed, self.arriving) = Default::default();
         let then = self.trial.recorded().settings();
         let mut changes = changes_between(edits.recorded(), edits.settings());
         if with_changes(then, &changes).is_err() {
@@ -217,6 +255,7 @@ impl Runs {
 
     fn set_ghost(&mut self, ghost: Run) {
         ghost.remember();
+        (self.streamed, self.arriving) = Default::default();
         let then = without_overlays(self.recorded().settings());
         self.ghost = (without_overlays(ghost.settings()) != then).then_some(ghost);
     }

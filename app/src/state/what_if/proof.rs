@@ -1,5 +1,6 @@
 //! The attempts of all open sessions, and the proof of the changes on them.
 
+use super::REPLAYING;
 use crate::state::{Inputs, Jobs, Recorder, Sessions};
 use footwork_analysis::{Attempt, Baseline, Corpus, Progress, Proof};
 use footwork_session::{Changes, Session};
@@ -50,7 +51,7 @@ impl Proofs {
 
     /// Whether the changes are being tried, or will be once the attempts are read.
     pub(crate) fn is_proving(&self, jobs: &Jobs) -> bool {
-        jobs.is_running(READING) || jobs.is_running(PROVING)
+        [READING, REPLAYING, PROVING].into_iter().any(|label| jobs.is_running(label))
     }
 
     pub(crate) fn forget(&mut self, jobs: &mut Jobs) {
@@ -81,6 +82,10 @@ impl Proofs {
         if changes.is_empty() {
             jobs.cancel(PROVING);
             (self.proved, self.asked_of) = (None, None);
+        } else if jobs.is_running(REPLAYING) {
+            // The ghost gets both cores, and the proof then takes over its result.
+            jobs.cancel(PROVING);
+            self.asked_of = None;
         } else if let Some(corpus) = self.corpus()
             && self.asked_of.as_ref() != Some(changes)
         {

@@ -124,6 +124,12 @@ impl Workbench {
         self.what_if.runs.as_ref().and_then(Runs::ghost).filter(|_| !self.is_driving())
     }
 
+    /// As [`Self::ghost`], or the part of it that has been played, if that reaches the cursor.
+    pub(crate) fn drawn_ghost(&self) -> Option<&Run> {
+        let reaches = |run: &&Run| run.attempt.end_frame >= Some(self.playback.cursor);
+        self.ghost().or(self.what_if.streamed().filter(reaches).filter(|_| !self.is_driving()))
+    }
+
     pub(crate) fn allows(&self, command: &impl Action) -> bool {
         command.is_allowed(self)
     }
@@ -143,6 +149,7 @@ impl Workbench {
             self.sessions.reload_saved(&mut self.jobs);
         }
         while self.finish_job(false) {}
+        self.what_if.take_in_streamed();
         let followed = self.follow_game();
         self.notices.report(followed);
         self.read_new_frames();
@@ -167,6 +174,9 @@ impl Workbench {
     }
 
     pub(crate) fn wait_until_idle(&mut self) {
+        if self.playback.rest(f64::MAX) {
+            self.refresh();
+        }
         while self.finish_job(true) {}
     }
 

@@ -43,7 +43,7 @@ impl Headless {
     }
 
     pub fn has_ghost(&self) -> bool {
-        self.0.bench.ghost().is_some()
+        self.0.bench.ghost().or(self.0.bench.what_if.streamed()).is_some()
     }
 
     pub fn has_jobs(&self) -> bool {

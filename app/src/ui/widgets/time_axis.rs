@@ -93,8 +93,7 @@ impl Zoom {
             response.ctx.input(|input| input.pointer.primary_down()) || response.clicked();
         let at = response.interact_pointer_pos().filter(|_| pressed)?;
         self.cursor = nearest_frame(timeline, axis.time_at(axis.x.clamp(at.x)));
-        let goes = if response.dragged() { PlaybackCommand::DragTo } else { PlaybackCommand::Seek };
-        Some(goes(self.cursor))
+        Some(PlaybackCommand::Seek(self.cursor))
     }
 
     pub(crate) fn axis(&mut self, bench: &Workbench, timeline: &Timeline, x: Rangef) -> Axis {

@@ -28,6 +28,7 @@ pub struct Coverage {
     /// The saved rules that could not be checked, and what may be a slip in the others.
     pub refused_rules: Vec<Error>,
     pub rule_notes: Vec<String>,
+    pub ordinary: super::normal::OrdinaryPlay,
 }
 
 impl Coverage {

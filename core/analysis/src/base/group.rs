@@ -2,6 +2,7 @@
 
 use super::attempt::AttemptKind;
 use super::finding::Finding;
+use super::normal::quantile;
 use crate::words::whole;
 use footwork_sim::Name;
 use glam::DVec3;
@@ -17,6 +18,8 @@ pub(crate) const PLACE: f64 = 300.0;
 
 /// So many findings in one state or place are a group, unless they are few among their like.
 const BY_NO_CHANCE: usize = 4;
+/// Among merged sessions, so is a place with this many times the findings of the median place.
+const STANDS_OUT: usize = 8;
 
 /// What was so when a finding came about, of which its group picks one thing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +45,11 @@ pub(crate) enum Scope {
 }
 
 impl Circumstances {
+    /// The move or the state.
+    pub fn state(&self) -> Option<&str> {
+        self.state.as_ref().map(|(name, _)| &**name)
+    }
+
     /// For a finding of an attempt.
     pub(crate) fn of_move(label: &Name) -> Self {
         let (state, scope) = (Some((label.clone(), true)), Scope::State(label.clone()));
@@ -175,46 +183,109 @@ pub(crate) fn cluster(places: &[DVec3]) -> Vec<usize> {
     each.collect()
 }
 
+/// Findings of different sessions that end in one group, whatever others there are.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Alike(GroupKey, Option<(Name, bool)>, Option<Name>);
+
+impl Finding {
+    pub fn alike(&self) -> Alike {
+        let Circumstances { state, place, kind, .. } = &self.circumstances;
+        match place.filter(|_| self.rule().is_none()) {
+            Some(place) => {
+                Alike(self.key_in(Scope::Place(metres(place))), state.clone(), kind.clone())
+            }
+            None => Alike(self.group_key(), None, None),
+        }
+    }
+
+    /// Puts it in the group of `other`, which is [`Alike`].
+    pub fn join_group_of(&mut self, other: &Self) {
+        self.circumstances.scope = other.circumstances.scope.clone();
+    }
+}
+
+impl GroupKey {
+    pub fn is_of_a_place(&self) -> bool {
+        matches!(self.scope, Scope::Place(_))
+    }
+}
+
+fn metres(place: DVec3) -> [i64; 3] {
+    (place / 100.0).round().as_i64vec3().to_array()
+}
+
+/// Some circumstances, and how many findings have them.
+type Counted<'a> = (&'a mut Circumstances, usize);
+
 /// Picks what the findings of movement share: a state that they begin with, else a place, else a
 /// state that they fall in, else their kind of actor.
 pub(crate) fn assign_scopes<'a>(findings: impl Iterator<Item = &'a mut Finding>) {
-    let mut alike: BTreeMap<_, Vec<&mut Circumstances>> = BTreeMap::new();
-    for finding in findings.filter(|it| it.circumstances.place.is_some() && it.rule().is_none()) {
-        alike.entry((finding.symptom, finding.cause)).or_default().push(&mut finding.circumstances);
+    assign(findings.map(|finding| (finding, 1)), false);
+}
+
+/// Groups the findings of several sessions in one level anew. Each stands for so many that are
+/// [`Alike`], and a place is named after the first that is there.
+pub fn regroup<'a>(findings: impl Iterator<Item = (&'a mut Finding, usize)>) {
+    assign(findings, true);
+}
+
+fn assign<'a>(findings: impl Iterator<Item = (&'a mut Finding, usize)>, are_merged: bool) {
+    let mut alike: BTreeMap<_, Vec<Counted>> = BTreeMap::new();
+    for (finding, count) in
+        findings.filter(|(it, _)| it.circumstances.place.is_some() && it.rule().is_none())
+    {
+        alike
+            .entry((finding.symptom, finding.cause))
+            .or_default()
+            .push((&mut finding.circumstances, count));
     }
+    let total = |all: &[Counted]| all.iter().map(|(_, count)| count).sum::<usize>();
     // Some of many findings share a state or a place by chance.
-    let shared = 2.max(alike.values().map(Vec::len).sum::<usize>().div_ceil(4).min(BY_NO_CHANCE));
+    let shared =
+        2.max(alike.values().map(|all| total(all)).sum::<usize>().div_ceil(4).min(BY_NO_CHANCE));
     for mut rest in alike.into_values() {
-        let states = |rest: &[&mut Circumstances], any: bool| {
+        let states = |rest: &[Counted], any: bool| {
             let states = rest
                 .iter()
-                .map(|each| each.state.clone().filter(|(_, goes_with)| any || *goes_with));
+                .map(|(each, _)| each.state.clone().filter(|(_, goes_with)| any || *goes_with));
             Vec::from_iter(states.map(|state| Some(Scope::State(state?.0))))
         };
-        let fewest = if rest.len() == 1 { 1 } else { shared.max(rest.len().div_ceil(8)) };
+        let fewest = if total(&rest) == 1 { 1 } else { shared.max(total(&rest).div_ceil(8)) };
         let entered = states(&rest, false);
         take_shared(&mut rest, &entered, fewest);
-        let places: Vec<_> = rest.iter().filter_map(|each| each.place).collect();
-        let metres = |first: usize| (places[first] / 100.0).round().as_i64vec3().to_array();
-        let places = cluster(&places).into_iter().map(|first| Some(Scope::Place(metres(first))));
-        take_shared(&mut rest, &Vec::from_iter(places), fewest);
+        let places: Vec<_> = rest.iter().filter_map(|(each, _)| each.place).collect();
+        let places =
+            cluster(&places).into_iter().map(|first| Some(Scope::Place(metres(places[first]))));
+        let places = Vec::from_iter(places);
+        // In an archive, one doorway has a small share of all, yet far more than a usual place has.
+        let usual = quantile(counts(&rest, &places).values().map(|&it| it as f64).collect(), 0.5);
+        let stands_out = if are_merged { STANDS_OUT * usual as usize } else { fewest };
+        take_shared(&mut rest, &places, fewest.min(stands_out));
         let during = states(&rest, true);
         take_shared(&mut rest, &during, fewest);
         let kind =
-            rest.first().and_then(|first| first.kind.clone()).filter(|kind| !kind.is_empty());
-        let kind = kind.filter(|kind| rest.iter().all(|each| each.kind.as_ref() == Some(kind)));
-        for each in rest {
+            rest.first().and_then(|(first, _)| first.kind.clone()).filter(|kind| !kind.is_empty());
+        let kind =
+            kind.filter(|kind| rest.iter().all(|(each, _)| each.kind.as_ref() == Some(kind)));
+        for (each, _) in rest {
             each.scope = kind.clone().map_or(Scope::Anywhere, Scope::Kind);
         }
     }
 }
 
+fn counts<'a>(all: &[Counted], scopes: &'a [Option<Scope>]) -> HashMap<&'a Scope, usize> {
+    let mut counts = HashMap::new();
+    for ((_, count), scope) in all.iter().zip(scopes) {
+        scope.iter().for_each(|scope| *counts.entry(scope).or_default() += count);
+    }
+    counts
+}
+
 /// Takes those out of `rest` whose scope at least `fewest` have, and gives it to them.
-fn take_shared(rest: &mut Vec<&mut Circumstances>, scopes: &[Option<Scope>], fewest: usize) {
-    let mut counts: HashMap<_, usize> = HashMap::new();
-    scopes.iter().flatten().for_each(|scope| *counts.entry(scope).or_default() += 1);
+fn take_shared(rest: &mut Vec<Counted>, scopes: &[Option<Scope>], fewest: usize) {
+    let counts = counts(rest, scopes);
     let mut scopes = scopes.iter().map(|s| s.as_ref().filter(|scope| counts[scope] >= fewest));
-    rest.retain_mut(|each| {
+    rest.retain_mut(|(each, _)| {
         scopes.next().flatten().map(|scope| each.scope = scope.clone()).is_none()
     });
 }

@@ -54,5 +54,5 @@ pub(crate) use machines::Online;
 pub(crate) use outcome::order::{Blocker, Trouble, UnitEpisode};
 pub(crate) use rule::{Rule, root_and_glitches};
 pub(crate) use run::{Goal, is_trusted};
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Onlooker, Runner, SoFar};
 pub(crate) use system::System;

@@ -1,11 +1,15 @@
 //! How large something gets in ordinary play, for each kind of actor and each of its states.
 
 use super::track::{Track, Tracks};
+use footwork_session::{Threshold, Thresholds};
 use footwork_sim::Name;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::PoisonError;
 
 /// Fewer occurrences than this teach nothing, so a short trace keeps the defaults.
 const FEWEST: usize = 4;
+/// Among several playtests, sizes within this ratio count as one.
+const BIN: f64 = 1.01;
 
 /// 0 for no numbers.
 pub(crate) fn quantile(mut numbers: Vec<f64>, share: f64) -> f64 {
@@ -15,7 +19,7 @@ pub(crate) fn quantile(mut numbers: Vec<f64>, share: f64) -> f64 {
 }
 
 /// Ordinary play reaches up to `margin` times the size that it passes `per_minute` times a minute.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tail {
     pub per_minute: f64,
     pub margin: f64,
@@ -29,10 +33,61 @@ pub(crate) struct Normal {
     limits: HashMap<Class, f64>,
 }
 
+/// The sizes that some playtests have shown. It grows with their variety, and not with their number.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OrdinaryPlay {
+    minutes: HashMap<Class, f64>,
+    measures: BTreeMap<&'static str, Histograms>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Histograms {
+    floor: f64,
+    tails: Vec<Tail>,
+    /// How many sizes are just under each power of [`BIN`].
+    counts: BTreeMap<Class, BTreeMap<i32, usize>>,
+}
+
+impl OrdinaryPlay {
+    pub fn add(&mut self, other: Self) {
+        for (class, minutes) in other.minutes {
+            *self.minutes.entry(class).or_default() += minutes;
+        }
+        for (measure, Histograms { floor, tails, counts }) in other.measures {
+            let own = self.measures.entry(measure).or_default();
+            (own.floor, own.tails) = (own.floor.max(floor), tails);
+            for (class, bins) in counts {
+                let own = own.counts.entry(class).or_default();
+                bins.into_iter().for_each(|(bin, count)| *own.entry(bin).or_default() += count);
+            }
+        }
+    }
+
+    /// Those that are above the defaults.
+    pub fn thresholds(&self) -> Thresholds {
+        let each = self.measures.iter().flat_map(|(&measure, own)| {
+            own.counts.iter().filter_map(move |(class, bins)| {
+                let sizes = bins.iter().map(|(&bin, &count)| (BIN.powi(bin), count));
+                let minutes = self.minutes.get(class).copied().unwrap_or(0.0);
+                let limit = grow(sizes, own.floor, &own.tails, minutes);
+                (limit > own.floor).then(|| Threshold {
+                    measure: measure.into(),
+                    kind: class.0.to_string(),
+                    state: class.1.as_deref().map(String::from),
+                    limit: (limit * 100.0).round() / 100.0,
+                })
+            })
+        });
+        Thresholds::new(each.collect())
+    }
+}
+
 impl Normal {
-    /// From each occurrence's actor, time and size. No limit is below `floor`.
+    /// From each occurrence's actor, time and size, unless the game's thresholds are given. No
+    /// limit is below `floor`.
     pub(crate) fn learn<'a>(
         tracks: &Tracks,
+        measure: &'static str,
         floor: f64,
         tails: &[Tail],
         occurrences: impl Iterator<Item = (&'a Track, f64, f64)>,
@@ -44,12 +99,31 @@ impl Normal {
                 sizes.entry(class).or_default().push(size);
             }
         }
-        let minutes = minutes(tracks);
-        let limits = sizes.into_iter().map(|(class, sizes)| {
-            let minutes = minutes.get(&class).copied().unwrap_or(0.0);
-            (class, grow(sizes, floor, tails, minutes))
-        });
-        Self { floor, limits: limits.collect() }
+        let mut seen = tracks.ordinary.lock().unwrap_or_else(PoisonError::into_inner);
+        if seen.minutes.is_empty() {
+            seen.minutes = minutes(tracks);
+        }
+        let (mut counts, mut limits) = (BTreeMap::new(), HashMap::new());
+        for (class, mut sizes) in sizes {
+            sizes.sort_by(f64::total_cmp);
+            let bins: &mut BTreeMap<_, _> = counts.entry(class.clone()).or_default();
+            sizes
+                .iter()
+                .for_each(|size| *bins.entry(size.log(BIN).ceil() as i32).or_default() += 1);
+            let minutes = seen.minutes.get(&class).copied().unwrap_or(0.0);
+            limits.insert(
+                class,
+                grow(sizes.into_iter().map(|size| (size, 1)), floor, tails, minutes),
+            );
+        }
+        seen.measures.insert(measure, Histograms { floor, tails: tails.into(), counts });
+        if let Some(given) = &tracks.thresholds {
+            let own = given.thresholds.iter().filter(|it| it.measure == measure);
+            limits = own
+                .map(|it| ((Name::from(&*it.kind), it.state.as_deref().map(Name::from)), it.limit))
+                .collect();
+        }
+        Self { floor, limits }
     }
 
     pub(crate) fn limit(&self, track: &Track, time: f64) -> f64 {
@@ -65,14 +139,25 @@ fn classes(track: &Track, time: f64) -> impl Iterator<Item = Class> {
 
 /// Raises the limit from the floor for as long as ordinary sizes reach up to it. Sizes that stand
 /// apart from those are never reached, so a fault teaches nothing, however common it is.
-fn grow(mut sizes: Vec<f64>, floor: f64, tails: &[Tail], minutes: f64) -> f64 {
-    sizes.sort_by(f64::total_cmp);
-    let mut limit = floor;
+/// The `sizes` rise, and each has its count.
+fn grow(
+    sizes: impl Iterator<Item = (f64, usize)>,
+    floor: f64,
+    tails: &[Tail],
+    minutes: f64,
+) -> f64 {
+    // Each with how many there are up to it.
+    let ranks = sizes.scan(0, |rank, (size, count)| {
+        *rank += count;
+        Some((size, *rank))
+    });
+    let (sizes, mut limit) = (Vec::from_iter(ranks), floor);
     loop {
-        let within = sizes.partition_point(|&size| size <= limit);
+        let within =
+            sizes[..sizes.partition_point(|&(size, _)| size <= limit)].last().map_or(0, |it| it.1);
         let reaches = tails.iter().filter_map(|tail| {
-            let often = ((minutes * tail.per_minute) as usize).max(FEWEST);
-            Some(sizes[within.checked_sub(often)?] * tail.margin)
+            let below = within.checked_sub(((minutes * tail.per_minute) as usize).max(FEWEST))?;
+            Some(sizes[sizes.partition_point(|&(_, rank)| rank <= below)].0 * tail.margin)
         });
         match reaches.reduce(f64::max) {
             Some(higher) if higher > limit => limit = higher,
@@ -108,11 +193,12 @@ mod tests {
 
     #[test]
     fn a_limit_grows_over_an_unbroken_range_and_stops_at_a_gap() {
-        let (ordinary, tails) = ((1..=40).map(f64::from), [Tail { per_minute: 1.0, margin: 2.0 }]);
+        let ordinary = (1..=40).map(|size| (f64::from(size), 1));
+        let tails = [Tail { per_minute: 1.0, margin: 2.0 }];
         // The fifth largest ordinary size is 36.
-        assert_eq!(grow(ordinary.clone().collect(), 10.0, &tails, 5.0), 72.0);
-        let with_faults = ordinary.chain([150.0; 1000]);
-        assert_eq!(grow(with_faults.collect(), 10.0, &tails, 5.0), 72.0);
-        assert_eq!(grow(vec![9.0; 3], 10.0, &tails, 0.05), 10.0);
+        assert_eq!(grow(ordinary.clone(), 10.0, &tails, 5.0), 72.0);
+        assert_eq!(grow(ordinary.chain([(150.0, 1000)]), 10.0, &tails, 5.0), 72.0);
+        assert_eq!(grow([(9.0, 3)].into_iter(), 10.0, &tails, 0.05), 10.0);
+        assert_eq!(grow([(8.0, 1), (9.0, 3)].into_iter(), 10.0, &tails, 0.05), 16.0);
     }
 }

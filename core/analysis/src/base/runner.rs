@@ -7,6 +7,17 @@ use footwork_sim::Settings;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+/// A slow what-if, after one of its frames.
+pub(crate) struct SoFar<'a> {
+    /// Whether it is sure to have a fault.
+    pub is_faulty: bool,
+    /// Unjudged.
+    pub run: &'a dyn Fn() -> Run,
+}
+
+/// Returns whether the what-if should go on.
+pub(crate) type Onlooker<'a> = &'a mut dyn FnMut(SoFar) -> bool;
+
 pub(crate) trait Runner: Debug + Send + Sync {
     /// The attempt as it happened. Its `model_error` says how far an unchanged replay strays.
     fn recorded(&self) -> &Run;
@@ -20,6 +31,11 @@ pub(crate) trait Runner: Debug + Send + Sync {
     /// As [`Self::replay`], for a run that will be judged and never drawn.
     fn replay_to_judge(&self, settings: Arc<Settings>) -> Result<Run> {
         self.replay(settings)
+    }
+
+    /// As [`Self::replay_to_judge`]. A slow one shows each frame to `onlooker`, and fails once it is stopped.
+    fn replay_watched(&self, settings: Arc<Settings>, _: Onlooker) -> Result<Run> {
+        self.replay_to_judge(settings)
     }
 
     /// On a trace, the flat distance in cm between `run` and the game, in each frame that counts.

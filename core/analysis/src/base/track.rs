@@ -3,17 +3,18 @@
 
 use super::context::{Context, Event};
 use super::history::{Break, Histories, History, Point, Seam};
-use super::normal::quantile;
+use super::normal::{OrdinaryPlay, quantile};
 use super::sampling::Sampling;
 use super::stray;
 use super::stray::Stray;
+use footwork_session::{Session, Thresholds};
 use footwork_sim::level::Level;
 use footwork_sim::{ActorId, Name, Settings};
 use glam::DVec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// An actor with fewer points is taken to be sampled as the others of its kind are.
 const OWN_SAMPLING: usize = 200;
@@ -61,6 +62,9 @@ pub(crate) struct Tracks {
     levels: Vec<(f64, Arc<Level>)>,
     /// The game's log lines, each with its time and its actor, and with its numbers left out.
     pub lines: Vec<(f64, Option<ActorId>, Name)>,
+    /// What is normal in the game, if that is given, and the sizes that the rules have seen here.
+    pub thresholds: Option<Arc<Thresholds>>,
+    pub ordinary: Mutex<OrdinaryPlay>,
 }
 
 /// `Zombie` for `Zombie_12`, `Zombie (3)` and `Zombie(Clone)`.
@@ -80,7 +84,7 @@ fn is_skip(history: &History, seam: &Seam, frame: f64) -> bool {
 }
 
 impl Tracks {
-    pub(crate) fn of(histories: Histories, settings: &Settings) -> Self {
+    pub(crate) fn of(histories: Histories, settings: &Settings, session: &Session) -> Self {
         let Histories { mut actors, times, lines, levels, .. } = histories;
         let mut never_alive = Vec::new();
         actors.retain(|&id, History { points, context, rows, seen, .. }| {
@@ -117,7 +121,17 @@ impl Tracks {
                 Track { actor, name, kind, points, segments, sampling, strays, context, rows };
             Track { strays: stray::find(&track), ..track }
         });
-        Self { all: tracks.collect(), never_alive, times, frame, lines, levels }
+        let (thresholds, ordinary) = (session.intent().normal, Mutex::default());
+        Self {
+            all: tracks.collect(),
+            never_alive,
+            times,
+            frame,
+            lines,
+            levels,
+            thresholds,
+            ordinary,
+        }
     }
 
     pub(crate) fn of_actor(&self, actor: ActorId) -> Option<&Track> {

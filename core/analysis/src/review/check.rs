@@ -20,15 +20,29 @@ const MAX_WALKS_TO_MEND: usize = 20;
 /// Likewise for the findings of a session whose game plays the what-ifs.
 const MAX_FINDINGS_TO_MEND: usize = 20;
 
+/// A what-if of an order simulates every unit, which is slow with more than this.
+const MAX_UNITS_TO_MEND: usize = 300;
+
 const MENDED_IN_A_GROUP: usize = 3;
 
 /// Every finding of a session with `changes` as a what-if, worst first.
 pub fn check(session: &Arc<Session>, changes: &Changes) -> Result<Vec<Finding>> {
     let review = review(session, changes, &Progress::default())?;
-    Ok(review.unwrap_or_default().findings)
+    let mut findings = review.unwrap_or_default().findings;
+    let of_crowds = findings.iter_mut().filter(|finding| finding.awaits_crowd_fix());
+    seek_fixes(session, changes, of_crowds, &Progress::default())?;
+    Ok(findings)
 }
 
-/// As [`check`], with the habits, and a step of `progress` for each attempt. None if it was cancelled.
+impl Finding {
+    /// Whether [`review`] left its fix for [`seek_fixes`], because that simulates a large crowd.
+    pub fn awaits_crowd_fix(&self) -> bool {
+        !self.fix_sought && self.attempt.kind == AttemptKind::Order
+    }
+}
+
+/// As [`check`], with the habits, and a step of `progress` for each attempt. It seeks no
+/// fix in a large crowd. None if it was cancelled.
 pub fn review(
     session: &Arc<Session>,
     changes: &Changes,
@@ -40,8 +54,12 @@ pub fn review(
     let attempts = all.len();
     progress.expect(attempts);
     let each = all.into_par_iter().filter(|_| !progress.is_cancelled()).map(|attempt| {
-        let is_spared = spares_walks && is_walk(&attempt);
-        let found = Trial::new(session, &attempt)?.findings_with_fixes(changes, &|_| !is_spared);
+        let trial = Trial::new(session, &attempt)?;
+        let units = trial.recorded().order.as_ref().map_or(0, |order| {
+            trial.recorded().frames[0].crowd.units.len() + order.outcome.spawns.len()
+        });
+        let is_spared = spares_walks && is_walk(&attempt) || units > MAX_UNITS_TO_MEND;
+        let found = trial.findings_with_fixes(changes, &|_| !is_spared, progress);
         progress.advance();
         found
     });
@@ -75,7 +93,8 @@ pub fn review(
         fixes.seek(&mut wanted, progress)?;
         (coverage.replayed, coverage.matched) = (fixes.replayed, fixes.matched);
     } else {
-        seek_fixes(session, changes, wanted)?;
+        wanted.retain(|finding| !finding.awaits_crowd_fix());
+        seek_fixes(session, changes, wanted, &Progress::default())?;
     }
     Ok((!progress.is_cancelled()).then_some(Review { findings, habits, coverage }))
 }
@@ -98,26 +117,30 @@ fn left_by_the_game(
     each.filter_map(Result::transpose).collect()
 }
 
-/// Seeks a fix for each of `findings` of `session` that [`check`] has spared.
+/// Seeks a fix for each of `findings` of `session` that [`review`] has spared. Once `progress`
+/// is cancelled, the rest stay as they are.
 pub fn seek_fixes<'a>(
     session: &Arc<Session>,
     changes: &Changes,
     findings: impl IntoIterator<Item = &'a mut Finding>,
+    progress: &Progress,
 ) -> Result<()> {
     let mut spared: Vec<_> = findings.into_iter().filter(|finding| !finding.fix_sought).collect();
     if session.game().is_some() && !spared.is_empty() {
-        let progress = Progress::default();
-        return GameFixes::new(session, changes, &progress)?.seek(&mut spared, &progress);
+        return GameFixes::new(session, changes, progress)?.seek(&mut spared, progress);
     }
     spared.sort_by_key(|finding| (finding.attempt.start_frame, finding.attempt.actor));
     spared.par_chunk_by_mut(|a, b| a.attempt == b.attempt).try_for_each(|of_one| {
         let symptoms: Vec<_> = of_one.iter().map(|finding| finding.symptom).collect();
         let trial = Trial::new(session, &of_one[0].attempt)?;
-        let found =
-            trial.findings_with_fixes(changes, &|fault| symptoms.contains(&fault.symptom))?;
+        let found = trial.findings_with_fixes(
+            changes,
+            &|fault| symptoms.contains(&fault.symptom),
+            progress,
+        )?;
         for finding in of_one {
             if let Some(mended) = found.iter().find(|each| each.symptom == finding.symptom) {
-                (finding.fix, finding.fix_sought) = (mended.fix.clone(), true);
+                (finding.fix, finding.fix_sought) = (mended.fix.clone(), mended.fix_sought);
             }
         }
         Ok(())

@@ -115,13 +115,15 @@ impl MovementWatch {
         let (Some([_, settings]), Some(info)) = (&self.settings, session.trace()) else {
             return Vec::new();
         };
-        let tracks = Tracks::of(histories, settings);
+        let tracks = Tracks::of(histories, settings, session);
         self.unsteered = Unsteered::learn(&tracks, settings, &info);
         doubt_lunges(&tracks, &session.timeline(), known);
         self.coverage = Coverage::of(&tracks, &info);
         self.coverage.left_out.extend(stride::unknown_joints(&info, settings));
 
-        movement::findings(&tracks, &settings.findings, &info, &session.timeline())
+        let found = movement::findings(&tracks, &settings.findings, &info, &session.timeline());
+        self.coverage.ordinary = tracks.ordinary.into_inner().unwrap_or_default();
+        found
     }
 
     /// Those that ended before the frame `until`, and that no earlier report meets.

@@ -172,7 +172,14 @@ impl Corpus {
                 if is_same || !baseline.is_trusted(&settings) {
                     return Ok(baseline.score.clone());
                 }
-                Ok(Score::of(&baseline.trial()?.runner.replay_to_judge(settings.clone())?))
+                let trial = baseline.trial()?;
+                match trial
+                    .runner
+                    .replay_watched(settings.clone(), &mut |_| !progress.is_cancelled())
+                {
+                    _ if progress.is_cancelled() => Ok(baseline.score.clone()),
+                    run => Ok(Score::of(&run?)),
+                }
             });
             scores.collect::<Result<Vec<_>>>()
         });

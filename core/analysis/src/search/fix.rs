@@ -2,7 +2,7 @@
 
 use super::game_fix::GameFixes;
 use super::trial::Trial;
-use crate::base::{Fault, Finding, Progress};
+use crate::base::{Fault, Finding, Progress, SoFar};
 use crate::systems::network::SETTING_DIFFERS;
 use crate::words::{in_game_units, whole};
 use footwork_session::{Changes, Result, key, with_changes};
@@ -14,9 +14,9 @@ const MAX_FAULTS_PER_FIX: usize = 4;
 impl Trial {
     /// The findings of the recorded attempt or, if there are `changes`, of their what-if.
     pub fn findings(&self, changes: &Changes) -> Result<Vec<Finding>> {
-        let mut findings = self.findings_with_fixes(changes, &|_| true)?;
+        let progress = Progress::default();
+        let mut findings = self.findings_with_fixes(changes, &|_| true, &progress)?;
         if self.recorded().has_game() && !findings.is_empty() {
-            let progress = Progress::default();
             let fixes = GameFixes::new(self.session(), changes, &progress)?;
             fixes.seek(&mut Vec::from_iter(&mut findings), &progress)?;
         }
@@ -28,9 +28,10 @@ impl Trial {
         &self,
         changes: &Changes,
         wanted: &dyn Fn(&Fault) -> bool,
+        progress: &Progress,
     ) -> Result<Vec<Finding>> {
         if let Some(described) = self.described_by(changes)? {
-            return described.findings_with_fixes(&Changes::new(), wanted);
+            return described.findings_with_fixes(&Changes::new(), wanted, progress);
         }
         let played = (!changes.is_empty()).then(|| self.what_if(changes)).transpose()?;
         let run = played.as_ref().unwrap_or(self.recorded());
@@ -41,13 +42,15 @@ impl Trial {
             (_, Some(_)) => 2,
             _ => MAX_FAULTS_PER_FIX,
         };
-        let (faults, mut search) = (run.faults(), FixSearch { trial: self, tried: Vec::new() });
+        let (faults, mut search) =
+            (run.faults(), FixSearch { trial: self, progress, tried: Vec::new() });
         let findings = faults.iter().map(|fault| {
             let fault = rule_out_setting(self, fault.clone(), changes);
             let fix_sought = wanted(&fault) && !self.recorded().has_game();
             let fix =
                 (fix_sought && self.is_trusted()).then(|| search.mend(&fault, changes, depth));
             let mut fix = fix.flatten().unwrap_or_default();
+            let fix_sought = fix_sought && !(fix.is_empty() && progress.is_cancelled());
             fix.retain(|key, value| changes.get(key) != Some(value));
             let blamed_key = run.blamed_key(fault.frame, &faults);
             let advice = self.in_the_game(changes, &fix).or(fault.advice.clone());
@@ -102,6 +105,7 @@ impl Trial {
 /// Seeks fixes for one attempt. Its faults often propose the same changes, which are played once.
 struct FixSearch<'a> {
     trial: &'a Trial,
+    progress: &'a Progress,
     /// Each with the first fault that its what-if has; none for changes that cannot be played.
     tried: Vec<(Changes, Option<Option<Fault>>)>,
 }
@@ -129,7 +133,8 @@ impl FixSearch<'_> {
         }
         // A remedy that is refused as a setting is no fix.
         let settings = with_changes(self.trial.recorded().settings(), changes);
-        let run = settings.and_then(|settings| self.trial.runner.replay_to_judge(settings.into()));
+        let goes_on = &mut |so_far: SoFar| !so_far.is_faulty && !self.progress.is_cancelled();
+        let run = settings.and_then(|it| self.trial.runner.replay_watched(it.into(), goes_on));
         let fault = run.ok().map(|run| run.faults().into_iter().next());
         self.tried.push((changes.clone(), fault.clone()));
         fault

@@ -54,6 +54,20 @@ impl Trial {
         self.play(Arc::new(with_changes(self.recorded().settings(), changes)?))
     }
 
+    /// As [`Self::what_if`], for an order. After each frame, `goes_on` is handed a way to get the
+    /// run so far, which has no verdict yet. It fails if that returns false.
+    pub fn stream_what_if(
+        &self,
+        changes: &Changes,
+        mut goes_on: impl FnMut(&dyn Fn() -> Run) -> bool,
+    ) -> Result<Run> {
+        let settings = Arc::new(with_changes(self.recorded().settings(), changes)?);
+        match self.recorded().game {
+            Some(_) => self.play(settings),
+            None => self.runner.replay_watched(settings, &mut |so_far| goes_on(so_far.run)),
+        }
+    }
+
     /// The attempt with `settings`, which have the session's actors in the session's order. If they
     /// lack a game's move, nothing can be played, and this is the recorded run. So it is for other
     /// values of the game's own, unless the game is there and replays the attempt.

@@ -44,7 +44,7 @@ pub struct Field {
     pub(crate) fill: fn(&mut [Sample], &Cell),
     /// Gives each its own, from a column that repeats if it is shorter.
     pub(crate) set_numbers: fn(&mut [Sample], &[f64]),
-    pub(crate) kind: FieldKind,
+    pub kind: FieldKind,
     pub(crate) in_csv: InCsv,
 }
 
@@ -53,7 +53,7 @@ type TextChanges = Vec<(usize, Option<Name>)>;
 
 /// What a field's cells hold when they are not empty.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FieldKind {
+pub enum FieldKind {
     Number,
     Flag,
     Actor,

@@ -1,12 +1,17 @@
 //! What the user has said of a game's findings and habits.
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use super::Thresholds;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intent {
     /// Groups of findings that are by design.
     pub intended: Vec<String>,
     /// Kinds of habit that are not.
     pub not_intended: Vec<String>,
     pub rules: Vec<SavedRule>,
+    /// They take the place of what each session would teach.
+    pub normal: Option<Arc<Thresholds>>,
 }
 
 /// A condition that should never hold.

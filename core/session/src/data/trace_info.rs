@@ -42,6 +42,12 @@ pub enum Given {
 #[serde(default)]
 pub struct TraceInfo {
     pub engine: Engine,
+    /// The game's own name for its build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    /// The names of its levels, each from a frame on.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub levels: BTreeMap<usize, String>,
     pub given: BTreeSet<Given>,
     /// For a dotted key, the asset and property where the game sets it.
     pub sources: BTreeMap<String, String>,
@@ -77,6 +83,10 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl TraceInfo {
+    pub fn level_at(&self, frame: usize) -> Option<&str> {
+        self.levels.range(..=frame).next_back().map(|(_, name)| &**name)
+    }
+
     pub fn gives(&self, part: Given) -> bool {
         self.given.contains(&part)
     }

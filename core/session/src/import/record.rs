@@ -42,6 +42,7 @@ pub(crate) struct HeaderRecord {
     pub axes: Axes,
     pub origin: Origin,
     pub machine: Option<String>,
+    pub build: Option<String>,
     /// The game promises a `hit` event for every hit, so that an attack without one has missed.
     pub reports_hits: bool,
     /// How many of its time units make a second, if it says.

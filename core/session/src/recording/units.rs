@@ -34,6 +34,28 @@ struct Column {
     coasts: bool,
 }
 
+impl Column {
+    /// One frame of it.
+    fn read(
+        &self,
+        units: &mut [UnitSample],
+        bytes: &mut std::slice::Iter<u8>,
+        forecast: &mut Forecast,
+    ) -> Option<()> {
+        for (id, unit) in units.iter_mut().enumerate() {
+            let value = forecast.of(id).wrapping_add(read_varint(bytes)?);
+            (self.set)(unit, value);
+            forecast.learn(id, value);
+        }
+        Some(())
+    }
+}
+
+/// With no early exit, so that it is vectorised.
+fn is_zero(bytes: &[u8]) -> bool {
+    bytes.iter().fold(0, |all, byte| all | byte) == 0
+}
+
 macro_rules! column {
     ($name:literal, $coasts:literal, $($place:tt)+) => {
         Column { name: $name, get: |unit| unit.$($place)+.into(), set: |unit, value| unit.$($place)+ = value as _, coasts: $coasts }
@@ -136,6 +158,10 @@ impl StoredUnits {
             return Err("its units do not match its frames".into());
         }
         let (mut crowd, mut changes) = (CrowdFrame::default(), self.routes.into_iter().peekable());
+        let stored = COLUMNS.iter().filter_map(|column| {
+            Some((column, self.columns.get(column.name)?.iter(), Forecast::new(column.coasts)))
+        });
+        let mut stored: Vec<_> = stored.collect();
         for (row, (frame, &count)) in frames.iter_mut().zip(&self.counts).enumerate() {
             if count != crowd.roster.len() {
                 crowd.roster = Arc::new(
@@ -153,20 +179,20 @@ impl StoredUnits {
                     Arc::new(Route { task, order, points: unpack_points(&points) })
                 });
             }
-            frame.crowd = CrowdFrame { units: vec![UnitSample::default(); count], ..crowd.clone() };
-        }
-        for column in &COLUMNS {
-            let Some(bytes) = self.columns.get(column.name) else { continue };
-            let (mut bytes, mut forecast) = (bytes.iter(), Forecast::new(column.coasts));
-            for (id, unit) in
-                frames.iter_mut().flat_map(|frame| frame.crowd.units.iter_mut().enumerate())
-            {
-                let value = forecast
-                    .of(id)
-                    .wrapping_add(read_varint(&mut bytes).ok_or("a column of units is cut off")?);
-                (column.set)(unit, value);
-                forecast.learn(id, value);
+            let is_same_cast = crowd.units.len() == count;
+            crowd.units.resize(count, UnitSample::default());
+            for (column, bytes, forecast) in &mut stored {
+                // Most columns change in few frames.
+                match bytes.as_slice().split_at_checked(count) {
+                    Some((own, rest)) if is_same_cast && !column.coasts && is_zero(own) => {
+                        *bytes = rest.iter()
+                    }
+                    _ => column
+                        .read(&mut crowd.units, bytes, forecast)
+                        .ok_or("a column of units is cut off")?,
+                }
             }
+            frame.crowd = crowd.clone();
         }
         Ok(())
     }

@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// A little under a second, so that 60 frames at 60 Hz fill a block whatever the rounding.
 const BLOCK_SECONDS: f64 = 1.0 - 1e-6;
+/// A jump to a frame decodes its block, so one of a crowd ends at so many frames and samples.
+const CROWD_BLOCK: (usize, usize) = (15, 200_000);
 /// An import with no recording keeps so many bytes of frames in memory.
 const IMPORT_MEMORY: usize = 32 << 20;
 
@@ -69,7 +71,10 @@ impl Recorder {
     /// Whether `frame` would be the first of a block.
     pub(crate) fn starts_block(&self, frame: &Frame) -> bool {
         self.block.is_none_or(|(time, number)| {
-            frame.time - time >= BLOCK_SECONDS || frame.number - number >= MAX_BLOCK_FRAMES
+            let frames = frame.number - number;
+            frame.time - time >= BLOCK_SECONDS
+                || frames >= MAX_BLOCK_FRAMES
+                || frames >= CROWD_BLOCK.0 && frames * frame.crowd.units.len() >= CROWD_BLOCK.1
         })
     }
 

@@ -141,7 +141,7 @@ impl Panel for PlotsPanel {
             let recorded = bench.what_if.recorded();
             let runs = [
                 ("recorded", theme::strong(), recorded),
-                ("what-if", theme::ghost(), bench.ghost()),
+                ("what-if", theme::ghost(), bench.ghost().or(bench.what_if.streamed())),
             ];
             let series = runs
                 .into_iter()

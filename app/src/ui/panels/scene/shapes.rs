@@ -29,7 +29,10 @@ pub(crate) fn at_cursor(
         shapes.extend((0..machines.names.len()).flat_map(of));
     }
     shapes.extend(
-        bench.ghost().into_iter().flat_map(|ghost| draw::ghost(ghost, cursor, bench.view.draws)),
+        bench
+            .drawn_ghost()
+            .into_iter()
+            .flat_map(|ghost| draw::ghost(ghost, cursor, bench.view.draws)),
     );
     let model_run = bench.what_if.runs.as_ref().and_then(Runs::model_run);
     let model_run = model_run.filter(|run| run.frame(cursor).is_some());

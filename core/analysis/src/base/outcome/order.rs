@@ -23,7 +23,7 @@ pub struct Moment {
     pub frame: usize,
     pub time: f64,
     /// One for each of the outcome's tasks.
-    pub positions: Vec<Vec3>,
+    pub positions: Arc<[Vec3]>,
     /// How many of the tasks are over, and how many are held up.
     pub finished: usize,
     pub blocked: usize,
@@ -174,7 +174,7 @@ impl OrderRun {
         before
             .positions
             .iter()
-            .zip(&after.positions)
+            .zip(after.positions.iter())
             .map(|(a, b)| a.lerp(*b, share.min(1.0)).as_dvec3())
             .collect()
     }

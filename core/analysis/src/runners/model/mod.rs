@@ -8,7 +8,7 @@ mod order;
 mod stand_in;
 mod walkers;
 
-use crate::base::{self, Attempt, AttemptKind, Goal, Run, Runner};
+use crate::base::{self, Attempt, AttemptKind, Goal, Onlooker, Run, Runner};
 use crate::runners::coast::{MAX_EXTRA_FRAMES, coast};
 use crate::runners::read::read;
 use crate::systems::crowd::traced::Party;
@@ -16,7 +16,7 @@ use crate::systems::traversal;
 use driver::TraceDriver;
 use footwork_session::{Changes, Frame, Result, Sample, Session, with_changes};
 use footwork_sim::{Action, Input, Model, Settings, World};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use walkers::Walk;
 
 #[derive(Clone, Debug)]
@@ -34,6 +34,8 @@ pub(super) struct ModelRunner {
     party: Option<Arc<Party>>,
     /// For one that the crowd model does not follow, and the locomotion settings do.
     walks: Option<Arc<Vec<Walk>>>,
+    /// An order's latest what-if, which its ghost and its proof share.
+    last_order: Arc<Mutex<Option<Run>>>,
 }
 
 impl ModelRunner {
@@ -49,6 +51,7 @@ impl ModelRunner {
             driver: None,
             party,
             walks: None,
+            last_order: Arc::default(),
         };
         if runner.recorded.game.is_some() {
             runner.model_the_game()?;
@@ -165,7 +168,7 @@ impl Runner for ModelRunner {
             return Ok(played.unwrap_or_else(|_| self.recorded.clone()));
         }
         if attempt.kind == AttemptKind::Order {
-            return order::play(&self.session, &self.recorded, self.restart()?, settings);
+            return self.replay_watched(settings, &mut |_| true);
         }
         let is_attack = attempt.kind == AttemptKind::Attack;
         let is_stride = attempt.kind == AttemptKind::Stride;
@@ -274,6 +277,18 @@ impl Runner for ModelRunner {
         run.model_error =
             self.distances_from_game(&run).into_iter().reduce(f64::max).or(driver.map(|_| 0.0));
         Ok(run)
+    }
+
+    fn replay_watched(&self, settings: Arc<Settings>, onlooker: Onlooker) -> Result<Run> {
+        if self.attempt().kind != AttemptKind::Order || self.party.is_some() {
+            return self.replay_to_judge(settings);
+        }
+        let last = || self.last_order.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = last().as_ref().filter(|run| run.model.settings == settings) {
+            return Ok(known.clone());
+        }
+        let run = order::play(&self.session, &self.recorded, self.restart()?, settings, onlooker)?;
+        Ok(last().insert(run).clone())
     }
 
     fn distances_from_game(&self, run: &Run) -> Vec<f64> {

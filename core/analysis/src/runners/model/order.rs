@@ -1,6 +1,6 @@
 //! What-ifs of the model's own move orders.
 
-use crate::base::{Attempt, Run};
+use crate::base::{Attempt, Onlooker, OrderRun, Run, SoFar};
 use crate::runners::coast::{MAX_EXTRA_FRAMES, coast};
 use crate::systems::crowd::watch::Watch;
 use footwork_session::{Error, Frame, Result, Session};
@@ -13,6 +13,7 @@ pub(super) fn play(
     recorded: &Run,
     restart: Option<&World>,
     settings: Arc<Settings>,
+    onlooker: Onlooker,
 ) -> Result<Run> {
     let refuse = |cause: String| Error::new(session.name(), cause);
     let mut world = restart.cloned().ok_or_else(|| {
@@ -23,6 +24,11 @@ pub(super) fn play(
     model.navmesh().transpose().map_err(|error| refuse(error.to_string()))?;
     let (mut track, last) = (recorded.frames[0].clone(), *session.timeline().frames().end());
     let mut watch = Watch::new(recorded.attempt.start_frame, &model.settings, world.time);
+    let run_of = |order: OrderRun, end: usize| {
+        let attempt = Attempt { end_frame: Some(end), ..recorded.attempt.clone() };
+        let run = recorded.again(attempt, model.clone(), recorded.frames.clone());
+        Run { order: Some(Arc::new(order)), ..run }
+    };
     for number in world.frame + 1..=last + MAX_EXTRA_FRAMES {
         track = if number <= last { session.frame(number)? } else { Arc::new(coast(&track)) };
         let mut events = Vec::new();
@@ -33,8 +39,10 @@ pub(super) fn play(
         if watch.is_over() {
             break;
         }
+        let run = || Run { judged: Some(Vec::new()), ..run_of(watch.so_far(), number) };
+        if !onlooker(SoFar { is_faulty: watch.has_stalled, run: &run }) {
+            return Err(refuse("the order's what-if was stopped".into()));
+        }
     }
-    let order = Some(Arc::new(watch.finish()));
-    let attempt = Attempt { end_frame: Some(world.frame), ..recorded.attempt.clone() };
-    Ok(Run { order, ..recorded.again(attempt, model, recorded.frames.clone()) })
+    Ok(run_of(watch.finish(), world.frame))
 }

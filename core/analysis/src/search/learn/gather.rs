@@ -109,5 +109,5 @@ pub(crate) fn tracks(session: &Session, last: usize) -> Result<Tracks> {
         let frame = frame?;
         histories.add(&frame, &session.model_at(frame.number).settings, &info);
     }
-    Ok(Tracks::of(histories, &session.settings()))
+    Ok(Tracks::of(histories, &session.settings(), session))
 }

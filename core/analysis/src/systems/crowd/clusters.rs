@@ -3,7 +3,10 @@
 use super::wording::units;
 use crate::base::{Cause, Fault, Finding, Subject, Symptom, Trouble, UnitEpisode};
 use crate::words::point;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 /// Episodes within this many centimetres and frames of each other are of one jam.
 const JAM_REACH: f64 = 500.0;
@@ -64,16 +67,25 @@ fn clusters(episodes: &[UnitEpisode]) -> Vec<Vec<&UnitEpisode>> {
     let is_own = |each: &&UnitEpisode| {
         !(matches!(each.trouble, Trouble::HeldUp { by: None, .. }) && orbiters.contains(&each.unit))
     };
-    let (mut left, mut clusters): (Vec<_>, Vec<_>) =
-        (episodes.iter().filter(is_own).collect(), Vec::new());
-    while let Some(first) = left.pop() {
-        let (mut cluster, mut next) = (vec![first], 0);
+    let all: Vec<_> = episodes.iter().filter(is_own).collect();
+    let point = |index: usize| GeomWithData::new(all[index].place.to_array(), index);
+    let (mut left, mut clusters) =
+        (RTree::bulk_load((0..all.len()).map(point).collect()), Vec::new());
+    for first in (0..all.len()).rev() {
+        if left.remove(&point(first)).is_none() {
+            continue;
+        }
+        let (mut cluster, mut next) = (vec![all[first]], 0);
         while let Some(&known) = cluster.get(next) {
-            cluster.extend(left.extract_if(.., |other| {
-                std::mem::discriminant(&other.trouble) == std::mem::discriminant(&known.trouble)
-                    && other.place.distance_squared(known.place) < JAM_REACH * JAM_REACH
-                    && meet(other.frames, known.frames)
-            }));
+            let near = left.locate_within_distance(known.place.to_array(), JAM_REACH * JAM_REACH);
+            let joining = near.map(|other| other.data).filter(|&other| {
+                discriminant(&all[other].trouble) == discriminant(&known.trouble)
+                    && meet(all[other].frames, known.frames)
+            });
+            for other in BTreeSet::from_iter(joining) {
+                left.remove(&point(other));
+                cluster.push(all[other]);
+            }
             next += 1;
         }
         clusters.push(cluster);

@@ -98,7 +98,10 @@ impl Tracker {
             ended.extend(self.orbit.take());
         }
         let [from, to] = [last, at].map(|at| at - point.truncate());
-        self.circled.1 += from.perp_dot(to).atan2(from.dot(to)) / std::f64::consts::TAU;
+        let (across, along) = (from.perp_dot(to), from.dot(to));
+        // Nearly every angle is small enough to be its own tangent, to a part in 30,000.
+        let angle = if across.abs() < 0.01 * along { across / along } else { across.atan2(along) };
+        self.circled.1 += angle / std::f64::consts::TAU;
         if self.circled.1.abs() >= 1.0 {
             let orbit = self
                 .orbit
@@ -108,6 +111,10 @@ impl Tracker {
 
         self.follow_swings(id, at - last, now, ended);
         at.distance(last)
+    }
+
+    pub(super) fn is_stalled(&self) -> bool {
+        self.stall.is_some()
     }
 
     fn follow_swings(

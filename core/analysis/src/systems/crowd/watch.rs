@@ -26,6 +26,8 @@ pub(crate) struct Watch<'a> {
     moments: Vec<Moment>,
     /// A moment is kept every this many frames, and the last.
     stride: usize,
+    /// Whether some unit has been held up for longer than is allowed.
+    pub has_stalled: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -43,6 +45,7 @@ impl<'a> Watch<'a> {
             episodes: Vec::new(),
             moments: Vec::new(),
             stride: 1,
+            has_stalled: false,
         }
     }
 
@@ -84,6 +87,7 @@ impl<'a> Watch<'a> {
                         &mut self.episodes,
                     );
                     speeds += unit.velocity().length();
+                    self.has_stalled |= tracker.is_stalled();
                     moving.push(task.unit);
                 }
                 _ => tracker.rest(task.outcome, &mut self.episodes),
@@ -172,6 +176,14 @@ impl<'a> Watch<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Without its episodes.
+    pub(crate) fn so_far(&self) -> OrderRun {
+        let (tasks, spawns) = (self.tasks[..].into(), self.spawns[..].into());
+        let seconds = self.times[1] - self.times[0];
+        let outcome = OrderOutcome { tasks, spawns, seconds, ..OrderOutcome::default() };
+        OrderRun { outcome, moments: self.moments.clone(), ..OrderRun::default() }
     }
 
     pub(crate) fn finish(mut self) -> OrderRun {

@@ -6,6 +6,9 @@ use glam::DVec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+/// Among so many bodies, it is quicker to try every pair than to build a tree.
+const FEW: usize = 64;
+
 pub(super) struct Body<'a> {
     pub track: &'a Track,
     /// It names the body: one that comes back is another.
@@ -74,6 +77,15 @@ pub(super) fn for_neighbours<'a>(
 ) {
     let reach = gap + 2.0 * bodies.iter().map(|body| body.collider.radius).fold(1.0, f64::max);
     let place = |body: &Body| body.feet.truncate().to_array();
+    if bodies.len() <= FEW {
+        for (index, body) in bodies.iter().enumerate() {
+            let is_near = |other: &&Body| {
+                (other.feet - body.feet).truncate().length_squared() <= reach * reach
+            };
+            bodies[index + 1..].iter().filter(is_near).for_each(|other| visit(body, other));
+        }
+        return;
+    }
     let points =
         bodies.iter().enumerate().map(|(index, body)| GeomWithData::new(place(body), index));
     let tree = RTree::bulk_load(points.collect());

@@ -76,6 +76,7 @@ pub(super) struct Usual([Normal; 3]);
 impl Usual {
     pub(super) fn learn<'a>(
         tracks: &Tracks,
+        measures: [&'static str; 3],
         floor: f64,
         tails: &[Tail],
         sizes: impl Iterator<Item = (&'a Track, usize, [f64; 3])>,
@@ -83,7 +84,7 @@ impl Usual {
         let sizes: Vec<_> = sizes.collect();
         Self([0, 1, 2].map(|part| {
             let each = sizes.iter().map(|&(track, step, all)| (track, track.time(step), all[part]));
-            Normal::learn(tracks, floor, tails, each)
+            Normal::learn(tracks, measures[part], floor, tails, each)
         }))
     }
 
@@ -94,7 +95,8 @@ impl Usual {
             let each = track.strays.iter();
             each.map(move |stray| (track, stray.step, parts(track, stray.step, stray.beyond)))
         });
-        Self::learn(scan.tracks, scan.limits.pop_distance, &TAILS, sizes)
+        let measures = ["pop_along", "pop_across", "pop_vertical"];
+        Self::learn(scan.tracks, measures, scan.limits.pop_distance, &TAILS, sizes)
     }
 
     /// The length that something in the direction of `sizes` may have.

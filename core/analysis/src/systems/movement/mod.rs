@@ -53,7 +53,12 @@ pub(crate) fn findings_in(
         histories.add_level(frame.time, &session.model_at(frame.number).level);
         histories.add(&frame, settings, &info);
     }
-    Ok(findings(&Tracks::of(histories, settings), &settings.findings, &info, &session.timeline()))
+    Ok(findings(
+        &Tracks::of(histories, settings, session),
+        &settings.findings,
+        &info,
+        &session.timeline(),
+    ))
 }
 
 /// One long frame makes everyone jump, and is one episode.

@@ -175,6 +175,7 @@ impl Csv {
             axes: Axes { engine: scales.engine, cm_per_unit: 1.0 },
             origin: options.origin.unwrap_or(scales.engine.origin()),
             machine: None,
+            build: None,
             reports_hits: false,
             per_second: None,
         };

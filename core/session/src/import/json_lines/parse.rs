@@ -23,6 +23,8 @@ struct Header {
     engine: Option<String>,
     origin: Option<String>,
     machine: Option<String>,
+    /// A name or a number.
+    build: Option<Json>,
     time_unit: Option<String>,
     #[serde(default)]
     reports_hits: bool,
@@ -98,11 +100,12 @@ impl<'a> Record<'a> {
 }
 
 fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
-    let Header { version, engine, origin, machine, time_unit, reports_hits } = match read(line) {
-        Ok(header) => header,
-        Err(Unreadable::Line(cause)) => return Err(Unreadable::Header(cause)),
-        Err(other) => return Err(other),
-    };
+    let Header { version, engine, origin, machine, build, time_unit, reports_hits } =
+        match read(line) {
+            Ok(header) => header,
+            Err(Unreadable::Line(cause)) => return Err(Unreadable::Header(cause)),
+            Err(other) => return Err(other),
+        };
     let engines = Vec::from_iter(Engine::CHOICES.iter().map(|&(word, _)| word)).join(", ");
     let engine = match engine {
         Some(key) => {
@@ -133,6 +136,7 @@ fn header(line: &str) -> Result<HeaderRecord, Unreadable> {
         axes: engine.axes(),
         origin,
         machine: machine.filter(|name| !name.is_empty()),
+        build: build.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
         reports_hits,
         per_second: time_unit.transpose()?.map(|unit| unit.0),
     })

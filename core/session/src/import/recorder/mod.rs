@@ -251,6 +251,12 @@ impl TraceRecorder {
                     self.setup.geometry = Default::default();
                     self.retuned = true;
                 }
+                if self.setup.geometry.name.is_none() {
+                    let next = self.session().map_or(0, |it| it.timeline().frames().end() + 1);
+                    for feed in &mut self.feeds {
+                        feed.info.levels.insert(next, level.name.clone());
+                    }
+                }
                 self.setup.geometry.name = Some(level.name);
                 Ok(())
             }
@@ -290,6 +296,7 @@ impl TraceRecorder {
             _ => {}
         }
         feed.info.engine = header.axes.engine;
+        feed.info.build.clone_from(&header.build);
         feed.info.given.extend(header.reports_hits.then_some(Given::Hit));
         feed.header = Some(header);
         Ok(())

@@ -116,8 +116,8 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
         })
     });
     let normals = [
-        Normal::learn(scan.tracks, floor, &[LONE_SWINGS], lone),
-        Normal::learn(scan.tracks, floor, &[BRIEF_SHAKES], brief),
+        Normal::learn(scan.tracks, "swing", floor, &[LONE_SWINGS], lone),
+        Normal::learn(scan.tracks, "shake", floor, &[BRIEF_SHAKES], brief),
     ];
     let mut episodes = steppers(tracks);
     episodes.retain(|each| !scan.is_claimed(each.track, each.moment));

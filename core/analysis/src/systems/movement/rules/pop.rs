@@ -52,7 +52,9 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
     let sizes = tracks.iter().zip(&returns).flat_map(|(track, pops)| {
         pops.iter().map(move |pop| (track, pop.steps[0], pop.parts(track)))
     });
-    let usual_return = Usual::learn(scan.tracks, scan.limits.pop_distance, &[RETURNS], sizes);
+    let measures = ["return_along", "return_across", "return_vertical"];
+    let usual_return =
+        Usual::learn(scan.tracks, measures, scan.limits.pop_distance, &[RETURNS], sizes);
     let (usual, entries) = (Usual::of_strays(scan), Entries::count(scan));
     let mut episodes = Vec::new();
     for (track, returns) in tracks.iter().zip(returns) {

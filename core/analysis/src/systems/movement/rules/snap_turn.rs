@@ -78,7 +78,7 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
         let smaller = turns(track).filter(|turn| turn.degrees <= floor && !is_steep(turn));
         smaller.map(move |turn| (track, turn.time(), turn.degrees))
     });
-    let normal = Normal::learn(scan.tracks, floor, &[TAIL], sizes);
+    let normal = Normal::learn(scan.tracks, "turn", floor, &[TAIL], sizes);
     let mut episodes = Vec::new();
     for track in tracks {
         if track.sampling.interval > COARSE && track.sampling.stride.is_none() {

@@ -46,7 +46,7 @@ fn find<'a>(scan: &mut Scan<'a>) -> Vec<Episode<'a>> {
         let steps = track.segments.iter().flat_map(Segment::steps);
         steps.map(move |step| (track, track.time(step), speed(track, step)))
     });
-    let normal = Normal::learn(scan.tracks, floor, &[TAIL], speeds);
+    let normal = Normal::learn(scan.tracks, "speed", floor, &[TAIL], speeds);
     let mut episodes = Vec::new();
     for track in tracks {
         let limit = |step| normal.limit(track, track.time(step)).max(DASH.1 * track.sampling.speed);
