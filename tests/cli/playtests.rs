@@ -113,7 +113,7 @@ fn parquet_has_the_tracks_and_every_field_of_the_json() {
     assert_eq!(attack[0][0], false);
     assert_near(&attack[0][1], 210.0, 0.01);
 
-    for (sample, command) in ["demo", "course", "door-jam", "stairs"]
+    for (sample, command) in ["bad-glide", "course", "door-jam", "stairs"]
         .into_iter()
         .flat_map(|it| [(it, "check"), (it, "attempts")])
     {
@@ -131,20 +131,36 @@ fn parquet_has_the_tracks_and_every_field_of_the_json() {
     }
 }
 
+/// Two units meet in a narrow door, and 300 more stand by.
+const JAM: &str = r#"
+seconds = 30
+tick_rate = 30
+crowd.give_way = false
+findings.stuck_seconds = 10
+units.west = { count = 1, around = [-500, 0, 0] }
+units.east = { count = 1, around = [500, 0, 0] }
+units.idle = { count = 300, around = [-3000, 0, 0] }
+level.floor = 9000
+level.box = [
+  { center = [0, -2290, 75], size = [120, 4420, 150] },
+  { center = [0, 2290, 75], size = [120, 4420, 150] },
+]
+input = [
+  { at = 0.5, actor = "west", move_to = [500, 0, 0] },
+  { at = 0.5, actor = "east", move_to = [-500, 0, 0] },
+]
+"#;
+
 #[test]
 fn the_search_for_a_fix_in_a_large_crowd_comes_after_the_findings() {
-    let scratch = Scratch::new();
-    let jam = scratch.run("sample door-jam").exits(0).out;
-    let idle = "level.floor = 9000\nunits.idle = { count = 300, around = [-3000, 0, 0] }";
-    let walled = jam.replace("790, 75], size = [120, 1420", "2290, 75], size = [120, 4420");
-    scratch.write("jam.toml", walled.replace("level.floor = 3000", idle));
+    let scratch = Scratch::with("jam.toml", JAM);
     let findings = scratch.run("check jam.toml --json").exits(1).json();
     assert_eq!((&findings[0]["fix_sought"], &findings[0]["fix"]), (&json!(false), &json!({})));
     let fix =
         scratch.run("check jam.toml --json --fix-seconds 600").exits(1).json()[0]["fix"].take();
-    let key = fix.as_object().unwrap().keys().next().unwrap();
+    assert_eq!(fix, json!({ "crowd.give_way": true }));
     let text = scratch.run("check jam.toml --fix-seconds 600").exits(1).out;
     let (before, after) = text.split_once("in 1 session").unwrap();
-    assert!(!before.contains("fix:") && after.contains(&format!("fix: --set {key}")), "{text}");
+    assert!(!before.contains("fix:") && after.contains("fix: --set crowd.give_way=true"), "{text}");
     assert!(!scratch.run("check jam.toml --fix-seconds 0").exits(1).out.contains("fix"));
 }

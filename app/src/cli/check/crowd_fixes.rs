@@ -39,7 +39,7 @@ pub(super) fn follow_up(
     for found in waiting {
         let Found { finding, .. } = &*found;
         let none = match finding.fix_sought {
-            true => "no setting mends it",
+            true => "no fix was found",
             false => "the time ran out; --fix-seconds gives more",
         };
         writeln!(out, "  {}: {}", print::heading(found), finding.symptom)?;

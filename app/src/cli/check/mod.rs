@@ -6,6 +6,7 @@ mod junit;
 mod listing;
 mod print;
 mod shard;
+mod summary;
 
 use super::parquet::ParquetFlags;
 use super::search::watched_within;
@@ -21,7 +22,6 @@ use footwork_analysis::{Coverage, OrdinaryPlay, Progress, Review, attempts, revi
 use footwork_session::{AtomicFile, Error, Intent, Overlay, Result, Thresholds};
 use listing::{Found, Listing};
 use shard::Shard;
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -129,7 +129,7 @@ impl Check {
                 Err(error) => report_error(error),
             }
         }
-        let read: Vec<_> = checked.iter().filter_map(|each| each.results.as_ref().ok()).collect();
+        let read = summary::read(&checked);
         self.account_for_skipped(&read)?;
         // Before the printing, which ends early if its reader does.
         let written = self.junit.as_deref().map_or(Ok(()), |path| {
@@ -147,59 +147,12 @@ impl Check {
             .and(normal.map_or(Ok(()), |path| write_json(path, &ordinary.thresholds())));
         let mut groups = listing.into_groups();
         let found = groups.iter().map(|group| group.count).sum();
-        let left_out = checked.iter().filter_map(|each| {
-            let parts = &each.results.as_ref().ok()?.coverage.left_out;
-            (!parts.is_empty())
-                .then(|| format!("Not examined in {}: {}.", each.file, parts.join("; ")))
-        });
-        let replays = read.iter().map(|it| [it.coverage.matched, it.coverage.replayed]);
-        let [matched, replayed] = replays.fold([0, 0], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
-        let replays = (replayed > 0).then(|| {
-            let rest = match matched < replayed {
-                true => {
-                    " The others have no what-if; `footwork verify --game` lists where replays differ."
-                }
-                false => "",
-            };
-            format!(
-                "The game replayed {matched} of {} as recorded.{rest}",
-                counted(replayed, "attempt")
-            )
-        });
-        let left_out = replays.into_iter().chain(left_out);
         if self.json {
-            left_out.for_each(|words| report("note", &words));
+            summary::left_out(&checked).iter().for_each(|words| report("note", words));
             print::json(&groups, out)?;
         } else if has_results {
             print::text(&groups, out)?;
-            let (findings, sessions) = (counted(found, "finding"), counted(read.len(), "session"));
-            let habits = BTreeSet::from_iter(read.iter().flat_map(|results| &results.habits));
-            if !habits.is_empty() {
-                let names = Vec::from_iter(habits.into_iter().map(String::as_str)).join(", ");
-                writeln!(
-                    out,
-                    "Left out as by design: {names}. `footwork habits` gives the evidence."
-                )?;
-            }
-            let learnt = BTreeSet::from_iter(read.iter().flat_map(|results| &results.learnt));
-            if !learnt.is_empty() {
-                let names = Vec::from_iter(learnt.into_iter().map(String::as_str)).join(", ");
-                writeln!(
-                    out,
-                    "Learnt from the trace: {names}. `footwork learn` gives the evidence."
-                )?;
-            }
-            let mut all = Coverage::default();
-            for Results { coverage, .. } in &read {
-                all.attempts += coverage.attempts;
-                all.actors += coverage.actors;
-                all.actor_seconds += coverage.actor_seconds;
-            }
-            if found == 0 || all.actors > 0 {
-                writeln!(out, "Examined {}.", all.examined())?;
-            }
-            left_out.into_iter().try_for_each(|words| writeln!(out, "{words}"))?;
-            writeln!(out, "{findings} in {sessions}")?;
+            summary::print(&checked, found, out)?;
         }
         written?;
         if self.follows_up() {

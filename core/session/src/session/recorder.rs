@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// A little under a second, so that 60 frames at 60 Hz fill a block whatever the rounding.
 const BLOCK_SECONDS: f64 = 1.0 - 1e-6;
 /// A jump to a frame decodes its block, so one of a crowd ends at so many frames and samples.
-const CROWD_BLOCK: (usize, usize) = (15, 200_000);
+const CROWD_BLOCK: (usize, usize) = (10, 100_000);
 /// An import with no recording keeps so many bytes of frames in memory.
 const IMPORT_MEMORY: usize = 32 << 20;
 
