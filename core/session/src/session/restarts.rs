@@ -5,6 +5,9 @@ use crate::error::{Error, Result};
 use footwork_sim::World;
 use std::sync::Arc;
 
+/// Even a crowd has a restart state in the first block that begins 10 s after the last one.
+const LOOK_BACK_SECONDS: f64 = 15.0;
+
 impl Session {
     /// The model's whole state at `frame`, on all machines, if one was stored and this model can use it.
     pub fn restart_state(&self, frame: usize) -> Result<Option<Arc<World>>> {
@@ -65,11 +68,13 @@ impl Session {
     /// The model's whole state at `frame`, simulated from the last restart state before it. None
     /// where this model has none to use, as in a trace.
     pub fn world_at(&self, frame: usize) -> Result<Option<World>> {
+        let timeline = self.timeline();
+        let earliest = timeline.time_of(frame) - LOOK_BACK_SECONDS;
         let starts: Vec<_> = {
             let blocks = &self.contents().blocks;
             let earlier = &blocks[..blocks.partition_point(|&(first, _)| first <= frame)];
-            // Even a crowd has one every ten blocks.
-            earlier.iter().rev().take(12).map(|&(first, _)| first).collect()
+            let starts = earlier.iter().rev().map(|&(first, _)| first);
+            starts.take_while(|&first| timeline.time_of(first) >= earliest).collect()
         };
         for first in starts.into_iter().take_while(|&first| self.is_intact(&(first..=frame))) {
             let restarts = self.restarts(first)?;
